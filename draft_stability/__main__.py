@@ -1,0 +1,5 @@
+import sys
+
+from draft_stability.cli import main
+
+sys.exit(main())

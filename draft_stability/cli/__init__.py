@@ -1,0 +1,39 @@
+"""The `draft-stability` command. Exit 0 is clean, 1 is findings, 2 is a job not done."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from draft_stability.cli import check, decisions, importing, score, status
+from draft_stability.errors import StabilityError
+
+_COMMAND_MODULES = (score, importing, check, status, decisions)
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="draft-stability",
+        description="Measure which documentation sections a model may write, and enforce it.",
+        epilog="Exit status: 0 clean, 1 findings, 2 the job could not be done.",
+    )
+    parser.add_argument("--version", action="version", version=version("draft-stability"))
+    commands = parser.add_subparsers(required=True, metavar="COMMAND", title="commands")
+    for module in _COMMAND_MODULES:
+        module.add_commands(commands)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words and words[0].startswith("-") and any(word.startswith("--fixture") for word in words):
+        words.insert(0, "score")
+    arguments = build_parser().parse_args(words)
+    try:
+        return int(arguments.run(arguments))
+    except (StabilityError, OSError) as error:
+        print(f"draft-stability: error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("draft-stability: interrupted.", file=sys.stderr)
+        return 2

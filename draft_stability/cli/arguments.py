@@ -1,0 +1,50 @@
+"""The arguments that several commands share."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeAlias
+
+from draft_stability.scoring import DEFAULT_SCORER, SCORERS
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+Run = Callable[[argparse.Namespace], int]
+
+
+def add_command(
+    commands: Commands, name: str, run: Run, *, site: bool = True, formats: tuple[str, ...] = ()
+) -> argparse.ArgumentParser:
+    """Add a command. The docstring of `run` is its help."""
+    parser = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
+    parser.set_defaults(run=run)
+    if site:
+        parser.add_argument(
+            "-f",
+            "--config-file",
+            type=Path,
+            metavar="PATH",
+            help="mkdocs.yml or conf.py (default: the nearest)",
+        )
+    parser.add_argument("--format", choices=("text", "json", *formats), default="text")
+    return parser
+
+
+def add_fixture_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--k", type=positive, metavar="N", help="use each section's first N drafts")
+    parser.add_argument("--scorer", choices=SCORERS, help=f"default: {DEFAULT_SCORER}")
+
+
+def add_release_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--release", action="store_true", help="let a verdict loosen")
+
+
+def positive(word: str) -> int:
+    if not word.isdecimal() or int(word) < 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number above 0, not '{word}'")
+    return int(word)
+
+
+def not_blank(text: str) -> str:
+    if not text.strip():
+        raise argparse.ArgumentTypeError("must not be blank")
+    return text.strip()

@@ -1,0 +1,105 @@
+"""`approve`, `forget` and `follow`: what a person decides about a record."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from dataclasses import replace
+
+from draft_stability.cli.arguments import Commands, add_command, not_blank
+from draft_stability.cli.output import counted, print_result
+from draft_stability.cli.targets import section_at, sections_at, split_target
+from draft_stability.errors import StabilityError
+from draft_stability.gate.ownership import Basis, standings_of
+from draft_stability.hosts import load_site
+from draft_stability.records.changes import forgotten
+from draft_stability.records.editor import Editor, editing
+from draft_stability.records.ledger import Filed
+from draft_stability.records.model import Approval
+from draft_stability.sections.lookup import ids_named
+from draft_stability.sections.model import Section
+from draft_stability.sections.prose import text_digest
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, "approve", approve)
+    parser.add_argument("target", metavar="PATH#SECTION")
+    parser.add_argument("--by", required=True, type=not_blank, metavar="NAME")
+    parser.add_argument("--reason", required=True, type=not_blank, metavar="TEXT")
+    parser = add_command(commands, "forget", forget)
+    parser.add_argument("targets", nargs="+", metavar="PATH[#SECTION]")
+    parser.add_argument("--reason", required=True, type=not_blank, metavar="TEXT")
+    add_command(commands, "follow", follow)
+
+
+def approve(arguments: Namespace) -> int:
+    """Sign off a section's present text."""
+    site = load_site(arguments.config_file)
+    section = section_at(site, arguments.target)
+    approval = Approval(arguments.by, arguments.reason, text_digest(section))
+    with editing(site) as editor:
+        editor.put(section, replace(editor.entry(section), approval=approval))
+    print_result(
+        arguments.format,
+        {"sections": [{"page": section.page, "id": section.id}]},
+        f"Approved {section.page}#{section.id}. The approval lapses when its words change.",
+    )
+    return 0
+
+
+def forget(arguments: Namespace) -> int:
+    """End the measured protection of sections or pages, and record why."""
+    site = load_site(arguments.config_file)
+    lines, keys = [], []
+    with editing(site) as editor:
+        standings = standings_of(site, editor.ledger)
+        for item in [item for target in arguments.targets for item in _named(editor, target)]:
+            keys.append({"page": item.page, "id": item.id})
+            lines.append(f"Forgot {item.page}#{item.id}.")
+            if isinstance(item, Filed):
+                editor.put_orphan(item, forgotten(item.entry, arguments.reason))
+                continue
+            editor.put(item, forgotten(editor.entry(item), arguments.reason))
+            if standings[item.key].basis is Basis.PIN:
+                lines[-1] += " It stays HUMAN until its pin or rule is removed."
+    print_result(arguments.format, {"sections": keys}, *lines)
+    return 0
+
+
+def _named(editor: Editor, target: str) -> Iterator[Section | Filed]:
+    """The sections that a target names, under their present or their recorded names."""
+    site, ledger = editor.site, editor.ledger
+    path, name = split_target(target)
+
+    def is_meant(filed: Filed) -> bool:
+        in_place = (site.docs_dir / filed.page).is_relative_to(path)
+        return in_place and (name is None or bool(ids_named(name, {filed.id: filed.entry.title})))
+
+    orphans = [filed for filed in ledger.orphans if is_meant(filed)]
+    try:
+        present = sections_at(site, [target])
+    except StabilityError:
+        moved = {
+            key
+            for key, filed in ledger.entries.items()
+            if key != (filed.page, filed.id) and is_meant(filed)
+        }
+        present = [section for section in site.sections() if section.key in moved]
+        if not present and not orphans:
+            raise
+    yield from orphans
+    yield from present
+
+
+def follow(arguments: Namespace) -> int:
+    """Store the new place of every record that was followed after a rename or a move."""
+    with editing(load_site(arguments.config_file)) as editor:
+        entries = editor.ledger.entries
+        moves = {key: old for key, old in entries.items() if key != (old.page, old.id)}
+        for page, _ in moves:
+            editor.refile(page)
+    print_result(
+        arguments.format,
+        {"sections": [{"page": page, "id": key} for page, key in moves]},
+        *(f"{old.page}#{old.id} is now {page}#{key}." for (page, key), old in moves.items()),
+        f"Moved {counted(len(moves), 'entry')}.",
+    )
+    return 0

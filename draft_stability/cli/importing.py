@@ -1,0 +1,52 @@
+"""`import`: a fixture into a page's record."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from draft_stability.cli import arguments as shared
+from draft_stability.cli.output import outcome_data, print_json, print_outcomes
+from draft_stability.cli.targets import page_at
+from draft_stability.errors import StabilityError
+from draft_stability.evidence.drafts import grams_in, shared_runs
+from draft_stability.files import FileError
+from draft_stability.hosts import load_site
+from draft_stability.measurements import Measurement, store_measurements
+from draft_stability.records.changes import scored
+from draft_stability.records.model import Draft
+from draft_stability.scoring import DEFAULT_SCORER, load_scorer
+from draft_stability.scoring.fixture import read_fixture
+from draft_stability.sections.lookup import find_section
+
+
+def add_commands(commands: shared.Commands) -> None:
+    parser = shared.add_command(commands, "import", run)
+    parser.add_argument("fixture", type=Path, metavar="F", help="drafts, as JSON")
+    parser.add_argument("--page", type=Path, required=True, metavar="PATH", help="the page's file")
+    shared.add_fixture_options(parser)
+    shared.add_release_option(parser)
+
+
+def run(arguments: Namespace) -> int:
+    """Score the drafts in a fixture and keep them in a page's record."""
+    fixture = read_fixture(arguments.fixture, arguments.k)
+    site = load_site(arguments.config_file)
+    page = page_at(site, arguments.page)
+    scorer = arguments.scorer or DEFAULT_SCORER
+    found: dict[str, Measurement] = {}
+    for item in fixture:
+        try:
+            section = find_section(page, item.name)
+        except StabilityError as error:
+            raise FileError(arguments.fixture, f"{error} Nothing was imported.") from None
+        if section.id in found:
+            raise FileError(arguments.fixture, f"two of its names mean the section '{section.id}'.")
+        quotable = grams_in(item.sources.values())
+        drafts = [Draft(section.id, text, shared_runs(text, quotable)) for text in item.drafts]
+        score = load_scorer(scorer)(item.drafts, item.sources)
+        found[section.id] = Measurement(section, scored(score, scorer, drafts), drafts)
+    outcomes = store_measurements(site, list(found.values()), arguments.release)
+    if arguments.format == "json":
+        print_json({"sections": list(map(outcome_data, outcomes))})
+    else:
+        print_outcomes(outcomes)
+    return 0

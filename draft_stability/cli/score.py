@@ -1,0 +1,57 @@
+"""`score`: verdicts for a fixture, with no site."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from draft_stability.cli.arguments import Commands, add_command, add_fixture_options
+from draft_stability.cli.output import figure, print_json, print_table
+from draft_stability.files import write_text
+from draft_stability.records.comment import format_comment
+from draft_stability.scoring import DEFAULT_SCORER, load_scorer
+from draft_stability.scoring.fixture import read_fixture
+from draft_stability.scoring.score import Score
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, "score", run, site=False)
+    parser.add_argument("--fixture", type=Path, required=True, metavar="F", help="drafts, as JSON")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="write a comment record")
+    add_fixture_options(parser)
+
+
+def run(arguments: Namespace) -> int:
+    """Score the drafts in a fixture."""
+    scorer = load_scorer(arguments.scorer or DEFAULT_SCORER)
+    scores = {
+        section.name: scorer(section.drafts, section.sources)
+        for section in read_fixture(arguments.fixture, arguments.k)
+    }
+    if arguments.out:
+        write_text(arguments.out, format_comment(scores))
+    if arguments.format == "json":
+        print_json({"sections": {name: _data(score) for name, score in scores.items()}})
+    else:
+        rows = [
+            (name, score.verdict.value, figure(score.stability), _reasons(score))
+            for name, score in scores.items()
+        ]
+        print_table(("SECTION", "VERDICT", "SCORE", "WHY"), rows)
+    return 0
+
+
+def _data(score: Score) -> dict[str, Any]:
+    return {
+        "verdict": score.verdict.value,
+        "stability": score.stability,
+        "wording": score.wording,
+        "divergent": score.divergent,
+        "open_questions": score.open_questions,
+        "why": score.why,
+        "cautions": score.cautions,
+    }
+
+
+def _reasons(score: Score) -> str:
+    divergent = [f"Divergent: {'; '.join(score.divergent)}."] if score.divergent else []
+    return " ".join([score.why, *divergent, *score.open_questions, *score.cautions])

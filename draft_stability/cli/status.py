@@ -1,0 +1,78 @@
+"""`status`: every section and its verdict."""
+
+import sys
+from argparse import Namespace
+from collections import Counter
+from typing import Any
+
+from draft_stability.cli.arguments import Commands, add_command
+from draft_stability.cli.output import counted, figure, print_json, print_table
+from draft_stability.cli.targets import sections_at
+from draft_stability.files import shown
+from draft_stability.gate.ownership import Basis, Standing, standings_of
+from draft_stability.hosts import load_site
+from draft_stability.records.ledger import read_ledger
+
+_NOTES = {
+    Basis.PIN: "pinned",
+    Basis.PARENT: "inherited",
+    Basis.COMMENT: "comment record, no drafts",
+}
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, "status", run)
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="pages or folders (default: all)")
+
+
+def run(arguments: Namespace) -> int:
+    """List every section with its verdict."""
+    site = load_site(arguments.config_file)
+    ledger = read_ledger(site)
+    standings = standings_of(site, ledger)
+    chosen = [standings[section.key] for section in sections_at(site, arguments.paths)]
+    if arguments.format == "json":
+        print_json({"sections": list(map(_data, chosen))})
+    else:
+        print_table(("SECTION", "LINE", "VERDICT", "SCORE", "NOTES"), list(map(_row, chosen)))
+        tally = Counter(standing.verdict.short for standing in chosen)
+        shares = ", ".join(f"{count} {name}" for name, count in tally.items())
+        print(f"\n{counted(len(chosen), 'section')}: {shares}")
+    # The verdicts above cannot be trusted while a record or a pin is unreadable.
+    doubts = [*ledger.errors, *(p for page in site.pages.values() for p in page.problems)]
+    for doubt in doubts:
+        print(f"draft-stability: error: {doubt}", file=sys.stderr)
+    return 2 if doubts else 0
+
+
+def _own_score(standing: Standing) -> float | None:
+    return None if standing.measured_by is Basis.PARENT else standing.measurement.stability
+
+
+def _data(standing: Standing) -> dict[str, Any]:
+    section = standing.section
+    return {
+        "page": section.page,
+        "id": section.id,
+        "title": section.title,
+        "path": shown(section.path),
+        "line": section.line,
+        "verdict": standing.verdict.value,
+        "stability": _own_score(standing),
+        "stale": False,
+        "approved": standing.approval is not None,
+    }
+
+
+def _row(standing: Standing) -> list[str]:
+    section = standing.section
+    notes = [_NOTES.get(standing.basis)]
+    if standing.entry.approval:
+        notes.append("approved" if standing.approval else "approval lapsed")
+    return [
+        f"{section.page}#{section.id}",
+        str(section.line),
+        standing.verdict.short,
+        figure(_own_score(standing)),
+        ", ".join(filter(None, notes)),
+    ]

@@ -1,0 +1,54 @@
+"""What `PATH` and `PATH#SECTION` on the command line refer to."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from draft_stability.errors import StabilityError, suggestion
+from draft_stability.files import shown
+from draft_stability.sections.lookup import find_section
+from draft_stability.sections.model import Page, Section
+from draft_stability.site import Site
+
+
+def split_target(target: str) -> tuple[Path, str | None]:
+    """Both file names and headings may hold `#`, so a file that exists settles the cut."""
+    cuts = [at for at, character in enumerate(target) if character == "#"]
+    fallback = cuts[0] if cuts else len(target)
+    cut = next((at for at in (*cuts, len(target)) if _exists(target[:at])), fallback)
+    return Path(target[:cut]).resolve(), target[cut + 1 :] or None
+
+
+def _exists(name: str) -> bool:
+    return len(name) < 4096 and bool(name) and Path(name).exists()
+
+
+def page_at(site: Site, path: Path) -> Page:
+    path = path.resolve()
+    for page in site.pages.values():
+        if page.path == path or page.path.resolve() == path:
+            return page
+    hint = suggestion(shown(path), (shown(page.path) for page in site.pages.values()))
+    raise StabilityError(f"{shown(path)} is not a page of this site. {hint}")
+
+
+def section_at(site: Site, target: str) -> Section:
+    path, name = split_target(target)
+    page = page_at(site, path)
+    if name is None:
+        ids = suggestion("", (section.id for section in page.sections))
+        raise StabilityError(f"name a section, as {shown(path)}#SECTION. {ids}")
+    return find_section(page, name)
+
+
+def sections_at(site: Site, targets: Sequence[str]) -> list[Section]:
+    """The sections of the named folders, pages and headings, or all if none is named."""
+    found: list[Section] = []
+    for target in targets:
+        path, name = split_target(target)
+        if name:
+            found.append(section_at(site, target))
+        elif pages := [page for page in site.pages.values() if path in page.path.parents]:
+            found += (section for page in pages for section in page.sections)
+        else:
+            found += page_at(site, path).sections
+    return list({s.key: s for s in found}.values()) if targets else list(site.sections())

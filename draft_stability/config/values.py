@@ -1,0 +1,78 @@
+"""Readers that turn what users typed into checked values, or say what is wrong with it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import fields
+from typing import Any, TypeVar
+
+from draft_stability.errors import StabilityError, suggestion
+
+T = TypeVar("T")
+Reader = Callable[[Any], T]
+
+
+def read_with(reader: Reader[Any]) -> dict[str, Reader[Any]]:
+    """Field metadata that makes a dataclass field a key that users can set."""
+    return {"read": reader}
+
+
+def readers_of(shape: type) -> dict[str, Reader[Any]]:
+    return {field.name: field.metadata["read"] for field in fields(shape) if field.metadata}
+
+
+def read_keys(value: Any, readers: Mapping[str, Reader[Any]], prefix: str = "") -> dict[str, Any]:
+    """Check a mapping key by key. Keys may be typed in any letter case."""
+    if not isinstance(value, Mapping):
+        raise StabilityError(f"expected keys and values, not {value!r}.")
+    result = {}
+    for typed, item in value.items():
+        key = str(typed).strip().lower().replace("-", "_")
+        if key not in readers:
+            hint = suggestion(key, readers).replace("'", f"'{prefix}", 1)
+            raise StabilityError(f"unknown key '{prefix}{typed}'. {hint}")
+        if key in result:
+            raise StabilityError(f"the key '{prefix}{key}' appears twice.")
+        try:
+            result[key] = readers[key](item)
+        except StabilityError as error:
+            raise StabilityError(f"{prefix}{key}: {error}") from None
+    return result
+
+
+def flag(value: Any) -> bool:
+    word = str(value).strip().lower()
+    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise StabilityError(f"expected true or false, not {value!r}.")
+    return word in ("true", "yes", "on", "1")
+
+
+def text(value: Any) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise StabilityError(f"expected text, not {value!r}.")
+    return value.strip()
+
+
+def one_of(*choices: str) -> Reader[str]:
+    def read(value: Any) -> str:
+        word = str(value).strip().lower()
+        if word not in choices:
+            raise StabilityError(f"'{value}' is not allowed. {suggestion(word, choices)}")
+        return word
+
+    return read
+
+
+def list_of(reader: Reader[T]) -> Reader[tuple[T, ...]]:
+    """Read a list. One item may stand without brackets."""
+
+    def read(value: Any) -> tuple[T, ...]:
+        if not isinstance(value, list | tuple):
+            return () if value is None else (reader(value),)
+        items = []
+        for number, item in enumerate(value, 1):
+            try:
+                items.append(reader(item))
+            except StabilityError as error:
+                raise StabilityError(f"item {number}: {error}") from None
+        return tuple(items)
+
+    return read

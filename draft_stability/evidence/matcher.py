@@ -1,0 +1,139 @@
+"""Finding known model text in sections.
+
+A stretch of a section matches a passage when five-word runs from that passage cover it, in any
+order and with small gaps. That survives rewrapping, markup, reordering and light edits.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from draft_stability.evidence.model import Match, Passage
+from draft_stability.evidence.stock import STOCK_WORDS
+from draft_stability.sections.markup import prose_of
+from draft_stability.sections.prose import Prose
+from draft_stability.sections.words import GRAM_SIZE, Gram, grams, weight, words_of
+
+# On real sites, people share eight words in a row with a model now and then, and never ten.
+MIN_UNBROKEN_WORDS = 11
+MIN_WORDS_WITH_GAPS = 16
+MAX_GAP = 3
+# What must be left after quotations and inline code, and then after stock words too.
+MIN_OWN_WORDS = 3
+MIN_DISTINCTIVE_WORDS = 1
+WHOLE_SENTENCE = 0.6
+# Boilerplate that every passage shares would otherwise pair every passage with every section.
+MAX_PASSAGES_PER_GRAM = 16
+
+
+class _Suspect(NamedTuple):
+    passage: Passage
+    prose: str
+    shared: set[Gram]
+
+
+def find_matches(targets: Sequence[Prose], passages: Iterable[Passage]) -> list[list[Match]]:
+    """The matches in each target. The cost is linear in the size of both sides."""
+    target_grams = [list(grams(target.words)) for target in targets]
+    wanted = {gram for found in target_grams for gram in found}
+    suspects: list[_Suspect] = []
+    index: dict[Gram, list[int]] = defaultdict(list)
+    for passage in passages if wanted else ():
+        prose = prose_of(passage.markdown)
+        shared = wanted.intersection(grams(words_of(prose)))
+        if len(shared) > 1:
+            for gram in shared:
+                if len(index[gram]) < MAX_PASSAGES_PER_GRAM:
+                    index[gram].append(len(suspects))
+            suspects.append(_Suspect(passage, prose, shared))
+    return [
+        list(_matches_in(target, found, index, suspects))
+        for target, found in zip(targets, target_grams, strict=True)
+    ]
+
+
+def _matches_in(
+    target: Prose, own: Sequence[Gram], index: dict[Gram, list[int]], suspects: Sequence[_Suspect]
+) -> Iterator[Match]:
+    seeds: dict[int, list[int]] = defaultdict(list)
+    for start, gram in enumerate(own):
+        for number in index.get(gram, ()):
+            seeds[number].append(start)
+    for number, starts in sorted(seeds.items()):
+        suspect = suspects[number]
+        stretches = [
+            starts
+            for starts in _stretches(_grown(starts, own, suspect.shared))
+            if _long_enough(target.words, starts)
+        ]
+        if not stretches:
+            continue
+        excused = _excused(suspect)
+        for stretch in stretches:
+            quoted = _covered(start for start in stretch if own[start] in excused)
+            if match := _match(target, suspect.passage, _covered(stretch), quoted):
+                yield match
+
+
+def _grown(seeds: Sequence[int], own: Sequence[Gram], shared: set[Gram]) -> list[int]:
+    """Add the neighbouring runs for which the index had no room."""
+    starts = set(seeds)
+    for seed in seeds:
+        for step in (-1, 1):
+            at = seed + step
+            while 0 <= at < len(own) and at not in starts and own[at] in shared:
+                starts.add(at)
+                at += step
+    return sorted(starts)
+
+
+def _stretches(starts: Sequence[int]) -> list[list[int]]:
+    stretches: list[list[int]] = []
+    for start in starts:
+        if stretches and start - stretches[-1][-1] <= GRAM_SIZE + MAX_GAP:
+            stretches[-1].append(start)
+        else:
+            stretches.append([start])
+    return stretches
+
+
+def _covered(starts: Iterable[int]) -> set[int]:
+    return {at for start in starts for at in range(start, start + GRAM_SIZE)}
+
+
+def _worth(words: Sequence[str], positions: Iterable[int]) -> float:
+    return sum(weight(words[at]) for at in positions)
+
+
+def _long_enough(words: Sequence[str], starts: Sequence[int]) -> bool:
+    if starts[-1] + GRAM_SIZE - starts[0] < MIN_UNBROKEN_WORDS:
+        return False
+    if _worth(words, _covered(starts)) >= MIN_WORDS_WITH_GAPS:
+        return True
+    # Starts that follow one another differ from their rank by the same amount.
+    runs = Counter(start - rank for rank, start in enumerate(starts))
+    [(offset, _)] = runs.most_common(1)
+    longest = _covered(start for rank, start in enumerate(starts) if start - rank == offset)
+    return _worth(words, longest) >= MIN_UNBROKEN_WORDS
+
+
+def _excused(suspect: _Suspect) -> set[Gram]:
+    inline_code = suspect.prose.split("`")[1::2]
+    runs = (*suspect.passage.excused, *inline_code)
+    return {gram for run in runs for gram in grams(words_of(run))}
+
+
+def _match(target: Prose, passage: Passage, covered: set[int], quoted: set[int]) -> Match | None:
+    words = target.words
+    own = covered - quoted - target.code_positions
+    distinctive = (at for at in own if words[at] not in STOCK_WORDS)
+    if _worth(words, own) < MIN_OWN_WORDS or _worth(words, distinctive) < MIN_DISTINCTIVE_WORDS:
+        return None
+    touched = target.sentences_at(own)
+    shares = {
+        number: len(covered.intersection(target.sentences[number].positions)) for number in touched
+    }
+    whole = [n for n in touched if shares[n] >= WHOLE_SENTENCE * len(target.sentences[n].words)]
+    # A neighbouring sentence that shares a word or two by chance is not part of the passage.
+    held = [number for number in touched if number in whole or shares[number] >= GRAM_SIZE]
+    return Match(passage.origin, tuple(held or touched), tuple(whole))

@@ -1,0 +1,26 @@
+"""What every kind of evidence yields."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Origin(NamedTuple):
+    id: str
+    description: str
+
+
+class Passage(NamedTuple):
+    markdown: str
+    origin: Origin
+    excused: Sequence[str] = ()
+    """Runs of its words that are not the model's own."""
+
+
+@dataclass(frozen=True)
+class Match:
+    origin: Origin
+    sentences: tuple[int, ...]
+    """Indexes of the section's sentences that hold the model's words."""
+    whole: tuple[int, ...]
+    """Those that are mostly the model's words."""

@@ -1,0 +1,56 @@
+"""Everything that the gate can report. A finding fails a strict build; a notice never does."""
+
+import re
+import shlex
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+from draft_stability.files import FileError, shown
+
+
+class Code(Enum):
+    MODEL_TEXT = "model-text"
+    MODEL_BINDING_SENTENCE = "model-binding-sentence"
+    DECLARED_MODEL_TEXT = "declared-model-text"
+    APPROVAL_REQUIRED = "approval-required"
+    PIN_INVALID = "pin-invalid"
+    RULE_UNMATCHED = "rule-unmatched"
+    RECORD_UNREADABLE = "record-unreadable"
+    RECORD_ORPHANED = "record-orphaned"
+    RECORD_FOLLOWED = "record-followed"
+    DRAFTS_MISSING = "drafts-missing"
+    COMMENT_RECORD = "comment-record"
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: Code
+    path: Path
+    line: int
+    message: str
+    section: str | None = None
+    notice: bool = False
+
+    @classmethod
+    def unreadable(cls, error: FileError) -> "Finding":
+        message = f"Nothing that this file guards can be checked: {error.cause}"
+        return cls(Code.RECORD_UNREADABLE, error.path, error.line or 1, message)
+
+    @property
+    def location(self) -> str:
+        return f"{shown(self.path)}:{self.line}"
+
+    def __str__(self) -> str:
+        return printable(f"{self.location}: {self.message} [{self.code.value}]")
+
+
+def printable(text: str) -> str:
+    """One line with no control characters, so that quoted text cannot steer a terminal or a CI."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", text)
+
+
+def command_for(verb: str, page: Path, section: str | None = None) -> str:
+    """A command to suggest, safe to paste into a shell whatever the heading holds."""
+    target = f"{shown(page)}#{section}" if section else shown(page)
+    return f"draft-stability {verb} {shlex.quote(target)}"

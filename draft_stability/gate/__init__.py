@@ -1,0 +1,1 @@
+"""From sections, records and evidence to findings."""

@@ -1,0 +1,94 @@
+"""Model-written text in sections that a person must write."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from draft_stability.evidence.model import Match, Origin
+from draft_stability.findings import Code, Finding, command_for
+from draft_stability.gate.binding import is_binding
+from draft_stability.gate.ownership import Standing
+from draft_stability.sections.locate import Locator
+from draft_stability.sections.model import Page
+from draft_stability.sections.prose import Prose
+from draft_stability.verdicts import Verdict
+
+DECLARATION = Origin("declared", "text declared as `written_by: model`")
+_QUOTE_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class Accusation:
+    """The sentences of a section that one piece of evidence shows a model wrote."""
+
+    standing: Standing
+    prose: Prose
+    origin: Origin
+    sentences: tuple[int, ...]
+
+    @property
+    def code(self) -> Code:
+        if self.origin is DECLARATION:
+            return Code.DECLARED_MODEL_TEXT
+        human = self.standing.verdict is Verdict.HUMAN
+        return Code.MODEL_TEXT if human else Code.MODEL_BINDING_SENTENCE
+
+
+def is_guarded(standing: Standing) -> bool:
+    return standing.verdict.protected and standing.approval is None
+
+
+def accuse(standing: Standing, prose: Prose, matches: Iterable[Match]) -> Iterator[Accusation]:
+    if standing.settings.written_by == "model":
+        everything = tuple(range(len(prose.sentences)))
+        matches = [*matches, Match(DECLARATION, everything, everything)]
+    by_origin: dict[Origin, set[int]] = defaultdict(set)
+    for match in matches:
+        if standing.verdict is Verdict.HUMAN:
+            by_origin[match.origin].update(match.sentences)
+        else:
+            binding = (n for n in match.whole if is_binding(prose.sentences[n].text))
+            by_origin[match.origin].update(binding)
+    for origin, sentences in by_origin.items():
+        if sentences:
+            yield Accusation(standing, prose, origin, tuple(sorted(sentences)))
+
+
+def report(page: Page, accusations: Sequence[Accusation], locator: Locator) -> Iterator[Finding]:
+    """One finding for each passage of a section, naming the evidence that covers most of it."""
+    reported: set[int] = set()
+    for accusation in sorted(accusations, key=lambda found: -len(found.sentences)):
+        fresh = [number for number in accusation.sentences if number not in reported]
+        reported.update(fresh)
+        for passage in _passages(fresh):
+            yield _finding(page, accusation, passage, locator)
+
+
+def _passages(numbers: Sequence[int]) -> list[list[int]]:
+    passages: list[list[int]] = []
+    for number in numbers:
+        if passages and number - passages[-1][-1] == 1:
+            passages[-1].append(number)
+        else:
+            passages.append([number])
+    return passages
+
+
+def _finding(page: Page, accusation: Accusation, passage: list[int], locator: Locator) -> Finding:
+    section = accusation.standing.section
+    sentences = [accusation.prose.sentences[number] for number in passage]
+    quote = " ".join(sentence.text for sentence in sentences)
+    if len(quote) > _QUOTE_LENGTH:
+        quote = f"{quote[:_QUOTE_LENGTH].rstrip()}…"
+    verdict = accusation.standing.verdict
+    what = "text" if verdict is Verdict.HUMAN else "limit, guarantee or default"
+    remedy = "Rewrite it in your own words"
+    if accusation.origin is DECLARATION:
+        remedy += " and remove the declaration"
+    message = (
+        f"Model-written {what} in the {verdict.short} section '{section.name}': \"{quote}\" "
+        f"Evidence: {accusation.origin.description}. {remedy}, or have a person sign it off: "
+        f"{command_for('approve', page.path, section.id)} --by NAME --reason TEXT"
+    )
+    path, line = locator.find(page, section, sentences[0])
+    return Finding(accusation.code, path, line, message, section.id)

@@ -1,0 +1,108 @@
+"""Findings about records, rules and approvals, as opposed to a section's text."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from draft_stability.files import shown
+from draft_stability.findings import Code, Finding, command_for
+from draft_stability.gate.ownership import Basis, Standings
+from draft_stability.records.ledger import Ledger
+from draft_stability.site import Site
+from draft_stability.verdicts import Verdict
+
+
+def record_findings(site: Site, ledger: Ledger) -> Iterator[Finding]:
+    yield from map(Finding.unreadable, ledger.errors)
+    yield from _orphans(site, ledger)
+    yield from _followed(site, ledger)
+    if not ledger.errors:
+        yield from _missing_drafts(ledger)
+    for path, protects in ledger.stray_files.items():
+        message = (
+            "This comment record fits no page. Name it '<page stem>.record.md' beside its page, "
+            "or delete it."
+        )
+        yield Finding(Code.RECORD_ORPHANED, path, 1, message, notice=not protects)
+
+
+def _orphans(site: Site, ledger: Ledger) -> Iterator[Finding]:
+    for filed in ledger.orphans:
+        if verdict := filed.entry.verdict:
+            gone = "heading" if filed.page in site.pages else "page"
+            message = (
+                f"The {verdict.short} section '{filed.entry.title or filed.id}' of {filed.page} "
+                f"has a record, but its {gone} is gone and could not be followed. Restore it, or: "
+                f"{command_for('forget', site.docs_dir / filed.page, filed.id)} --reason TEXT"
+            )
+            notice = not verdict.protected
+            yield Finding(Code.RECORD_ORPHANED, filed.path, filed.line, message, filed.id, notice)
+
+
+def _followed(site: Site, ledger: Ledger) -> Iterator[Finding]:
+    for section in site.sections():
+        filed = ledger.entries.get(section.key)
+        if filed and filed.entry.verdict and (filed.page, filed.id) != section.key:
+            message = (
+                f"The record of {filed.page}#{filed.id} was followed to '{section.name}'. "
+                "To store that, run: draft-stability follow"
+            )
+            yield Finding(
+                Code.RECORD_FOLLOWED, section.path, section.line, message, section.id, notice=True
+            )
+
+
+def _missing_drafts(ledger: Ledger) -> Iterator[Finding]:
+    store = ledger.store
+    for page, record in store.records.items():
+        named = {n for e in record.sections.values() for n in (*e.drafts, *e.earlier_drafts)}
+        if missing := named - store.draft_digests:
+            message = (
+                f"{len(missing)} of the drafts that this record names are missing or altered, so "
+                f"their text cannot be recognised. Restore {shown(store.drafts_path(page))}."
+            )
+            yield Finding(Code.DRAFTS_MISSING, store.record_path(page), 1, message)
+
+
+def comment_record_notices(ledger: Ledger, standings: Standings) -> Iterator[Finding]:
+    guarded = Counter(
+        (filed.path, filed.line)
+        for key, filed in ledger.comment_entries.items()
+        if standings[key].basis is Basis.COMMENT and standings[key].verdict.protected
+    )
+    for (path, line), count in guarded.items():
+        message = (
+            f"A comment record holds no drafts, so only git history and declarations guard "
+            f"{count} of its sections. Use `draft-stability import` to keep drafts too."
+        )
+        yield Finding(Code.COMMENT_RECORD, path, line, message, notice=True)
+
+
+def rule_findings(site: Site) -> Iterator[Finding]:
+    for rule in site.options.rules:
+        if any(map(rule.covers, site.pages)):
+            continue
+        on_disk = (path for path in site.docs_dir.rglob("*.md") if path.is_file())
+        if any(rule.covers(path.relative_to(site.docs_dir).as_posix()) for path in on_disk):
+            continue  # a draft, or another language's page
+        message = (
+            f"The rule '{rule.match}' matches no page. Globs start at the docs folder, "
+            f"{shown(site.docs_dir)}, and are case-sensitive."
+        )
+        # A misspelt pin leaves its pages unguarded, which must not pass.
+        pins = rule.keys.get("owner") == "human"
+        line = site.config_line(rule.match)
+        yield Finding(Code.RULE_UNMATCHED, site.config_file, line, message, notice=not pins)
+
+
+def approval_findings(site: Site, standings: Standings) -> Iterator[Finding]:
+    for standing in standings.values() if site.options.require_approval else ():
+        if standing.verdict is Verdict.MODEL_DRAFT and not standing.approval:
+            section = standing.section
+            lapsed = standing.entry.approval
+            state = f"has changed since {lapsed.by} approved it" if lapsed else "has no approval"
+            command = command_for("approve", site.pages[section.page].path, section.id)
+            message = (
+                f"The MODEL-DRAFT section '{section.name}' {state}. "
+                f"Review it, then: {command} --by NAME --reason TEXT"
+            )
+            yield Finding(Code.APPROVAL_REQUIRED, section.path, section.line, message, section.id)

@@ -1,0 +1,1 @@
+"""What is stored under `.stability/`, and which section each entry belongs to."""

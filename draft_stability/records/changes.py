@@ -1,0 +1,64 @@
+"""How an entry changes. Protection is sticky: it loosens only on purpose, and leaves a trace."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from draft_stability.files import digest
+from draft_stability.records.model import Draft, Entry, Release
+from draft_stability.scoring.score import Score
+from draft_stability.verdicts import Verdict
+
+
+def scored(score: Score, scorer: str, drafts: Sequence[Draft]) -> Entry:
+    """The part of an entry that one measurement decides."""
+    return Entry(
+        verdict=score.verdict,
+        why=score.why,
+        stability=score.stability,
+        wording=score.wording,
+        divergent=score.divergent,
+        open_questions=score.open_questions,
+        cautions=score.cautions,
+        scorer=scorer,
+        samples=score.samples,
+        drafts=tuple(digest(draft.text) for draft in drafts),
+    )
+
+
+def remeasured(
+    old: Entry, new: Entry, in_force: Verdict, subheadings: Sequence[str], release: bool
+) -> Entry:
+    """Merge a measurement into an entry.
+
+    `in_force` is the verdict that measurement gave the section until now, which may come from
+    a parent section or a comment record.
+    """
+    assert new.verdict
+    earlier = dict.fromkeys((*old.earlier_drafts, *old.drafts))
+    entry = replace(
+        _with_decisions_of(old, new),
+        earlier_drafts=tuple(name for name in earlier if name not in new.drafts),
+    )
+    if new.verdict.looser_than(in_force) and release:
+        trace = Release("release", f"{in_force.short} became {new.verdict.short}. {new.why}")
+        entry = replace(entry, releases=(*old.releases, trace))
+    elif new.verdict.looser_than(in_force):
+        why = f"Kept from an earlier measurement. The latest gives {new.verdict.short}."
+        entry = replace(entry, verdict=in_force, latest_verdict=new.verdict, why=why)
+    if not entry.protected:
+        return entry
+    # Taking the list afresh would free the subheadings that have inherited since.
+    keep = old.protected and not release
+    return replace(entry, subheadings=old.subheadings if keep else tuple(subheadings))
+
+
+def forgotten(old: Entry, reason: str) -> Entry:
+    return replace(
+        _with_decisions_of(old, Entry(title=old.title, fingerprint=old.fingerprint)),
+        releases=(*old.releases, Release("forget", reason)),
+    )
+
+
+def _with_decisions_of(old: Entry, new: Entry) -> Entry:
+    """Carry over what no measurement decides."""
+    return replace(new, approval=old.approval, releases=old.releases)

@@ -1,0 +1,96 @@
+"""The older comment record: `name: stability=0.61 verdict=HUMAN` lines in an HTML comment."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path, PurePosixPath
+
+from draft_stability.files import FileError, read_text
+from draft_stability.records.model import Entry
+from draft_stability.scoring.score import Score
+from draft_stability.sections.markup import prose_of
+from draft_stability.sections.model import Comment
+from draft_stability.sections.outline import RECORD_START
+from draft_stability.verdicts import Verdict
+
+_COMMENT = re.compile(rf"<!--(\s*{RECORD_START}.*?)(-->|\Z)", re.DOTALL | re.IGNORECASE)
+_ROW = re.compile(
+    r"(?P<name>.+?):\s*stability\s*=\s*(?P<score>[01](?:\.\d+)?|n/a)\s+verdict\s*=\s*"
+    r"(?P<verdict>HUMAN|MODEL-OUTLINE|MODEL-DRAFT|UNMEASURED)(?:[\s/].*)?",
+    re.IGNORECASE,
+)
+_HEADER = re.compile(r"\w+\s*:[^=]*")
+_VERDICTS = {verdict.short: verdict for verdict in Verdict}
+
+
+def format_comment(scores: Mapping[str, Score]) -> str:
+    samples = min(score.samples for score in scores.values())
+    lines = ["<!-- draft-stability record", f"samples_per_section: {samples}"]
+    for name, score in scores.items():
+        # A name must not end its line or the comment.
+        safe_name = " ".join(name.replace(">", " ").split())
+        stability = "n/a" if score.stability is None else f"{score.stability:.2f}"
+        lines.append(f"{safe_name}: stability={stability} verdict={score.verdict.value}")
+    return "\n".join([*lines, "-->", ""])
+
+
+def parse_comment(comment: Comment) -> dict[str, Entry]:
+    entries = {}
+    lines = [" ".join(line.split()) for line in str(comment.content).strip().split("\n")]
+    for offset, line in enumerate(lines[1:], 1):
+        if row := _ROW.fullmatch(line):
+            entries[row["name"]] = Entry(
+                title=row["name"],
+                verdict=_VERDICTS[row["verdict"].upper()],
+                stability=float(row["score"]) if row["score"][0].isdigit() else None,
+                why="Read from a comment record.",
+            )
+        elif line and (not _HEADER.fullmatch(line) or "verdict" in line.lower()):
+            raise FileError(
+                comment.path,
+                f"'{line[:80]}' is not of the form 'name: stability=0.61 verdict=HUMAN'.",
+                comment.line + offset,
+            )
+    return entries
+
+
+def is_record_file(path: Path) -> bool:
+    """Tell a comment record's file from a real page that happens to have such a name."""
+    name = path.name.lower()
+    if name != "record.md" and not name.endswith(".record.md"):
+        return False
+    try:
+        text = read_text(path)
+    except FileError:
+        return name != "record.md"
+    return bool(_COMMENT.search(text)) and (
+        name != "record.md" or not prose_of(_COMMENT.sub("", text)).strip()
+    )
+
+
+def record_files(docs_dir: Path) -> list[Path]:
+    candidates = docs_dir.rglob("*[Rr][Ee][Cc][Oo][Rr][Dd].[Mm][Dd]")
+    return sorted(
+        path
+        for path in candidates
+        if not any(step.startswith(".") for step in path.relative_to(docs_dir).parts)
+        and is_record_file(path)
+    )
+
+
+def comments_in_file(path: Path) -> Iterator[Comment]:
+    text = read_text(path)
+    for found in _COMMENT.finditer(text):
+        line = text.count("\n", 0, found.start()) + 1
+        if not found[2]:
+            raise FileError(path, "the comment record has no closing '-->'.", line)
+        yield Comment(found[1], path, line)
+
+
+def pages_beside(file_name: str, pages_by_folder: Mapping[PurePosixPath, list[str]]) -> list[str]:
+    """The pages that a record file could be for. It fits only if there is exactly one."""
+    file = PurePosixPath(file_name)
+    neighbours = pages_by_folder.get(file.parent, [])
+    if file.name.lower() == "record.md":
+        return neighbours
+    stem = file.name[: -len(".record.md")]
+    return [name for name in neighbours if PurePosixPath(name).stem == stem]

@@ -1,0 +1,99 @@
+"""Changing records: one writer at a time, and never over a file that cannot be read."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from filelock import FileLock
+
+from draft_stability.cache import Cache
+from draft_stability.errors import StabilityError
+from draft_stability.records.follow import fingerprint
+from draft_stability.records.ledger import Filed, read_ledger
+from draft_stability.records.model import Draft, Entry, Record
+from draft_stability.sections.model import Section
+from draft_stability.site import Site
+
+
+class Editor:
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self.ledger = read_ledger(site)
+        if self.ledger.errors:
+            causes = "\n".join(map(str, self.ledger.errors))
+            raise StabilityError(f"{causes}\nNo record was changed.")
+        self._store = self.ledger.store
+        self._changed: dict[str, dict[str, Entry]] = {}
+        self._drafts: dict[str, dict[str, Draft]] = {}
+        self._refiled: set[str] = set()
+
+    def entry(self, section: Section) -> Entry:
+        self.refile(section.page)
+        return self._entries(section.page).get(section.id, Entry())
+
+    def put(self, section: Section, entry: Entry) -> None:
+        self.refile(section.page)
+        self._entries(section.page)[section.id] = _stamped(entry, section)
+
+    def put_orphan(self, filed: Filed, entry: Entry) -> None:
+        self._entries(filed.page)[filed.id] = entry
+
+    def keep_drafts(self, page: str, drafts: Sequence[Draft], overwrite: bool = False) -> None:
+        """Add drafts. One that is already kept stays as it is, or it could be excused afresh."""
+        if page not in self._drafts:
+            self._drafts[page] = {kept.text: kept for kept in self._store.drafts.get(page, ())}
+        for draft in drafts:
+            if overwrite or draft.text not in self._drafts[page]:
+                self._drafts[page][draft.text] = draft
+
+    def refile(self, page: str) -> None:
+        """Move the entries that were followed to this page into its own record."""
+        if page in self._refiled:
+            return
+        self._refiled.add(page)
+        for section in self.site.pages[page].sections:
+            filed = self.ledger.entries.get(section.key)
+            if filed and (filed.page, filed.id) != section.key:
+                del self._entries(filed.page)[filed.id]
+                self._entries(page)[section.id] = _stamped(filed.entry, section)
+                if not self._entries(filed.page) and filed.page not in self.site.pages:
+                    self.keep_drafts(page, self._store.drafts.get(filed.page, ()))
+
+    def _entries(self, page: str) -> dict[str, Entry]:
+        if page not in self._changed:
+            self._changed[page] = dict(self._store.records.get(page, Record()).sections)
+        return self._changed[page]
+
+    def save(self) -> None:
+        """Drafts first and removals last, so that a stop at any point loses nothing."""
+        for page, drafts in self._drafts.items():
+            if drafts:
+                self._store.write_drafts(page, drafts.values())
+        for page in sorted(self._changed, key=lambda name: name not in self._refiled):
+            if self._changed[page]:
+                self._store.write_record(page, self._record(page))
+            else:
+                self._store.record_path(page).unlink(missing_ok=True)
+                if page not in self.site.pages:
+                    self._store.drafts_path(page).unlink(missing_ok=True)
+
+    def _record(self, page: str) -> Record:
+        entries = self._changed[page]
+        if page not in self._refiled:
+            return replace(self._store.records.get(page, Record()), sections=entries)
+        outline = tuple(section.id for section in self.site.pages[page].sections)
+        in_page_order = {key: entries[key] for key in outline if key in entries}
+        return Record(in_page_order | entries, outline)
+
+
+def _stamped(entry: Entry, section: Section) -> Entry:
+    return replace(entry, title=section.title, fingerprint=fingerprint(section))
+
+
+@contextmanager
+def editing(site: Site) -> Iterator[Editor]:
+    """Read the records under a lock, and write them back if the block ends without an error."""
+    with FileLock(Cache(site.cache_dir).prepare() / "records.lock"):
+        editor = Editor(site)
+        yield editor
+        editor.save()

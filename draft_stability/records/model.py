@@ -1,0 +1,99 @@
+"""A page's record. `schemas/record.schema.json` documents each field."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, is_dataclass
+from typing import Any
+
+from draft_stability.verdicts import Verdict
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Approval:
+    by: str
+    reason: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Release:
+    """Protection given up on purpose."""
+
+    action: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    title: str = ""
+    verdict: Verdict | None = None
+    latest_verdict: Verdict | None = None
+    why: str = ""
+    stability: float | None = None
+    wording: float | None = None
+    divergent: tuple[str, ...] = ()
+    open_questions: tuple[str, ...] = ()
+    cautions: tuple[str, ...] = ()
+    scorer: str = ""
+    samples: int | None = None
+    drafts: tuple[str, ...] = ()
+    earlier_drafts: tuple[str, ...] = ()
+    subheadings: tuple[str, ...] = ()
+    fingerprint: str = ""
+    approval: Approval | None = None
+    releases: tuple[Release, ...] = ()
+
+    @property
+    def protected(self) -> bool:
+        return self.verdict is not None and self.verdict.protected
+
+
+@dataclass(frozen=True)
+class Record:
+    sections: Mapping[str, Entry] = field(default_factory=dict)
+    outline: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Draft:
+    section: str
+    text: str
+    quoted: tuple[str, ...] = ()
+    """Runs of its words that its sources hold too. They are not the model's."""
+
+
+_ENTRY_FIELDS: Mapping[str, Any] = {
+    "verdict": Verdict,
+    "latest_verdict": Verdict,
+    "approval": lambda data: Approval(**data),
+    "releases": lambda items: tuple(Release(**data) for data in items),
+}
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value
+
+
+def record_from(data: Mapping[str, Any]) -> Record:
+    sections = {
+        key: Entry(**{name: _ENTRY_FIELDS.get(name, _frozen)(v) for name, v in entry.items()})
+        for key, entry in data["sections"].items()
+    }
+    return Record(sections, tuple(data.get("outline", ())))
+
+
+def draft_from(data: Mapping[str, Any]) -> Draft:
+    return Draft(**{name: _frozen(value) for name, value in data.items()})
+
+
+def as_data(value: Any) -> Any:
+    """Plain data for a file. Fields at their default are left out, so that files stay short."""
+    if is_dataclass(value):
+        pairs = ((item, getattr(value, item.name)) for item in fields(value))
+        return {item.name: as_data(held) for item, held in pairs if held not in (item.default, {})}
+    if isinstance(value, Mapping):
+        return {key: as_data(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [as_data(item) for item in value]
+    return value.value if isinstance(value, Verdict) else value

@@ -1,0 +1,64 @@
+"""The files under `.stability/`: a record and a file of drafts for each page."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from draft_stability.documents import dump_yaml, parse_file, parse_json, parse_yaml
+from draft_stability.files import FileError, digest, read_text, write_text
+from draft_stability.records.model import FORMAT, Draft, Record, as_data, draft_from, record_from
+from draft_stability.records.validation import validate
+
+RECORD_SUFFIX = ".yml"
+DRAFTS_SUFFIX = ".drafts.json"
+
+
+@dataclass
+class Store:
+    folder: Path
+    records: dict[str, Record] = field(default_factory=dict)
+    drafts: dict[str, tuple[Draft, ...]] = field(default_factory=dict)
+    errors: list[FileError] = field(default_factory=list)
+
+    def record_path(self, page: str) -> Path:
+        return self.folder / f"{page}{RECORD_SUFFIX}"
+
+    def drafts_path(self, page: str) -> Path:
+        return self.folder / f"{page}{DRAFTS_SUFFIX}"
+
+    @cached_property
+    def draft_digests(self) -> set[str]:
+        """Site-wide, so that a record moved by hand still finds its drafts."""
+        return {digest(draft.text) for kept in self.drafts.values() for draft in kept}
+
+    def write_record(self, page: str, record: Record) -> None:
+        write_text(self.record_path(page), dump_yaml({"format": FORMAT, **as_data(record)}))
+
+    def write_drafts(self, page: str, drafts: Iterable[Draft]) -> None:
+        data = {"format": FORMAT, "drafts": as_data(tuple(drafts))}
+        write_text(self.drafts_path(page), json.dumps(data, ensure_ascii=False, indent=1) + "\n")
+
+
+def read_store(folder: Path) -> Store:
+    """Read every file. One that cannot be read is kept as an error, and hides no other."""
+    store = Store(folder)
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder).as_posix()
+        try:
+            if name.endswith(DRAFTS_SUFFIX):
+                data = parse_file(path, read_text(path), parse_json)
+                validate(path, data, "drafts")
+                store.drafts[name.removesuffix(DRAFTS_SUFFIX)] = tuple(
+                    map(draft_from, data["drafts"])
+                )
+            elif name.endswith(RECORD_SUFFIX):
+                data = parse_file(path, read_text(path), parse_yaml)
+                validate(path, data, "record")
+                store.records[name.removesuffix(RECORD_SUFFIX)] = record_from(data)
+            elif name.lower().endswith((".yaml", RECORD_SUFFIX)):
+                raise FileError(path, f"a record's name must end in {RECORD_SUFFIX}.")
+        except FileError as error:
+            store.errors.append(error)
+    return store

@@ -1,0 +1,25 @@
+"""Marks as HTML. The templates escape everything that they are given."""
+
+from functools import cache, lru_cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+
+from draft_stability.render.marks import Mark
+
+
+@cache
+def _template(name: str) -> Template:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template(name)
+
+
+@lru_cache(maxsize=256)
+def mark_html(mark: Mark) -> str:
+    return _template("mark.html").render(mark=mark)

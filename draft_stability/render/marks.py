@@ -1,0 +1,104 @@
+"""A section's badge and banner as plain words, before any markup."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from draft_stability.config.options import Options
+from draft_stability.config.rules import Settings
+from draft_stability.gate.ownership import Basis, Standing, Standings
+from draft_stability.records.model import Entry
+from draft_stability.render.labels import LABELS
+from draft_stability.sections.model import TOP_ID, Page, Section
+from draft_stability.verdicts import Verdict
+
+Labels = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Mark:
+    verdict: str
+    label: str
+    score: str
+    summary: str
+    """The banner's one line. Empty when banners are off for this section."""
+    details: tuple[str, ...]
+
+    def as_text(self) -> str:
+        """For formats in which nothing can be folded away."""
+        badge = " ".join(filter(None, (self.label, self.score)))
+        return f"[{badge}] {self.summary}".strip()
+
+
+def marks_for(page: Page, standings: Standings, options: Options) -> dict[str, Mark]:
+    """The mark of each section that gets one, by id."""
+    marks = {}
+    for section in page.sections:
+        standing = standings[section.key]
+        # A logo or a row of links above the title needs no badge that says nothing.
+        untitled = section.id == TOP_ID and len(page.sections) > 1
+        if not (untitled and standing.verdict is Verdict.UNMEASURED):
+            marks[section.id] = mark_for(standing, options)
+    return marks
+
+
+def unmeasured_mark(page: Page, options: Options) -> Mark:
+    """For a heading that appears only after the gate has run."""
+    section = Section(page.name, "", "", None, "", page.path, 1)
+    return mark_for(Standing(section, Settings(), Entry(), Entry(), Basis.NONE), options)
+
+
+def mark_for(standing: Standing, options: Options) -> Mark:
+    labels = LABELS
+    verdict = standing.verdict
+    name = verdict.name.lower()
+    has_score = standing.basis in (Basis.RECORD, Basis.COMMENT)
+    stability = standing.measurement.stability if has_score else None
+    score = "" if stability is None else f"{stability:.2f}"
+    silent = verdict in (Verdict.UNMEASURED, Verdict.EXEMPT) and options.banners == "measured"
+    if silent or options.banners == "none":
+        return Mark(verdict.slug, labels[f"badge_{name}"], score, "", ())
+    summary = " ".join([labels[f"owner_{name}"], *_state(standing, options, labels)])
+    details = (_why(standing, labels), *_evidence(standing, score, labels))
+    return Mark(verdict.slug, labels[f"badge_{name}"], score, summary, details)
+
+
+def _state(standing: Standing, options: Options, labels: Labels) -> Iterator[str]:
+    if standing.approval:
+        yield labels["approved"].format(by=standing.approval.by)
+    elif options.require_approval and standing.verdict is Verdict.MODEL_DRAFT:
+        yield labels["approval_awaited"]
+    if standing.settings.contact:
+        yield labels["contact"].format(contact=standing.settings.contact)
+
+
+def _why(standing: Standing, labels: Labels) -> str:
+    measurement = standing.measurement
+    reasons = [
+        (standing.basis is Basis.PIN, "pinned"),
+        (standing.basis is Basis.EXEMPTION, "exempt"),
+        (standing.basis is Basis.NONE, "unmeasured"),
+        (standing.basis is Basis.PARENT, "inherited"),
+        (standing.verdict is Verdict.UNMEASURED, "too_few"),
+        (measurement.latest_verdict, "kept"),
+        (measurement.open_questions, "open"),
+        (measurement.divergent, "divergent"),
+    ]
+    reason = next((name for applies, name in reasons if applies), standing.verdict.name.lower())
+    return labels[f"why_{reason}"].format(parent=measurement.title)
+
+
+def _evidence(standing: Standing, score: str, labels: Labels) -> Iterator[str]:
+    measurement = standing.measurement
+    if score:
+        samples = measurement.samples
+        compared = labels["samples"].format(samples=samples) if samples else ""
+        yield f"{labels['score'].format(score=score)} {compared}".strip()
+        yield from measurement.cautions
+    if standing.basis is Basis.COMMENT and standing.verdict.protected:
+        yield labels["no_drafts"]
+    if standing.settings.written_by == "model":
+        yield labels["declared"]
+    if standing.approval:
+        yield labels["approval_reason"].format(reason=standing.approval.reason)
+    elif standing.entry.approval:
+        yield labels["approval_lapsed"]

@@ -1,0 +1,72 @@
+"""Fixtures: drafts made elsewhere, as `{"sections": {name: [drafts]}, "sources": {…}}`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from draft_stability.documents import parse_file, parse_json
+from draft_stability.errors import suggestion
+from draft_stability.files import FileError, read_text
+from draft_stability.limits import MAX_DRAFT_CHARACTERS, MAX_DRAFTS_PER_MEASUREMENT
+
+_KEYS = ("sections", "sources")
+_SHAPE = 'a fixture looks like {"sections": {"name": ["draft", …]}}.'
+
+
+@dataclass(frozen=True)
+class FixtureSection:
+    name: str
+    drafts: tuple[str, ...]
+    sources: Mapping[str, str]
+
+
+def read_fixture(path: Path, first: int | None = None) -> list[FixtureSection]:
+    """The fixture's sections, each with its first few drafts or all of them."""
+    data = parse_file(path, read_text(path), parse_json)
+    if not isinstance(data, dict):
+        raise FileError(path, _SHAPE)
+    data = {key.strip().lower(): value for key, value in data.items()}
+    for key in data:
+        # Other keys are the user's own notes, but a misspelt "sources" would change results.
+        if key not in _KEYS and (hint := suggestion(key, _KEYS)).startswith("Did"):
+            raise FileError(path, f"unknown key '{key}'. {hint}")
+    sections, sources = data.get("sections"), data.get("sources") or {}
+    if not isinstance(sections, dict) or not sections:
+        raise FileError(path, f"it has no sections: {_SHAPE}")
+    if not isinstance(sources, dict) or not all(map(_is_file_map, sources.values())):
+        raise FileError(path, '"sources" looks like {"name": {"file": "text"}}.')
+    return [
+        FixtureSection(
+            _clean(name),
+            _drafts(path, name, drafts, first),
+            {file: _clean(text) for file, text in sources.get(name, {}).items()},
+        )
+        for name, drafts in sections.items()
+    ]
+
+
+def _is_file_map(value: Any) -> bool:
+    return isinstance(value, dict) and all(isinstance(text, str) for text in value.values())
+
+
+def _drafts(path: Path, name: str, drafts: Any, first: int | None) -> tuple[str, ...]:
+    if not isinstance(drafts, list) or not all(isinstance(draft, str) for draft in drafts):
+        raise FileError(path, f"section '{name}' must be a list of drafts, each one text.")
+    if first is not None and len(drafts) < first:
+        raise FileError(path, f"section '{name}' has {len(drafts)} drafts, fewer than --k {first}.")
+    drafts = drafts[:first]
+    if len(drafts) > MAX_DRAFTS_PER_MEASUREMENT:
+        raise FileError(
+            path, f"section '{name}' is over the limit of {MAX_DRAFTS_PER_MEASUREMENT} drafts."
+        )
+    if any(len(draft) > MAX_DRAFT_CHARACTERS for draft in drafts):
+        raise FileError(
+            path, f"a draft of '{name}' is over the limit of {MAX_DRAFT_CHARACTERS} characters."
+        )
+    return tuple(map(_clean, drafts))
+
+
+def _clean(text: str) -> str:
+    """JSON can spell half a surrogate pair, which no file can hold."""
+    return text.encode(errors="replace").decode().replace("\r\n", "\n")

@@ -1,0 +1,27 @@
+"""What every scorer returns."""
+
+from dataclasses import dataclass
+
+from draft_stability.verdicts import DRAFT_CUT, OUTLINE_CUT, Verdict
+
+
+@dataclass(frozen=True)
+class Score:
+    verdict: Verdict
+    why: str
+    samples: int
+    """How many drafts were usable."""
+    stability: float | None = None
+    wording: float | None = None
+    divergent: tuple[str, ...] = ()
+    open_questions: tuple[str, ...] = ()
+    cautions: tuple[str, ...] = ()
+
+
+def why_score(stability: float) -> str:
+    verdict = Verdict.for_score(stability)
+    if verdict is Verdict.MODEL_DRAFT:
+        return f"The drafts agree: the score is at least {DRAFT_CUT:.2f}."
+    if verdict is Verdict.MODEL_OUTLINE:
+        return f"The drafts mostly agree: the score is from {OUTLINE_CUT:.2f} to {DRAFT_CUT:.2f}."
+    return f"The drafts differ: the score is under {OUTLINE_CUT:.2f}."

@@ -1,0 +1,42 @@
+"""The published shingle method, reproduced exactly. It measures wording, not facts."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from statistics import fmean
+
+from draft_stability.scoring.cautions import cautions_for
+from draft_stability.scoring.score import Score, why_score
+from draft_stability.sections.words import Gram, grams
+from draft_stability.verdicts import Verdict
+
+_WINDOW = 5
+_NUMBER = r"\d+(?:[.,]\d+)*"
+_TOKEN = re.compile(rf"[A-Za-z_][A-Za-z0-9_]*|{_NUMBER}|\S")
+_CLAIM = re.compile(rf"https?://\S+|\b{_NUMBER}(?:\s?(?:ms|s|min|h|%|MB|GB))?\b")
+
+
+def score(drafts: Sequence[str], sources: Mapping[str, str]) -> Score:
+    stability = wording_score(drafts)
+    claims = [set(_CLAIM.findall(draft)) for draft in drafts]
+    divergent = sorted(set.union(*claims) - set.intersection(*claims)) if claims else []
+    return Score(
+        verdict=Verdict.HUMAN if divergent else Verdict.for_score(stability),
+        why="Some claims are not in every draft." if divergent else why_score(stability),
+        samples=len(drafts),
+        stability=round(stability, 3),
+        wording=round(stability, 3),
+        divergent=tuple(divergent),
+        cautions=cautions_for(drafts, stability),
+    )
+
+
+def wording_score(drafts: Sequence[str]) -> float:
+    """The mean Jaccard similarity of token windows, over all pairs of drafts."""
+    pairs = combinations(map(_windows, drafts), 2)
+    return fmean([len(a & b) / len(a | b) if a or b else 1.0 for a, b in pairs] or [1.0])
+
+
+def _windows(draft: str) -> set[Gram]:
+    tokens = [token.lower() for token in _TOKEN.findall(draft)]
+    return set(grams(tokens, min(_WINDOW, len(tokens))))

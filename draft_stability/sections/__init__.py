@@ -1,0 +1,1 @@
+"""Pages as sections, and sections as words."""

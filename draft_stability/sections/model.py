@@ -1,0 +1,74 @@
+"""A page as every host reports it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from draft_stability.config.rules import Keys
+from draft_stability.findings import Finding
+
+TOP_ID = "_top"
+"""The id of the text above a page's first heading. No slug starts with an underscore."""
+
+SectionKey = tuple[str, str]
+"""A page's name and a section's id."""
+
+
+class Block(NamedTuple):
+    """A paragraph, list item, table row or code block. Inline code stands in backticks."""
+
+    text: str
+    code: bool = False
+    path: Path | None = None
+    line: int = 0
+
+
+class Comment(NamedTuple):
+    """A pin or a comment record, as written in a page."""
+
+    content: str | Keys
+    path: Path
+    line: int
+
+
+@dataclass(frozen=True)
+class Section:
+    page: str
+    id: str
+    title: str
+    parent: str | None
+    anchor: str
+    path: Path
+    """The file that holds the heading: the page, or a file that it includes."""
+    line: int
+    blocks: tuple[Block, ...] = ()
+    pin: Keys = field(default_factory=dict)
+
+    @property
+    def key(self) -> SectionKey:
+        return self.page, self.id
+
+    @property
+    def name(self) -> str:
+        return self.title or "the text above the first heading"
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str
+    """The source file's path from the docs folder."""
+    path: Path
+    sections: tuple[Section, ...]
+    pin: Keys = field(default_factory=dict)
+    """A pin that stands alone above the first heading, and so acts as a rule for the page."""
+    includes: tuple[Path, ...] = ()
+    comment_records: tuple[Comment, ...] = ()
+    problems: tuple[Finding, ...] = ()
+
+    def below(self, section: Section) -> list[Section]:
+        """All subheadings of the section, at any depth."""
+        found: dict[str, Section] = {}
+        for other in self.sections:
+            if other.parent == section.id or other.parent in found:
+                found[other.id] = other
+        return list(found.values())

@@ -1,0 +1,83 @@
+"""A section's text in the forms that matching, approvals and following need."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
+
+from draft_stability.files import digest
+from draft_stability.sections.model import Block, Section
+from draft_stability.sections.words import cased_words, split_sentences, words_of
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    block: Block
+    start: int
+    """The position of its first word among the section's words."""
+    words: tuple[str, ...]
+
+    @property
+    def positions(self) -> range:
+        return range(self.start, self.start + len(self.words))
+
+
+class Prose:
+    """The body of a section without its code blocks. Each form is worked out when first used."""
+
+    def __init__(self, section: Section) -> None:
+        self.section = section
+        self.blocks = [block for block in section.blocks if not block.code]
+        self.text = "\n\n".join(block.text for block in self.blocks)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return words_of(self.text)
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        found = []
+        start = 0
+        for block in self.blocks:
+            for text in split_sentences(block.text):
+                if words := tuple(words_of(text)):
+                    found.append(Sentence(text.strip(), block, start, words))
+                    start += len(words)
+        return found
+
+    def sentences_at(self, positions: Iterable[int]) -> list[int]:
+        """The indexes of the sentences that hold these words."""
+        start = attrgetter("start")
+        return sorted({bisect_right(self.sentences, at, key=start) - 1 for at in positions})
+
+    @cached_property
+    def code_positions(self) -> set[int]:
+        """The positions of words that are inline code."""
+        positions: set[int] = set()
+        start = 0
+        for block in self.blocks:
+            at = start
+            for index, piece in enumerate(block.text.split("`")):
+                count = len(words_of(piece))
+                if index % 2:
+                    positions.update(range(at, at + count))
+                at += count
+            start += len(words_of(block.text))
+        return positions
+
+
+def text_digest(section: Section) -> str:
+    """Changes with the section's words or code, but not with wrapping, markup or typography."""
+    parts = cased_words(section.title)
+    for block in section.blocks:
+        if block.code:
+            parts += block.text.split()
+            continue
+        for index, piece in enumerate(block.text.split("`")):
+            # In code, and as a minus sign, punctuation carries meaning.
+            signed = re.sub(r"(?<![\w-])[-−](?=\d)", " minus ", piece)
+            parts += piece.split() if index % 2 else cased_words(signed)
+    return digest(*parts)

@@ -1,0 +1,71 @@
+"""Text as words and sentences, the same whatever its markup, wrapping or typography."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+GRAM_SIZE = 5
+Gram = tuple[str, ...]
+
+_HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+_KANA = "\u3041-\u30fa\u30fc-\u30ff"
+_SOUTHEAST_ASIAN = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
+# These scripts put no space between words, so each character is a token.
+_UNSPACED = _HAN + _KANA + _SOUTHEAST_ASIAN
+# Vowel signs and accents, which `\w` leaves out.
+_MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff"
+
+
+def _word_pattern(letter: str, *extra: str) -> re.Pattern[str]:
+    word = rf"{letter}+(?:(?:[_'.]|(?<=\d),(?=\d)){letter}+)*"
+    return re.compile("|".join([word, *extra, r"[<>]=?(?=\s?\d)"]))
+
+
+_ASCII_WORD = _word_pattern("[0-9A-Za-z]", "[%$]")
+_WORD = _word_pattern(rf"(?:[^\W_{_UNSPACED}]|[{_MARKS}])", f"[{_UNSPACED}%$€£¥≤≥]")
+_SENTENCE_END = re.compile(
+    r"(?<!e\.g)(?<!i\.e)(?<!\betc)(?<!\bvs)[.!?][)\]\"'”’*_]{0,4}(?=\s)|[。！？।]"
+)
+_WEIGHTS = [
+    (re.compile(f"[{_HAN}]"), 0.6),
+    (re.compile(f"[{_KANA}]"), 0.35),
+    (re.compile(f"[{_SOUTHEAST_ASIAN}]"), 0.25),
+    (re.compile(r"[<>%$€£¥≤≥]"), 0.0),
+]
+
+
+def cased_words(text: str) -> list[str]:
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("\u00ad", "")
+    return (_ASCII_WORD if text.isascii() else _WORD).findall(text)
+
+
+def words_of(text: str) -> list[str]:
+    return cased_words(text.lower())
+
+
+def weight(word: str) -> float:
+    """How much of an English word a token is worth, so that thresholds hold in any script."""
+    return next((worth for script, worth in _WEIGHTS if script.match(word)), 1.0)
+
+
+def grams(words: Sequence[str], size: int = GRAM_SIZE) -> Iterator[Gram]:
+    return zip(*(words[start:] for start in range(size)), strict=False)
+
+
+def split_sentences(text: str) -> list[str]:
+    """Pieces that join up to the whole text again, so that callers can count lines."""
+    cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
+    return [text[start:end] for start, end in pairwise(cuts) if start < end]
+
+
+def slug(title: str) -> str:
+    """A heading as an id, in any script."""
+    folded = unicodedata.normalize("NFKC", title).lower()
+    # `C++` and `C#` are different headings from `C`.
+    kept = re.sub(r"(?<![\w+])[+#]|['’]", "", folded)
+    return (
+        re.sub(rf"[^\w{_MARKS}{_SOUTHEAST_ASIAN}+#]+", "-", kept).replace("#", "-sharp").strip("-_")
+        or "section"
+    )
