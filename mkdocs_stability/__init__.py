@@ -1,0 +1,1 @@
+"""The `stability` plugin for MkDocs. It has no public Python names."""

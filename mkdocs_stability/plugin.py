@@ -1,0 +1,179 @@
+"""The MkDocs hooks.
+
+- `on_page_content` reads each page's sections from its HTML.
+- `on_env` is the first hook at which every page is known, so the gate runs there.
+- `on_page_context` adds the marks last of all: any earlier, they would reach ids, titles, the
+  table of contents or the search index.
+- `on_post_build` fails a strict build itself, because `--quiet` hides warnings from `--strict`.
+"""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment
+from markdown import Extension, Markdown
+from markdown.postprocessors import Postprocessor
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.pages import Page as HostPage
+from mkdocs.utils.templates import TemplateContext
+
+from draft_stability.config.options import Options, read_options
+from draft_stability.errors import StabilityError
+from draft_stability.findings import Finding
+from draft_stability.records.comment import is_record_file
+from draft_stability.render import STYLESHEET
+from draft_stability.render.marks import marks_for, unmeasured_mark
+from draft_stability.review import Review, review
+from draft_stability.sections.model import Page
+from draft_stability.site import RECORD_FOLDER, Site
+from mkdocs_stability.pages import include_folders, read_page
+from mkdocs_stability.rendered import with_marks, without_our_comments
+
+log = logging.getLogger("mkdocs.plugins.stability")
+
+_STYLESHEET_URI = f"assets/{STYLESHEET.name}"
+
+
+class _Witness(Extension, Postprocessor):
+    """Sees the HTML before `pymdownx.striphtml` can drop its comments, and so its pins."""
+
+    markup: str | None = None
+
+    def extendMarkdown(self, md: Markdown) -> None:
+        md.postprocessors.register(self, "stability_witness", 2)
+
+    def run(self, text: str) -> str:
+        self.markup = text
+        return text
+
+
+class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
+    def __init__(self) -> None:
+        self.options = Options()
+        self.on_site: Callable[[Site], None] | None = None
+        """Set by the command line, which wants the pages in place of the gate."""
+        self._witness = _Witness()
+        self._pages: dict[str, Page] = {}
+        self._folders: list[Path] = []
+        self._review = Review({}, ())
+        self._logged: set[Finding] = set()
+        self._undecorated: str | None = None
+
+    def load_config(
+        self, options: dict[str, Any], config_file_path: str | None = None
+    ) -> tuple[list[Any], list[Any]]:
+        super().load_config({}, config_file_path)
+        try:
+            self.options = read_options(options, Path(config_file_path or "mkdocs.yml"))
+        except StabilityError as error:
+            return [("stability", error)], []
+        return [], []
+
+    def on_config(self, config: MkDocsConfig) -> None:
+        # Translation plugins build several times from one config.
+        if self._witness not in config.markdown_extensions:  # type: ignore[comparison-overlap]
+            config.markdown_extensions.append(self._witness)  # type: ignore[arg-type]
+            config.extra_css.insert(0, _STYLESHEET_URI)
+        macros = config.plugins.get("macros")
+        more = [macros.config["include_dir"]] if macros else []
+        self._folders = include_folders(
+            _docs_dir(config), _config_file(config), config.mdx_configs, *more
+        )
+        self._pages = {}
+
+    @event_priority(100)
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        for file in list(files):
+            is_record = file.abs_src_path and is_record_file(Path(file.abs_src_path))
+            # `exclude_docs` can bring dot-folders back, but drafts must never be published.
+            if is_record or file.src_uri.startswith(f"{RECORD_FOLDER}/"):
+                files.remove(file)
+        files.append(
+            File.generated(
+                config,
+                _STYLESHEET_URI,
+                abs_src_path=str(STYLESHEET),
+                inclusion=InclusionLevel.INCLUDED,
+            )
+        )
+        return files
+
+    def on_nav(self, nav: Any, /, *, config: MkDocsConfig, files: Files) -> None:
+        # `--dirty` would skip unchanged pages, but a record or another page can change theirs.
+        for file in files.documentation_pages(inclusion=InclusionLevel.all):
+            file.is_modified = lambda: True  # type: ignore[method-assign]
+
+    def on_pre_page(self, page: HostPage, /, *, config: MkDocsConfig, files: Files) -> None:
+        self._witness.markup = None
+
+    @event_priority(100)
+    def on_page_content(
+        self, html: str, /, *, page: HostPage, config: MkDocsConfig, files: Files
+    ) -> None:
+        name = page.file.src_uri
+        witnessed = self._witness.markup
+        # A page that is not Markdown, such as a notebook, renders itself.
+        markup = witnessed if witnessed is not None and name.endswith(".md") else html
+        on_disk = page.file.abs_src_path and not page.file.generated_by
+        path = Path(page.file.abs_src_path or "") if on_disk else _docs_dir(config) / name
+        self._pages[name] = read_page(name, path, _source(page), markup, self._folders)
+
+    @event_priority(-100)
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        site = Site(_config_file(config), _docs_dir(config), self.options, self._pages)
+        if self.on_site:
+            self.on_site(site)
+            return
+        try:
+            self._review = review(site)
+        except StabilityError as error:
+            raise PluginError(f"stability: {error}") from None
+        for report in self._review.reports:
+            if report not in self._logged:
+                self._logged.add(report)
+                log.log(logging.INFO if report.notice else logging.WARNING, "%s", report)
+
+    @event_priority(-100)
+    def on_page_context(
+        self, context: TemplateContext, /, *, page: HostPage, config: MkDocsConfig, nav: Any
+    ) -> None:
+        self._undecorated = page.content
+        ours = self._pages.get(page.file.src_uri)
+        if ours and page.content and not self.on_site:
+            marks = marks_for(ours, self._review.standings, self.options)
+            page.content = with_marks(
+                page.content, ours, marks, unmeasured_mark(ours, self.options)
+            )
+
+    @event_priority(100)
+    def on_post_page(self, output: str, /, *, page: HostPage, config: MkDocsConfig) -> str:
+        # Feeds and print editions read `page.content` later.
+        page.content = self._undecorated
+        return without_our_comments(output)
+
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        findings = self._review.findings
+        if config.strict and findings:
+            hidden = () if log.isEnabledFor(logging.WARNING) else findings
+            summary = f"stability: {len(findings)} finding(s) fail this strict build."
+            raise PluginError("\n".join([*map(str, hidden), summary]))
+
+
+def _docs_dir(config: MkDocsConfig) -> Path:
+    return Path(config.docs_dir).resolve()
+
+
+def _config_file(config: MkDocsConfig) -> Path:
+    return Path(config.config_file_path or "mkdocs.yml").resolve()
+
+
+def _source(page: HostPage) -> str:
+    try:
+        return page.file.content_string
+    except (OSError, ValueError):  # a plugin supplied the text
+        return page.markdown or ""

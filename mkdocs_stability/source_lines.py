@@ -1,0 +1,100 @@
+"""The source file and line of each rendered heading. Python-Markdown keeps no line numbers."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from draft_stability.files import FileError, read_text
+from draft_stability.sections.markup import plain, scan
+from draft_stability.sections.outline import PIN_START, RECORD_START, Part
+from draft_stability.sections.words import words_of
+
+# Snippets, macros, include-markdown and markdown-include, in that order.
+_INCLUDE = re.compile(
+    r"""8<-+[ \t]+["']([^"'\n]+)"""
+    r"""|\{%-?\s*(?:include[\w-]*|import|from)\s+["']([^"'\n]+)"""
+    r"|\{!\s*([^!\n]{1,300})!"
+)
+_SNIPPET_FENCE = re.compile(r"^[ \t]*-+8<-+[ \t]*$", re.MULTILINE)
+_COMMENT_START = re.compile(rf"<!--\s*(?:{PIN_START}|{RECORD_START})", re.IGNORECASE)
+
+
+def included_files(source: str, folders: Sequence[Path]) -> dict[Path, str]:
+    """The files that a page pulls in, at any depth, with their text."""
+    found: dict[Path, str] = {}
+    pending = [source]
+    while pending:
+        for name in _included_names(pending.pop()):
+            for path in ((folder / name).resolve() for folder in folders):
+                if path not in found:
+                    try:
+                        found[path] = read_text(path)
+                    except FileError:  # not in this folder
+                        continue
+                    pending.append(found[path])
+    return found
+
+
+def _included_names(source: str) -> Iterator[str]:
+    names = ["".join(groups) for groups in _INCLUDE.findall(source)]
+    if "8<" in source:
+        names += (n for block in _SNIPPET_FENCE.split(source)[1::2] for n in block.split("\n"))
+    # A snippet's name may end in a line range or a section name.
+    return (stem for name in names if (stem := name.strip().partition(":")[0]))
+
+
+def place_parts(parts: Sequence[Part], sources: dict[Path, str]) -> None:
+    """Give each part its place. `sources` starts with the page, then has its included files."""
+    unplaced = list(parts[1:])
+    for number, (path, source) in enumerate(sources.items()):
+        if unplaced:
+            unplaced = _align(unplaced, path, source, guess=number == 0 and len(sources) == 1)
+    [(_, page_source), *_] = sources.items()
+    lost = set(map(id, unplaced))
+    previous = parts[0]
+    for part in parts:
+        if id(part) in lost:  # generated, so the heading above it is the nearest true line
+            part.path, part.line = previous.path, previous.line
+        previous = part
+        if part.pins or part.records:
+            _place_comments(part, sources[part.path])
+    if parts[0].blocks:
+        parts[0].line = next((block.line for block in scan(page_source)), 1)
+
+
+def _align(parts: list[Part], path: Path, source: str, guess: bool) -> list[Part]:
+    headings = [block for block in scan(source) if block.heading]
+    written = [tuple(words_of(plain(heading.text))) for heading in headings]
+    shown = [tuple(words_of(part.title)) for part in parts]
+    unplaced = []
+    for kind, a, b, c, d in _opcodes(shown, written):
+        # A heading made by a macro or an emoji reads differently, but keeps its turn.
+        if kind == "equal" or (kind == "replace" and (guess or b - a == d - c)):
+            for part, heading in zip(parts[a:b], headings[c:d], strict=False):
+                part.path, part.line = path, heading.line
+            unplaced += parts[a + d - c : b]
+        else:
+            unplaced += parts[a:b]
+    return unplaced
+
+
+def _opcodes(
+    shown: list[tuple[str, ...]], written: list[tuple[str, ...]]
+) -> Sequence[tuple[str, int, int, int, int]]:
+    if shown == written:
+        return [("equal", 0, len(shown), 0, len(written))]
+    return SequenceMatcher(None, shown, written).get_opcodes()
+
+
+def _place_comments(part: Part, source: str) -> None:
+    lines = source.split("\n")
+    for comments in (part.pins, part.records):
+        for index, comment in enumerate(comments):
+            opening = str(comment.content).split("\n")[0].strip()
+            candidates = (
+                number
+                for number in range(part.line, len(lines) + 1)
+                if opening in lines[number - 1] and _COMMENT_START.search(lines[number - 1])
+            )
+            comments[index] = comment._replace(path=part.path, line=next(candidates, part.line))

@@ -1,0 +1,22 @@
+"""The Sphinx extension: `extensions = ["sphinx_stability"]`."""
+
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sphinx.application import Sphinx
+
+__all__ = ["setup"]
+
+
+def setup(app: "Sphinx") -> dict[str, Any]:
+    from sphinx_stability import collect, decorate, gate, options
+
+    for module in (options, collect, gate, decorate):
+        module.register(app)
+    return {
+        "version": version("draft-stability"),
+        "env_version": collect.ENV_VERSION,
+        "parallel_read_safe": True,
+        "parallel_write_safe": True,
+    }

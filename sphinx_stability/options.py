@@ -1,0 +1,60 @@
+"""The `stability_*` values of conf.py, and keeping records out of the site."""
+
+from glob import escape
+from pathlib import Path
+
+from sphinx.application import Sphinx
+from sphinx.config import Config
+from sphinx.util import logging
+
+from draft_stability.config.options import OPTION_READERS, Options, read_options
+from draft_stability.errors import StabilityError
+from draft_stability.records.comment import record_files
+from draft_stability.site import CACHE_FOLDER, RECORD_FOLDER
+from sphinx_stability.state import build_of
+
+PREFIX = "stability_"
+
+logger = logging.getLogger(__name__)
+
+
+def register(app: Sphinx) -> None:
+    for name in OPTION_READERS:
+        app.add_config_value(PREFIX + name, None, "")
+    app.connect("config-inited", _configure)
+    app.connect("build-finished", _fail_if_misconfigured)
+
+
+def config_file(app: Sphinx) -> Path:
+    return Path(app.confdir).resolve() / "conf.py"
+
+
+def options_of(app: Sphinx) -> Options:
+    # Sphinx ignores names that no extension declared, so misspelt ones show only in the raw file.
+    config = app.config
+    typed = {
+        **config._raw_config,
+        **{PREFIX + name: config[PREFIX + name] for name in OPTION_READERS},
+    }
+    ours = {
+        name[len(PREFIX) :]: value
+        for name, value in typed.items()
+        if name.lower().startswith(PREFIX) and value is not None
+    }
+    return read_options(ours, config_file(app), PREFIX)
+
+
+def _configure(app: Sphinx, config: Config) -> None:
+    docs_dir = Path(app.srcdir)
+    hidden = [escape(path.relative_to(docs_dir).as_posix()) for path in record_files(docs_dir)]
+    config.exclude_patterns = [*config.exclude_patterns, RECORD_FOLDER, CACHE_FOLDER, *hidden]
+    try:
+        build_of(app).options = options_of(app)
+    except StabilityError as error:
+        # Raising would bury the message under a traceback.
+        logger.error("%s", error)
+
+
+def _fail_if_misconfigured(app: Sphinx, error: Exception | None) -> None:
+    if build_of(app).options is None:
+        app.statuscode = 1

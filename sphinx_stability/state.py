@@ -1,0 +1,43 @@
+"""What the extension remembers during a build, and between builds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
+
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+
+from draft_stability.config.options import Options
+from draft_stability.render.marks import Mark
+from draft_stability.sections.model import Page
+from draft_stability.site import Site
+
+
+@dataclass
+class Kept:
+    """Pickled with the environment."""
+
+    pages: dict[str, Page] = field(default_factory=dict)
+    shown: dict[str, dict[str, str]] = field(default_factory=dict)
+    """For each output folder, a digest of the marks last written to each document."""
+
+
+@dataclass
+class Build:
+    options: Options | None = None
+    """None when conf.py has an error, which is reported once and fails the build."""
+    marks: dict[str, dict[str, Mark]] = field(default_factory=dict)
+    on_site: Callable[[Site], None] | None = None
+    """Set by the command line, which wants the pages in place of the gate."""
+
+
+_builds: WeakKeyDictionary[Sphinx, Build] = WeakKeyDictionary()
+
+
+def build_of(app: Sphinx) -> Build:
+    return _builds.setdefault(app, Build())
+
+
+def kept_in(env: BuildEnvironment) -> Kept:
+    kept: Kept = vars(env).setdefault("stability_kept", Kept())
+    return kept

@@ -1,0 +1,19 @@
+import pytest
+
+from tests.support.sites import HOSTS, Project
+
+
+@pytest.fixture(params=HOSTS)
+def project(request, tmp_path):
+    """The same small project in MkDocs, in Sphinx with reStructuredText, and with MyST."""
+    return Project(tmp_path / "project", request.param)
+
+
+@pytest.fixture
+def mkdocs_project(tmp_path):
+    return Project(tmp_path / "project", "mkdocs")
+
+
+@pytest.fixture
+def sphinx_project(tmp_path):
+    return Project(tmp_path / "project", "rst")

@@ -1,0 +1,147 @@
+"""Tiny real projects, written once and built by any host."""
+
+import io
+import json
+import os
+import re
+import subprocess
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from draft_stability.cli import main
+from draft_stability.hosts import working_in
+
+HOSTS = ("mkdocs", "rst", "myst")
+
+
+@dataclass
+class Result:
+    code: int
+    stdout: str
+    stderr: str
+
+    @property
+    def output(self):
+        return self.stdout + self.stderr
+
+    @property
+    def json(self):
+        return json.loads(self.stdout)
+
+
+def run_cli(*words, cwd):
+    stdout, stderr = io.StringIO(), io.StringIO()
+    with working_in(cwd), redirect_stdout(stdout), redirect_stderr(stderr):
+        try:
+            code = main([str(word) for word in words])
+        except SystemExit as stop:
+            code = stop.code
+    return Result(code, stdout.getvalue(), stderr.getvalue())
+
+
+def run_module(*words, cwd, env=None):
+    done = subprocess.run(
+        [sys.executable, "-m", *map(str, words)],
+        cwd=cwd,
+        env={**os.environ, "NO_COLOR": "1", **(env or {})},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    return Result(done.returncode, done.stdout, done.stderr)
+
+
+def as_rst(markdown):
+    """Convert the headings, pins and inline code that test pages use."""
+
+    def heading(found):
+        return f"{found[2]}\n{'=-~^'[len(found[1]) - 1] * 2 * len(found[2])}"
+
+    def pin(found):
+        options = (
+            f"   :{key}: {json.dumps(value) if isinstance(value, list) else value}"
+            for key, value in yaml.safe_load(found[1]).items()
+        )
+        return "\n".join(["", ".. stability::", *options, ""])
+
+    text = re.sub(r"(?m)^(#{1,4}) (.+)$", heading, markdown.replace("`", "``"))
+    return re.sub(r"<!-- stability: (.+?) -->", pin, text)
+
+
+class Project:
+    """Pages are named without a suffix and written in Markdown, whatever the host."""
+
+    def __init__(self, root: Path, host: str):
+        self.root, self.host = root, host
+        self.docs = root / "docs"
+        self.suffix = ".rst" if host == "rst" else ".md"
+        self.out = root / "site"
+        self.configure()
+        glob = {"rst": ".. toctree::\n   :glob:\n\n   **", "myst": "```{toctree}\n:glob:\n**\n```"}
+        self.page("index", f"# Home\n\n{glob.get(host, '')}\n")
+        self.page("guide", "# Guide\n")
+
+    def write(self, name, text):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    def configure(self, extra="", **options):
+        """Set our options. `extra` is appended to mkdocs.yml or conf.py."""
+        if self.host == "mkdocs":
+            config = {"site_name": "Test", "plugins": ["search", {"stability": options}]}
+            self.write("mkdocs.yml", yaml.safe_dump(config) + extra)
+        else:
+            extensions = ["sphinx_stability"] + ["myst_parser"] * (self.host == "myst")
+            lines = [f"stability_{name} = {value!r}" for name, value in options.items()]
+            self.write("docs/conf.py", "\n".join([f"extensions = {extensions}", *lines, extra]))
+
+    def path(self, page):
+        return f"docs/{page}{self.suffix}"
+
+    def record(self, page):
+        return self.docs / ".stability" / f"{page}{self.suffix}.yml"
+
+    def page(self, page, markdown):
+        return self.write(self.path(page), as_rst(markdown) if self.host == "rst" else markdown)
+
+    def line_of(self, page, text):
+        lines = (self.root / self.path(page)).read_text(encoding="utf-8").split("\n")
+        return next(number for number, line in enumerate(lines, 1) if text in line)
+
+    def cli(self, *words):
+        return run_cli(*words, cwd=self.root)
+
+    def import_drafts(self, page, sections, *flags, sources=None):
+        fixture = {"sections": sections, "sources": sources or {}}
+        path = self.write("fixture.json", json.dumps(fixture))
+        return self.cli("import", path, "--page", self.path(page), *flags)
+
+    def check(self, *flags):
+        result = self.cli("check", "--format", "json", *flags)
+        assert result.code == bool(result.code != 2 and result.json["findings"]), result.output
+        return result.json
+
+    def codes(self, *flags):
+        return [finding["code"] for finding in self.check(*flags)["findings"]]
+
+    def verdicts(self, page):
+        """Each section's verdict by id, in short form."""
+        rows = self.cli("status", "--format", "json", self.path(page)).json["sections"]
+        return {row["id"]: row["verdict"].split()[0] for row in rows}
+
+    def build(self, *flags, strict=True):
+        if self.host == "mkdocs":
+            words = ["mkdocs", "build", *["--strict"] * strict]
+        else:
+            words = ["sphinx", "docs", "site", "-d", "doctrees", *["-W"] * strict]
+        return run_module(*words, *flags, cwd=self.root)
+
+    def html(self, page):
+        name = f"{page}/index.html" if self.host == "mkdocs" and page != "index" else f"{page}.html"
+        return (self.out / name).read_text(encoding="utf-8")
