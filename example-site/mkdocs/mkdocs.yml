@@ -1,0 +1,18 @@
+site_name: Skiff
+theme:
+  name: material
+  font: false
+nav:
+  - index.md
+  - uploads.md
+  - legal.md
+  - changelog.md
+plugins:
+  - search
+  - stability:
+      require_approval: true
+      rules:
+        - {match: index.md, sources: [../src/config.py]}
+        - {match: uploads.md, sources: [../src/upload.py], contact: "@example/docs"}
+        - {match: legal.md, owner: human, contact: "@example/legal"}
+        - {match: changelog.md, exempt: true}

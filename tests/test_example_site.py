@@ -1,0 +1,49 @@
+"""The example shows what its README says it shows, in both hosts."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from draft_stability.verdicts import Verdict
+from tests.support.sites import run_cli, run_module
+
+EXAMPLE = Path(__file__).parents[1] / "example-site"
+HOSTS = ("mkdocs", "sphinx")
+
+
+@pytest.fixture
+def example(tmp_path):
+    return shutil.copytree(EXAMPLE, tmp_path / "example")
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_passes_the_gate(example, host):
+    result = run_cli("check", "--format", "json", cwd=example / host)
+    assert (result.code, result.json) == (0, {"findings": [], "notices": []})
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_shows_every_verdict(example, host):
+    rows = run_cli("status", "--format", "json", cwd=example / host).json["sections"]
+    verdicts = {row["id"]: Verdict(row["verdict"]) for row in rows}
+    assert set(verdicts.values()) == set(Verdict)
+    assert verdicts["retries"] is verdicts["terms-of-use"] is Verdict.HUMAN
+    assert verdicts["file-size"] is Verdict.MODEL_OUTLINE
+    assert [row["id"] for row in rows if row["approved"]] == ["configuration"]
+
+
+def test_a_pasted_draft_fails_both_builds(example):
+    result = run_module("demo_fail", cwd=example)
+    assert result.code == 0, result.output
+    assert "uploads.md:" in result.stdout
+    assert "uploads.rst:" in result.stdout
+
+
+@pytest.mark.parametrize("name", ["index", "uploads"])
+def test_fixtures_hold_the_present_sources(name):
+    fixture = json.loads((EXAMPLE / "drafts" / f"{name}.json").read_text(encoding="utf-8"))
+    assert fixture["sources"].keys() == fixture["sections"].keys()
+    for files in fixture["sources"].values():
+        assert files == {file: (EXAMPLE / file).read_text(encoding="utf-8") for file in files}
