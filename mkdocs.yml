@@ -1,0 +1,23 @@
+site_name: draft-stability
+theme:
+  name: material
+  font: false
+markdown_extensions:
+  - pymdownx.superfences
+nav:
+  - index.md
+  - ownership.md
+  - method.md
+  - Reference:
+      - reference/options.md
+      - reference/commands.md
+      - reference/findings.md
+      - reference/records.md
+  - architecture.md
+plugins:
+  - search
+  - stability:
+      banners: measured
+      rules:
+        - {match: "**", written_by: model}
+        - {match: "reference/**", exempt: true}
