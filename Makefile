@@ -1,0 +1,53 @@
+PYTHON ?= python3
+VENV ?= .venv
+
+BIN := $(abspath $(VENV))/bin
+INSTALLED := $(VENV)/.installed
+OUT := $(CURDIR)/build
+
+# Keeps a notice from the Material theme out of the way of our own output.
+export NO_MKDOCS_2_WARNING := 1
+
+.PHONY: demo demo-fail test lint docs example-records
+
+demo: $(INSTALLED)
+	"$(BIN)/mkdocs" build --strict -f example-site/mkdocs/mkdocs.yml -d "$(OUT)/example/mkdocs" --no-directory-urls
+	"$(BIN)/sphinx-build" -W -q -d "$(OUT)/doctrees" example-site/sphinx/docs "$(OUT)/example/sphinx"
+	@echo
+	@echo "Open either site in a browser:"
+	@echo "  $(OUT)/example/mkdocs/index.html"
+	@echo "  $(OUT)/example/sphinx/index.html"
+	@echo "To see the gate fail: make demo-fail"
+
+demo-fail: $(INSTALLED)
+	@"$(BIN)/python" example-site/demo_fail.py
+
+test: $(INSTALLED)
+	"$(BIN)/pytest" -n auto
+
+lint: $(INSTALLED)
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+
+docs: $(INSTALLED)
+	"$(BIN)/mkdocs" build --strict
+
+# Protection is sticky, so the records start from nothing.
+define remake_records
+	rm -rf example-site/$(1)/docs/.stability
+	cd example-site/$(1) && for page in index uploads; do \
+	  "$(BIN)/draft-stability" import ../drafts/$$page.json --page docs/$$page.$(2) || exit; \
+	done
+	cd example-site/$(1) && "$(BIN)/draft-stability" approve 'docs/index.$(2)#configuration' \
+	  --by @example/docs --reason "Matches src/config.py."
+endef
+
+example-records: $(INSTALLED)
+	$(call remake_records,mkdocs,md)
+	$(call remake_records,sphinx,rst)
+
+$(INSTALLED): pyproject.toml
+	test -x "$(BIN)/python" || $(PYTHON) -m venv "$(VENV)"
+	"$(BIN)/python" -m pip install --quiet -e ".[dev]"
+	touch "$@"
