@@ -15,11 +15,12 @@ from draft_stability.render.marks import Mark
 from draft_stability.sections.model import TOP_ID, Block, Page
 from draft_stability.sections.outline import PIN_START, RECORD_START, Part
 
-# An element that is never closed runs to the end, which keeps the scan linear.
+# What is never closed runs to the end, or stops at the next heading: the scan stays linear.
 _LANDMARK = re.compile(
     r"<(?:!--(?P<comment>.*?)(?:-->|\Z)"
     r"|(?P<opaque>pre|script|style|svg|textarea)\b(?P<content>.*?)(?:</(?P=opaque)\s*>|\Z)"
-    r"|h(?P<level>[1-6])\b(?P<attributes>[^<>]*)>(?P<title>.*?)(?:</h[1-6]\s*>|\Z))",
+    r"|h(?P<level>[1-6])\b(?P<attributes>[^<>]*)>"
+    r"(?P<title>(?:(?!<h[1-6]\b).)*?)</h[1-6]\s*>)",
     re.DOTALL | re.IGNORECASE,
 )
 _OUR_COMMENT = re.compile(

@@ -10,9 +10,9 @@ __all__ = ["setup"]
 
 
 def setup(app: "Sphinx") -> dict[str, Any]:
-    from sphinx_stability import collect, decorate, gate, options
+    from sphinx_stability import collect, decorate, directives, gate, options
 
-    for module in (options, collect, gate, decorate):
+    for module in (options, directives, collect, gate, decorate):
         module.register(app)
     return {
         "version": version("draft-stability"),

@@ -1,84 +1,23 @@
-"""Sections from doctrees, in reStructuredText and MyST alike."""
+"""Keeping each document's page in the environment, across incremental and parallel builds."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Set
 from pathlib import Path
-from typing import ClassVar
 
 from docutils import nodes
-from docutils.parsers.rst import directives
-from docutils.utils import get_source_line
-from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
-from sphinx.util.docutils import SphinxDirective
 
-from draft_stability.sections.markup import is_rst, plain
-from draft_stability.sections.model import TOP_ID, Block, Comment
-from draft_stability.sections.outline import Part, build_page
+from draft_stability.sections.model import TOP_ID
+from draft_stability.sections.outline import build_page
+from sphinx_stability.doctrees import Walker
 from sphinx_stability.state import kept_in
 
 ENV_VERSION = 1
 STAMP = "stability_id"
 """The attribute that ties a node to its section, also once documents are merged into one."""
 
-_CODE = (nodes.literal_block, nodes.doctest_block, nodes.math_block, addnodes.desc_signature)
-_SILENT = (
-    nodes.system_message,
-    nodes.substitution_definition,
-    nodes.footnote_reference,
-    nodes.label,
-    nodes.field_name,
-    nodes.docinfo,
-    nodes.image,
-    nodes.comment,
-    nodes.raw,
-)
-_HTML_COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
-_NOT_PROSE = re.compile(r"<(script|style|pre)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
-
-
-class pin_node(nodes.Invisible, nodes.Element):
-    pass
-
-
-class _AnyOption(defaultdict[str, object]):
-    """Lets every option through, for the core to check and to suggest the nearest."""
-
-    def __bool__(self) -> bool:
-        return True
-
-
-class PinDirective(SphinxDirective):
-    has_content = True
-    option_spec: ClassVar = _AnyOption(lambda: directives.unchanged)  # type: ignore[assignment]
-
-    def run(self) -> list[nodes.Node]:
-        keys: dict[str, object] = dict(self.options)
-        for name, value in self.options.items():
-            if name.lower() == "exempt" and not value:
-                keys[name] = True
-            elif name.lower() in ("sources", "checks"):
-                keys[name] = _as_list(str(value), ",\n" if name.lower() == "sources" else "\n")
-        written = [keys] if keys else []
-        # The body is YAML, as in a Markdown pin.
-        node = pin_node(pins=[*written, "\n".join(self.content)] if self.content else [keys])
-        self.set_source_info(node)
-        return [node]
-
-
-def _as_list(value: str, separators: str) -> list[str]:
-    if value.startswith("[") and value.endswith("]"):
-        value, separators = value[1:-1], ","
-        return [
-            item.strip(" \n\"'") for item in re.findall(r"\"[^\"]*\"|'[^']*'|[^,\s][^,]*", value)
-        ]
-    return [item for item in re.split(f"[{separators}]", value) if item.strip()]
-
 
 def register(app: Sphinx) -> None:
-    app.add_directive("stability", PinDirective)
     app.connect("doctree-read", _collect, priority=100)
     app.connect("env-purge-doc", _purge)
     app.connect("env-merge-info", _merge)
@@ -96,126 +35,14 @@ def _merge(app: Sphinx, env: BuildEnvironment, docnames: Set[str], other: BuildE
 def _collect(app: Sphinx, doctree: nodes.document) -> None:
     env = app.env
     name = Path(env.doc2path(env.docname, base=False)).as_posix()
-    walker = _Walker(Path(app.srcdir).resolve() / name)
+    walker = Walker(Path(app.srcdir).resolve() / name)
     walker.walk(doctree, walker.parts[0])
     page = build_page(name, walker.path, walker.parts, walker.files.values())
     headed = [section for section in page.sections if section.id != TOP_ID]
     for node, section in zip(walker.section_nodes, headed, strict=True):
         node[STAMP] = (env.docname, section.id)
     if len(headed) < len(page.sections):
-        doctree.insert(0, nodes.comment())
-        doctree[0][STAMP] = (env.docname, TOP_ID)
+        top = nodes.comment()
+        top[STAMP] = (env.docname, TOP_ID)
+        doctree.insert(0, top)
     kept_in(env).pages[env.docname] = page
-
-
-class _Walker:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.parts = [Part("", 0, "", path, 1)]
-        self.section_nodes: list[nodes.section] = []
-        self.files: dict[str, Path] = {}
-
-    def walk(self, parent: nodes.Element, part: Part) -> None:
-        for node in list(parent.children):
-            if not isinstance(node, nodes.Element):
-                continue
-            if isinstance(node, nodes.section):
-                self._enter(node, part.level + 1)
-            elif self._take_instruction(node, self.parts[-1]):
-                parent.remove(node)
-            elif isinstance(node, nodes.raw):
-                self._add(node, _raw_text(node))
-            elif isinstance(node, _CODE):
-                self.parts[-1].blocks.append(Block(node.astext(), code=True))
-            elif isinstance(node, nodes.row):
-                self._add(node.next_node(nodes.paragraph) or node, _text(node))
-            elif isinstance(node, _SILENT) or _is_heading(node) or _is_local_contents(node):
-                continue
-            elif isinstance(node, nodes.TextElement) and not isinstance(node, _HOLDS_BLOCKS):
-                self._add(node, _text(node))
-            else:
-                self.walk(node, part)
-
-    def _enter(self, node: nodes.section, level: int) -> None:
-        title = node.next_node(nodes.title) or node
-        path, line = self._place(title)
-        # reStructuredText reports the underline.
-        line = max(1, line - 1) if is_rst(path.name) else line
-        anchor = node["ids"][0] if node["ids"] else ""
-        self.parts.append(Part(_text(title).replace("`", ""), level, anchor, path, line))
-        self.section_nodes.append(node)
-        self.walk(node, self.parts[-1])
-
-    def _take_instruction(self, node: nodes.Element, part: Part) -> bool:
-        """Keep the pins and comment records in a node, and say whether it held nothing else."""
-        if isinstance(node, pin_node):
-            part.pins += (Comment(pin, *self._place(node)) for pin in node["pins"])
-            return True
-        if isinstance(node, nodes.comment):
-            return part.take_comment(node.astext(), *self._place(node))
-        if isinstance(node, nodes.paragraph) and not node.rawsource.startswith("<!--"):
-            for inline in list(node.findall(nodes.raw)):
-                if self._take_instruction(inline, part):
-                    inline.parent.remove(inline)
-            return False
-        if not isinstance(node, nodes.raw | nodes.paragraph):
-            return False
-        written = node.astext() if isinstance(node, nodes.raw) else node.rawsource
-        place = self._place(node)
-        rest = _HTML_COMMENT.sub(
-            lambda found: "" if part.take_comment(found[1], *place) else found[0], written
-        )
-        if rest != written and isinstance(node, nodes.raw):
-            node[:] = [nodes.Text(rest)]
-        return rest != written and not rest.strip()
-
-    def _add(self, node: nodes.Element, text: str) -> None:
-        if text:
-            path, line = self._place(node)
-            if not self.parts[-1].blocks and len(self.parts) == 1:
-                self.parts[0].line = line
-            self.parts[-1].blocks.append(Block(text, False, path, line))
-
-    def _place(self, node: nodes.Element) -> tuple[Path, int]:
-        source, line = get_source_line(node)
-        # Docstrings report `path:docstring of name`, and count lines from their own start.
-        file, in_docstring, _ = str(source or "").partition(":docstring of ")
-        if file not in self.files:
-            self.files[file] = Path(file).resolve() if Path(file).is_file() else self.path
-        return self.files[file], 1 if in_docstring else line or 1
-
-
-_HOLDS_BLOCKS = (addnodes.versionmodified,)
-
-
-def _is_heading(node: nodes.Element) -> bool:
-    return isinstance(node, nodes.title) and isinstance(node.parent, nodes.section)
-
-
-def _is_local_contents(node: nodes.Element) -> bool:
-    return isinstance(node, nodes.topic) and "contents" in node["classes"]
-
-
-def _raw_text(node: nodes.raw) -> str:
-    if "html" not in node.get("format", "").split():
-        return ""
-    visible = _NOT_PROSE.sub("", _HTML_COMMENT.sub("", node.astext()))
-    return " ".join(plain(visible).split())
-
-
-def _text(node: nodes.Element) -> str:
-    # A translated build is judged on the original, which is what records and history hold.
-    text = plain(node.rawsource) if node.get("translated") else "".join(_pieces(node))
-    return " ".join(text.split())
-
-
-def _pieces(node: nodes.Node) -> Iterator[str]:
-    if isinstance(node, nodes.Text):
-        yield node.astext().replace("`", "'")
-    elif isinstance(node, (nodes.literal, *_CODE)):
-        yield f"`{node.astext().replace('`', '')}`"
-    elif not isinstance(node, _SILENT):
-        for child in node.children:
-            yield from _pieces(child)
-        if not isinstance(node, nodes.Inline):
-            yield " "

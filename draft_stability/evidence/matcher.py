@@ -16,7 +16,7 @@ from draft_stability.sections.words import GRAM_SIZE, Gram, grams, weight, words
 
 # On real sites, people share eight words in a row with a model now and then, and never ten.
 MIN_UNBROKEN_WORDS = 11
-MIN_WORDS_WITH_GAPS = 16
+MIN_WORDS_WITH_GAPS = 14
 MAX_GAP = 3
 # What must be left after quotations and inline code, and then after stock words too.
 MIN_OWN_WORDS = 3

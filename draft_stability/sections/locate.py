@@ -49,7 +49,7 @@ class Locator:
         block = sentence.block
         places = [(block.path, block.line)] if block.path else [(section.path, section.line)]
         if not block.path:
-            places += [(path, 1) for path in (*page.includes, page.path) if path != section.path]
+            places += [(path, 1) for path in (*page.includes, page.path)]
         for length in _OPENINGS:
             for path, first_line in places:
                 if path not in self._files:

@@ -1,0 +1,23 @@
+"""Each module measures one claim of docs/benchmarks.md. Run one as `python -m benchmarks.NAME`."""
+
+import json
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+DATA = Path(__file__).parent.parent / "tests" / "data"
+
+
+def load(path: Path) -> Any:
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def best_time(work: Callable[[], object], repeats: int = 3) -> float:
+    """The shortest wall time of a few runs, in seconds."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)

@@ -1,0 +1,52 @@
+"""The `stability` directive, which pins a section."""
+
+import re
+from collections import defaultdict
+from typing import ClassVar
+
+from docutils import nodes
+from docutils.parsers.rst import directives
+from sphinx.application import Sphinx
+from sphinx.util.docutils import SphinxDirective
+
+
+class pin_node(nodes.Invisible, nodes.Element):
+    pass
+
+
+class _AnyOption(defaultdict[str, object]):
+    """Lets every option through, for the core to check and to suggest the nearest."""
+
+    def __bool__(self) -> bool:
+        return True
+
+
+class PinDirective(SphinxDirective):
+    has_content = True
+    option_spec: ClassVar = _AnyOption(lambda: directives.unchanged)  # type: ignore[assignment]
+
+    def run(self) -> list[nodes.Node]:
+        keys: dict[str, object] = dict(self.options)
+        for name, value in self.options.items():
+            if name.lower() == "exempt" and not value:
+                keys[name] = True
+            elif name.lower() in ("sources", "checks"):
+                keys[name] = _as_list(str(value), ",\n" if name.lower() == "sources" else "\n")
+        written = [keys] if keys else []
+        # The body is YAML, as in a Markdown pin.
+        node = pin_node(pins=[*written, "\n".join(self.content)] if self.content else [keys])
+        self.set_source_info(node)
+        return [node]
+
+
+def _as_list(value: str, separators: str) -> list[str]:
+    if value.startswith("[") and value.endswith("]"):
+        value, separators = value[1:-1], ","
+        return [
+            item.strip(" \n\"'") for item in re.findall(r"\"[^\"]*\"|'[^']*'|[^,\s][^,]*", value)
+        ]
+    return [item for item in re.split(f"[{separators}]", value) if item.strip()]
+
+
+def register(app: Sphinx) -> None:
+    app.add_directive("stability", PinDirective)
