@@ -16,7 +16,6 @@ def setup(app: "Sphinx") -> dict[str, Any]:
         module.register(app)
     return {
         "version": version("draft-stability"),
-        "env_version": collect.ENV_VERSION,
         "parallel_read_safe": True,
         "parallel_write_safe": True,
     }

@@ -12,15 +12,24 @@ from draft_stability.sections.outline import build_page
 from sphinx_stability.doctrees import Walker
 from sphinx_stability.state import kept_in
 
-ENV_VERSION = 1
 STAMP = "stability_id"
 """The attribute that ties a node to its section, also once documents are merged into one."""
 
 
 def register(app: Sphinx) -> None:
     app.connect("doctree-read", _collect, priority=100)
+    app.connect("env-get-outdated", _outdated)
     app.connect("env-purge-doc", _purge)
     app.connect("env-merge-info", _merge)
+
+
+def _outdated(app: Sphinx, env: BuildEnvironment, added: Set[str], *_: Set[str]) -> Set[str]:
+    """Read everything again after an upgrade. `env_version` would change the search index."""
+    kept, release = kept_in(env), app.extensions["sphinx_stability"].version
+    if kept.release != release:
+        kept.release = release
+        kept.pages.clear()
+    return env.found_docs - kept.pages.keys() - added
 
 
 def _purge(app: Sphinx, env: BuildEnvironment, docname: str) -> None:

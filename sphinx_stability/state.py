@@ -17,6 +17,7 @@ from draft_stability.site import Site
 class Kept:
     """Pickled with the environment."""
 
+    release: str = ""
     pages: dict[str, Page] = field(default_factory=dict)
     shown: dict[str, dict[str, str]] = field(default_factory=dict)
     """For each output folder, a digest of the marks last written to each document."""

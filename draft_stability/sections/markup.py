@@ -18,7 +18,7 @@ _ADMONITIONS = frozenset(
 )
 _LIST_MARKER = re.compile(r"(?:[-*+:]|\d{1,9}[.)]|#\.|\[\^[^\]\s]{1,40}\]:)\s+(?:\[[ xX]\]\s+)?")
 _FENCE = re.compile(r"(`{3,}(?=[^`]*$)|~{3,})\s*(?:\{([\w:-]+)\})?")
-_ATX_HEADING = re.compile(r"(#{1,6})(.*)")
+_ATX_HEADING = re.compile(r"(?:\[![\w -]{1,40}\][+-]? *)?(#{1,6})(.*)")
 _HTML_HEADING = re.compile(r"<h([1-6])\b", re.IGNORECASE)
 _RULE = re.compile(r"([-=~^\"'`#*+_.:])\1*")
 _DIRECTIVE = re.compile(r"\.\.\s+([\w:-]+)::\s*(.*)")
@@ -137,7 +137,8 @@ class _Scanner:
             self._alone(line, heading=True)
         elif _CONTAINER.match(line):
             self.in_container = True
-            self._alone(line.partition('"')[2] or line.partition("|")[2])
+            title = line.partition('"')[2] or line.partition("|")[2]
+            self._alone(title, heading=title.lstrip().startswith("#"))
         else:
             return False
         return True
