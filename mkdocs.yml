@@ -13,6 +13,7 @@ nav:
       - reference/commands.md
       - reference/findings.md
       - reference/records.md
+  - benchmarks.md
   - architecture.md
 plugins:
   - search
