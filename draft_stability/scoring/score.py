@@ -6,6 +6,14 @@ from draft_stability.verdicts import DRAFT_CUT, OUTLINE_CUT, Verdict
 
 
 @dataclass(frozen=True)
+class Claim:
+    says: str
+    """A short quote, as a draft put it."""
+    drafts: tuple[int, ...]
+    """The drafts that make the claim, counted from 1 among all that the scorer was given."""
+
+
+@dataclass(frozen=True)
 class Score:
     verdict: Verdict
     why: str
@@ -16,6 +24,10 @@ class Score:
     divergent: tuple[str, ...] = ()
     open_questions: tuple[str, ...] = ()
     cautions: tuple[str, ...] = ()
+    disputes: tuple[tuple[Claim, ...], ...] = ()
+    """For each disputed point, the competing claims."""
+    central: int | None = None
+    """The usable draft that is most like the others, counted from 1."""
 
 
 def why_score(stability: float) -> str:
