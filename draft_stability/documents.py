@@ -44,6 +44,9 @@ def parse_yaml(text: str) -> Any:
         raise DocumentError(f"not valid YAML: {error.problem}.", line) from None
     except (yaml.YAMLError, ValueError) as error:
         raise DocumentError(f"not valid YAML: {str(error).splitlines()[0]}.") from None
+    except (LookupError, AttributeError, TypeError):
+        # PyYAML trusts an explicit tag, as in `!!bool maybe`, and fails in its own code.
+        raise DocumentError("not valid YAML: a value does not fit its !! tag.") from None
 
 
 def _enforce_limits(text: str) -> None:
@@ -92,10 +95,14 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return mapping
 
 
-def parse_file(path: Path, text: str, parse: Callable[[str], Any]) -> Any:
+def refuse_conflict(path: Path, text: str, first_line: int = 1) -> None:
     if "<<<<<<<" in text and (marker := _CONFLICT_MARKER.search(text)):
-        line = text.count("\n", 0, marker.start()) + 1
+        line = text.count("\n", 0, marker.start()) + first_line
         raise FileError(path, "the file holds an unresolved merge conflict.", line)
+
+
+def parse_file(path: Path, text: str, parse: Callable[[str], Any]) -> Any:
+    refuse_conflict(path, text)
     try:
         return parse(text)
     except DocumentError as error:

@@ -38,10 +38,11 @@ def read_text(path: Path) -> str:
 
 def write_text(path: Path, text: str) -> None:
     """Replace the file in one step, so that a kill or a full disk leaves the old one whole."""
-    content = text.encode()
+    # Arguments and JSON can hold half a surrogate pair, which UTF-8 cannot.
+    content = text.encode(errors="replace")
     if len(content) > MAX_FILE_BYTES:
         raise FileError(path, f"the file would pass the limit of {MAX_FILE_BYTES >> 20} MiB.")
-    partial = path.with_name(f".{secrets.token_hex(8)}.partial")
+    partial = path.parent / f".{secrets.token_hex(8)}.partial"
     try:
         # An untouched file keeps `mkdocs serve` from rebuilding.
         if path.is_file() and path.read_bytes() == content:

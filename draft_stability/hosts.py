@@ -39,7 +39,8 @@ def find_config(given: Path | None) -> Path:
 def load_site(given: Path | None) -> Site:
     config_file = find_config(given)
     host = _HOST_BY_SUFFIX.get(config_file.suffix.lower())
-    if host is None:
+    # Sphinx reads no other file name, and would quietly take the conf.py beside it.
+    if host is None or (host == "sphinx" and config_file.name != "conf.py"):
         raise FileError(config_file, "expected a mkdocs.yml or a conf.py.")
     [entry_point, *_] = entry_points(group="draft_stability.hosts", name=host)
     try:

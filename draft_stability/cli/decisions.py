@@ -51,7 +51,9 @@ def forget(arguments: Namespace) -> int:
     lines, keys = [], []
     with editing(site) as editor:
         standings = standings_of(site, editor.ledger)
-        for item in [item for target in arguments.targets for item in _named(editor, target)]:
+        named = [item for target in arguments.targets for item in _named(editor, target)]
+        # Orphans last: a followed entry must leave its old id before an orphan is filed there.
+        for item in sorted(named, key=lambda item: isinstance(item, Filed)):
             keys.append({"page": item.page, "id": item.id})
             lines.append(f"Forgot {item.page}#{item.id}.")
             if isinstance(item, Filed):

@@ -6,7 +6,7 @@ from typing import Any
 
 from draft_stability.cli.arguments import Commands, add_command, add_fixture_options
 from draft_stability.cli.output import figure, print_json, print_table
-from draft_stability.files import write_text
+from draft_stability.files import FileError, write_text
 from draft_stability.records.comment import format_comment
 from draft_stability.scoring import DEFAULT_SCORER, load_scorer
 from draft_stability.scoring.fixture import read_fixture
@@ -28,6 +28,8 @@ def run(arguments: Namespace) -> int:
         for section in read_fixture(arguments.fixture, arguments.k)
     }
     if arguments.out:
+        if arguments.out.resolve() == arguments.fixture.resolve():
+            raise FileError(arguments.out, "this is the fixture. Give --out another file.")
         write_text(arguments.out, format_comment(scores))
     if arguments.format == "json":
         print_json({"sections": {name: _data(score) for name, score in scores.items()}})

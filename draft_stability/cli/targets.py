@@ -15,11 +15,17 @@ def split_target(target: str) -> tuple[Path, str | None]:
     cuts = [at for at, character in enumerate(target) if character == "#"]
     fallback = cuts[0] if cuts else len(target)
     cut = next((at for at in (*cuts, len(target)) if _exists(target[:at])), fallback)
+    if target[cut:] == "#":
+        # An empty shell variable must not widen `forget` to the whole page.
+        raise StabilityError(f"'{target}' names no section. Write PATH#SECTION.")
     return Path(target[:cut]).resolve(), target[cut + 1 :] or None
 
 
 def _exists(name: str) -> bool:
-    return len(name) < 4096 and bool(name) and Path(name).exists()
+    try:
+        return bool(name) and Path(name).exists()
+    except OSError:  # a long heading is too long for a file name
+        return False
 
 
 def page_at(site: Site, path: Path) -> Page:

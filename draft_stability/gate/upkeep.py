@@ -81,7 +81,8 @@ def rule_findings(site: Site) -> Iterator[Finding]:
     for rule in site.options.rules:
         if any(map(rule.covers, site.pages)):
             continue
-        on_disk = (path for path in site.docs_dir.rglob("*.md") if path.is_file())
+        suffixes = {page.path.suffix for page in site.pages.values()}
+        on_disk = (path for path in site.docs_dir.rglob("*") if path.suffix in suffixes)
         if any(rule.covers(path.relative_to(site.docs_dir).as_posix()) for path in on_disk):
             continue  # a draft, or another language's page
         message = (

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
+from draft_stability.documents import refuse_conflict
 from draft_stability.files import FileError, read_text
 from draft_stability.records.model import Entry
 from draft_stability.scoring.score import Score
@@ -18,7 +19,10 @@ _ROW = re.compile(
     r"(?P<verdict>HUMAN|MODEL-OUTLINE|MODEL-DRAFT|UNMEASURED)(?:[\s/].*)?",
     re.IGNORECASE,
 )
+_START = re.compile(rf"\s*{RECORD_START}", re.IGNORECASE)
 _HEADER = re.compile(r"\w+\s*:[^=]*")
+_MEANT_AS_ROW = re.compile(r"(?i:verdict)|\b(?:HUMAN|MODEL-OUTLINE|MODEL-DRAFT)\b")
+_CONFLICT_LINE = re.compile(r"^[<=>|]{7}.*", re.MULTILINE)
 _VERDICTS = {verdict.short: verdict for verdict in Verdict}
 
 
@@ -33,24 +37,24 @@ def format_comment(scores: Mapping[str, Score]) -> str:
     return "\n".join([*lines, "-->", ""])
 
 
-def parse_comment(comment: Comment) -> dict[str, Entry]:
-    entries = {}
-    lines = [" ".join(line.split()) for line in str(comment.content).strip().split("\n")]
-    for offset, line in enumerate(lines[1:], 1):
+def parse_comment(comment: Comment) -> Iterator[Entry]:
+    text = _START.sub("", str(comment.content), count=1)
+    refuse_conflict(comment.path, text, comment.line)
+    for offset, written in enumerate(text.split("\n")):
+        line = " ".join(written.split())
         if row := _ROW.fullmatch(line):
-            entries[row["name"]] = Entry(
+            yield Entry(
                 title=row["name"],
                 verdict=_VERDICTS[row["verdict"].upper()],
                 stability=float(row["score"]) if row["score"][0].isdigit() else None,
                 why="Read from a comment record.",
             )
-        elif line and (not _HEADER.fullmatch(line) or "verdict" in line.lower()):
+        elif _MEANT_AS_ROW.search(line) or (offset and line and not _HEADER.fullmatch(line)):
             raise FileError(
                 comment.path,
                 f"'{line[:80]}' is not of the form 'name: stability=0.61 verdict=HUMAN'.",
                 comment.line + offset,
             )
-    return entries
 
 
 def is_record_file(path: Path) -> bool:
@@ -63,7 +67,7 @@ def is_record_file(path: Path) -> bool:
     except FileError:
         return name != "record.md"
     return bool(_COMMENT.search(text)) and (
-        name != "record.md" or not prose_of(_COMMENT.sub("", text)).strip()
+        name != "record.md" or not prose_of(_CONFLICT_LINE.sub("", _COMMENT.sub("", text))).strip()
     )
 
 
@@ -79,6 +83,7 @@ def record_files(docs_dir: Path) -> list[Path]:
 
 def comments_in_file(path: Path) -> Iterator[Comment]:
     text = read_text(path)
+    refuse_conflict(path, text)
     for found in _COMMENT.finditer(text):
         line = text.count("\n", 0, found.start()) + 1
         if not found[2]:

@@ -43,8 +43,9 @@ class Editor:
         if page not in self._drafts:
             self._drafts[page] = {kept.text: kept for kept in self._store.drafts.get(page, ())}
         for draft in drafts:
-            if overwrite or draft.text not in self._drafts[page]:
-                self._drafts[page][draft.text] = draft
+            kept = self._drafts[page].setdefault(draft.text, draft)
+            if overwrite:
+                self._drafts[page][draft.text] = replace(draft, section=kept.section)
 
     def refile(self, page: str) -> None:
         """Move the entries that were followed to this page into its own record."""

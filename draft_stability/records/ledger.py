@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from draft_stability.files import FileError
 from draft_stability.records import comment
 from draft_stability.records.follow import follow
-from draft_stability.records.model import Entry
+from draft_stability.records.model import Entry, Record
 from draft_stability.records.store import Store, read_store
 from draft_stability.sections.lookup import ids_named, titles_of
 from draft_stability.sections.model import Comment, SectionKey
@@ -69,15 +69,22 @@ def _comment_records(site: Site, ledger: Ledger) -> Iterator[tuple[str | None, C
 
 
 def _file_comment(site: Site, ledger: Ledger, page: str | None, found: Comment) -> None:
-    entries = comment.parse_comment(found)
+    entries = list(comment.parse_comment(found))
     if page is None:
-        ledger.stray_files[found.path] = any(entry.protected for entry in entries.values())
+        protects = any(entry.protected for entry in entries)
+        ledger.stray_files[found.path] = protects or ledger.stray_files.get(found.path, False)
         return
     titles = titles_of(site.pages[page])
-    record = ledger.store.records.get(page)
-    for name, entry in entries.items():
-        filed = Filed(entry, page, name, found.path, found.line)
-        if fits := ids_named(name, titles):
-            ledger.comment_entries.update({(page, key): filed for key in fits})
-        elif not (record and ids_named(name, {k: e.title for k, e in record.sections.items()})):
+    stored = ledger.store.records.get(page, Record()).sections
+    # An approval alone does not carry the comment's protection to a renamed heading.
+    superseded = {key: kept.title for key, kept in stored.items() if kept.verdict or kept.releases}
+    for entry in entries:
+        filed = Filed(entry, page, entry.title, found.path, found.line)
+        fits = ids_named(entry.title, titles)
+        for key in fits:
+            # Where rows disagree, their order must not free a section.
+            other = ledger.comment_entries.setdefault((page, key), filed).entry
+            if other.verdict and entry.verdict and other.verdict.looser_than(entry.verdict):
+                ledger.comment_entries[page, key] = filed
+        if not fits and not ids_named(entry.title, superseded):
             ledger.orphans.append(filed)

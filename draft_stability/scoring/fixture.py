@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from draft_stability.files import FileError, read_text
 from draft_stability.limits import MAX_DRAFT_CHARACTERS, MAX_DRAFTS_PER_MEASUREMENT
 
 _KEYS = ("sections", "sources")
+_MISSPELT = 0.8
 _SHAPE = 'a fixture looks like {"sections": {"name": ["draft", …]}}.'
 
 
@@ -27,10 +29,11 @@ def read_fixture(path: Path, first: int | None = None) -> list[FixtureSection]:
     if not isinstance(data, dict):
         raise FileError(path, _SHAPE)
     data = {key.strip().lower(): value for key, value in data.items()}
-    for key in data:
+    for key, value in data.items():
         # Other keys are the user's own notes, but a misspelt "sources" would change results.
-        if key not in _KEYS and (hint := suggestion(key, _KEYS)).startswith("Did"):
-            raise FileError(path, f"unknown key '{key}'. {hint}")
+        near = get_close_matches(key, _KEYS, cutoff=_MISSPELT)
+        if near and key not in _KEYS and isinstance(value, dict):
+            raise FileError(path, f"unknown key '{key}'. {suggestion(key, near)}")
     sections, sources = data.get("sections"), data.get("sources") or {}
     if not isinstance(sections, dict) or not sections:
         raise FileError(path, f"it has no sections: {_SHAPE}")
