@@ -17,3 +17,9 @@ def mkdocs_project(tmp_path):
 @pytest.fixture
 def sphinx_project(tmp_path):
     return Project(tmp_path / "project", "rst")
+
+
+@pytest.fixture(params=("mkdocs", "rst"))
+def either_project(request, tmp_path):
+    """One project for each host, where the markup makes no difference."""
+    return Project(tmp_path / "project", request.param)

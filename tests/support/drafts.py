@@ -14,3 +14,14 @@ INSTALL = (
 SETTLED = [INSTALL] * 3
 
 BY_A_PERSON = "Uploads that go wrong are tried again later. Ask operations if one seems stuck."
+
+BINDING = "Every stored object must stay below 40 MB, because the gateway holds it whole in memory."
+DESCRIPTIVE = (
+    "Objects travel from the gateway to the archive in the background, where a small worker sorts "
+    "them into folders by their owner."
+)
+# MODEL-OUTLINE under `--scorer shingle` only: the facts agree, and the last words differ.
+NEARLY_SETTLED = [
+    f"{BINDING} {DESCRIPTIVE} Progress shows {where}."
+    for where in ("on the dashboard", "in your browser", "under recent activity")
+]

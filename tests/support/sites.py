@@ -122,6 +122,39 @@ class Project:
         path = self.write("fixture.json", json.dumps(fixture))
         return self.cli("import", path, "--page", self.path(page), *flags)
 
+    def measured(self, page, sections, *flags, sources=None):
+        """Import drafts as a step that has to work."""
+        result = self.import_drafts(page, sections, *flags, sources=sources)
+        assert result.code == 0, result.output
+        return result
+
+    def decide(self, verb, page, section=None, reason="Settled by the team"):
+        """Approve or forget, as a step that has to work."""
+        target = self.path(page) + (f"#{section}" if section else "")
+        by = ("--by", "@example/docs") if verb == "approve" else ()
+        result = self.cli(verb, target, *by, "--reason", reason)
+        assert result.code == 0, result.output
+        return result
+
+    def entries(self, page):
+        return yaml.safe_load(self.record(page).read_text(encoding="utf-8"))["sections"]
+
+    def stored(self):
+        """The bytes of every file in the record folder."""
+        files = (self.docs / ".stability").rglob("*")
+        return {path: path.read_bytes() for path in files if path.is_file()}
+
+    def published(self):
+        """The text of every built file, by name."""
+        files = (path for path in self.out.rglob("*") if path.is_file())
+        return {
+            path.relative_to(self.out).as_posix(): path.read_text("utf-8", errors="replace")
+            for path in files
+        }
+
+    def notices(self):
+        return [notice["code"] for notice in self.check()["notices"]]
+
     def check(self, *flags):
         result = self.cli("check", "--format", "json", *flags)
         assert result.code == bool(result.code != 2 and result.json["findings"]), result.output
