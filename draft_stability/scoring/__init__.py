@@ -8,7 +8,7 @@ from draft_stability.scoring.score import Score
 Scorer = Callable[[Sequence[str], Mapping[str, str]], Score]
 """Takes the drafts, and the text of each source file by name."""
 
-SCORERS = ("shingle",)
+SCORERS = ("facts", "shingle")
 DEFAULT_SCORER = SCORERS[0]
 
 

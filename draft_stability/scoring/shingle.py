@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import combinations
-from statistics import fmean
 
 from draft_stability.scoring.cautions import cautions_for
-from draft_stability.scoring.score import Score, why_score
+from draft_stability.scoring.score import Claim, Score, why_score
+from draft_stability.scoring.similarity import Similarity, compare
 from draft_stability.sections.words import Gram, grams
 from draft_stability.verdicts import Verdict
 
@@ -17,7 +16,7 @@ _CLAIM = re.compile(rf"https?://\S+|\b{_NUMBER}(?:\s?(?:ms|s|min|h|%|MB|GB))?\b"
 
 
 def score(drafts: Sequence[str], sources: Mapping[str, str]) -> Score:
-    stability = wording_score(drafts)
+    stability, central = _compare_wording(drafts)
     claims = [set(_CLAIM.findall(draft)) for draft in drafts]
     divergent = sorted(set.union(*claims) - set.intersection(*claims)) if claims else []
     return Score(
@@ -28,13 +27,27 @@ def score(drafts: Sequence[str], sources: Mapping[str, str]) -> Score:
         wording=round(stability, 3),
         divergent=tuple(divergent),
         cautions=cautions_for(drafts, stability),
+        disputes=tuple(_dispute(claim, claims) for claim in divergent),
+        central=None if central is None else central + 1,
     )
 
 
 def wording_score(drafts: Sequence[str]) -> float:
     """The mean Jaccard similarity of token windows, over all pairs of drafts."""
-    pairs = combinations(map(_windows, drafts), 2)
-    return fmean([len(a & b) / len(a | b) if a or b else 1.0 for a, b in pairs] or [1.0])
+    return _compare_wording(drafts).mean
+
+
+def _compare_wording(drafts: Sequence[str]) -> Similarity:
+    return compare([_windows(draft) for draft in drafts], _jaccard, drafts)
+
+
+def _jaccard(a: set[Gram], b: set[Gram]) -> float:
+    return len(a & b) / len(a | b) if a or b else 1.0
+
+
+def _dispute(claim: str, claims: Sequence[set[str]]) -> tuple[Claim, ...]:
+    """The method pairs no claim with a rival, so each one stands alone."""
+    return (Claim(claim, tuple(n for n, made in enumerate(claims, 1) if claim in made)),)
 
 
 def _windows(draft: str) -> set[Gram]:

@@ -1,0 +1,131 @@
+"""How well each scorer tells settled sections from unsettled ones, and how fast.
+
+The rows that need third-party data run only with `--shared DIR --flask-src DIR`.
+"""
+
+import argparse
+import random
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from benchmarks import DATA, best_time, load
+from draft_stability.scoring import SCORERS, Scorer, load_scorer
+from draft_stability.verdicts import Verdict
+
+Row = tuple[str, str, str]
+"""What is counted, its target, and the result."""
+
+OPEN_LINE = re.compile(r"^OPEN:.*$", re.MULTILINE)
+MIXTURES = 200
+
+
+def share(verdicts: Sequence[Verdict], wanted: Verdict) -> str:
+    return f"{verdicts.count(wanted)}/{len(verdicts)}"
+
+
+def verdicts_on(file: str, score: Scorer, settled: bool, half: int | None) -> list[Verdict]:
+    cases, data = load(DATA / "cases.json"), load(DATA / file)
+    names = sorted(cases) if half is None else sorted(cases)[half::2]
+    return [
+        score(data["sections"][name], data["sources"][name]).verdict
+        for name in names
+        if name in data["sections"] and (cases[name]["truth"] == "settled") == settled
+    ]
+
+
+def section_rows(score: Scorer, half: int | None) -> Iterator[Row]:
+    for file, caught, accused in (("marked.json", 97, 7), ("plain.json", 90, 10)):
+        unsettled, settled = (verdicts_on(file, score, truth, half) for truth in (False, True))
+        yield f"{file}: unsettled, HUMAN", f"≥ {caught}%", share(unsettled, Verdict.HUMAN)
+        yield f"{file}: settled, HUMAN", f"≤ {accused}%", share(settled, Verdict.HUMAN)
+        yield f"{file}: settled, MODEL-DRAFT", "≥ 60%", share(settled, Verdict.MODEL_DRAFT)
+    weak = verdicts_on("small-model.json", score, False, half)
+    yield "small-model.json: unsettled, MODEL-DRAFT", "0", share(weak, Verdict.MODEL_DRAFT)
+
+
+def claims_row(score: Scorer) -> Row:
+    rows = load(DATA / "claims.json")
+    right = 0
+    for row in rows:
+        verdict = score(row["drafts"], {}).verdict
+        outcome = (verdict is Verdict.HUMAN, verdict is Verdict.UNMEASURED)
+        right += outcome == (row.get("human", False), row.get("unmeasured", False))
+    return "claims.json: right", "all", f"{right}/{len(rows)}"
+
+
+def article_rows(score: Scorer, shared: Path) -> Iterator[Row]:
+    sections = load(shared / "data" / "sections" / "article-fixture.json")["sections"]
+    for name, target in (("install", "MODEL-DRAFT"), ("retry-behavior", "HUMAN")):
+        yield f"article: {name}", target, score(sections[name], {}).verdict.short
+
+
+def flask_rows(score: Scorer, shared: Path, code: Path) -> Iterator[Row]:
+    sources = {str(file): file.read_text(encoding="utf-8") for file in sorted(code.rglob("*.py"))}
+    pages = load(shared / "data" / "flask-drafts.json")
+    sections = [drafts for page in pages.values() for drafts in page.values()]
+
+    def human(groups: list[list[str]]) -> str:
+        return share([score(drafts, sources).verdict for drafts in groups], Verdict.HUMAN)
+
+    asking = [drafts for drafts in sections if all(map(OPEN_LINE.search, drafts))]
+    silent = [drafts for drafts in sections if not any(map(OPEN_LINE.search, drafts))]
+    chance = random.Random(0)
+    mixed = [
+        [OPEN_LINE.sub("", chance.choice(drafts)) for drafts in chance.sample(sections, 3)]
+        for _ in range(MIXTURES)
+    ]
+    yield "Flask: every draft asks, HUMAN", "all", human(asking)
+    yield "Flask: no draft asks, HUMAN", "≤ 5", human(silent)
+    yield "Flask: three sections mixed, HUMAN", "≥ 95%", human(mixed)
+
+
+def forget_cached_work() -> None:
+    for name, module in list(sys.modules.items()):
+        if name.startswith("draft_stability.scoring."):
+            for member in vars(module).values():
+                if hasattr(member, "cache_clear"):
+                    member.cache_clear()
+
+
+def seconds_for(score: Scorer) -> float:
+    """One pass over plain.json, with no help from earlier passes."""
+    data = load(DATA / "plain.json")
+
+    def work() -> None:
+        forget_cached_work()
+        for name, drafts in data["sections"].items():
+            score(drafts, data["sources"][name])
+
+    return best_time(work, repeats=15)
+
+
+def rows_for(score: Scorer, options: argparse.Namespace) -> Iterator[Row]:
+    yield from section_rows(score, options.half)
+    yield claims_row(score)
+    if options.shared:
+        yield from article_rows(score, options.shared)
+    if options.shared and options.flask_src:
+        yield from flask_rows(score, options.shared, options.flask_src)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--shared", type=Path, help="the folder that holds data/flask-drafts.json")
+    parser.add_argument("--flask-src", type=Path, help="Flask 3.1.3's src/flask")
+    parser.add_argument("--half", type=int, choices=(0, 1), help="only every other section")
+    options = parser.parse_args()
+    scorers = [load_scorer(name) for name in SCORERS]
+    print(f"| Input | Target | {' | '.join(SCORERS)} |\n|---|---|{'---|' * len(SCORERS)}")
+    for rows in zip(*(rows_for(score, options) for score in scorers), strict=True):
+        print(f"| {rows[0][0]} | {rows[0][1]} | {' | '.join(row[2] for row in rows)} |")
+    facts, shingle = (seconds_for(load_scorer(name)) for name in ("facts", "shingle"))
+    print(
+        f"\nplain.json: facts {facts * 1000:.0f} ms, shingle {shingle * 1000:.0f} ms, "
+        f"{facts / shingle:.1f} times as long (target: at most 5)"
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,88 @@
+"""Points on which drafts make competing claims."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from draft_stability.scoring.facts.quotes import quote
+from draft_stability.scoring.facts.reading import Reading
+from draft_stability.scoring.facts.rivals import rivals_among
+from draft_stability.scoring.facts.statements import Statement, statements_in
+from draft_stability.scoring.facts.support import Support
+from draft_stability.scoring.facts.values import NAME
+from draft_stability.scoring.score import Claim
+
+MOST_DISPUTES = 20
+Dispute = tuple[Claim, ...]
+
+
+def disputes_among(readings: Sequence[Reading], support: Support) -> tuple[Dispute, ...]:
+    statements = statements_in(readings)
+    points = _connected(rivals_among(statements, readings, support))
+    disputed = {statement.value.normal for point in points for statement in point}
+    points += _unsupported(statements, readings, support, disputed)
+    return tuple(dict.fromkeys(map(_claims, points)))[:MOST_DISPUTES]
+
+
+def summary_of(dispute: Dispute) -> str:
+    if len(dispute) == 1:
+        return f"only some drafts, and no source: {dispute[0].says}"
+    return " vs. ".join(claim.says for claim in dispute[:3])
+
+
+def _connected(pairs: Iterable[tuple[Statement, Statement]]) -> list[list[Statement]]:
+    """Rivals of rivals dispute one point."""
+    neighbours: dict[Statement, list[Statement]] = defaultdict(list)
+    for a, b in pairs:
+        neighbours[a].append(b)
+        neighbours[b].append(a)
+    points = []
+    seen = set()
+    for first in neighbours:
+        if first not in seen:
+            seen.add(first)
+            point = [first]
+            for statement in point:
+                fresh = [
+                    other for other in dict.fromkeys(neighbours[statement]) if other not in seen
+                ]
+                seen.update(fresh)
+                point += fresh
+            points.append(point)
+    return points
+
+
+def _unsupported(
+    statements: Sequence[Statement],
+    readings: Sequence[Reading],
+    support: Support,
+    disputed: set[str],
+) -> Iterator[list[Statement]]:
+    """Figures and addresses that only some drafts state and no source holds: likely guesses."""
+    by_value: dict[str, list[Statement]] = defaultdict(list)
+    for statement in statements:
+        value = statement.value
+        if statement.has_value and value.kind != NAME and not value.casual:
+            by_value[value.normal].append(statement)
+    found = 0
+    for normal, group in by_value.items():
+        everywhere = all(normal in reading.content for reading in readings)
+        if not (everywhere or normal in disputed or support.holds(group[0].value)):
+            yield group
+            if (found := found + 1) == MOST_DISPUTES:
+                return
+
+
+def _claims(point: Sequence[Statement]) -> Dispute:
+    sides: dict[tuple[str, str], list[Statement]] = defaultdict(list)
+    on_bounds = len({statement.value.normal for statement in point}) == 1
+    on_bounds = on_bounds and len({statement.value.bound for statement in point} - {""}) > 1
+    for statement in point:
+        sides[statement.value.normal, statement.value.bound if on_bounds else ""].append(statement)
+    claims = [
+        Claim(
+            quote(side[0].sentence.text, around=normal),
+            tuple(sorted({number for statement in side for number in statement.drafts})),
+        )
+        for (normal, _), side in sides.items()
+    ]
+    return tuple(sorted(claims, key=lambda claim: (-len(claim.drafts), claim.says)))

@@ -1,0 +1,12 @@
+"""Draft text cut to a length that suits a record."""
+
+LONGEST_QUOTE = 160
+
+
+def quote(text: str, around: str = "", longest: int = LONGEST_QUOTE) -> str:
+    text = " ".join(text.split())
+    if len(text) <= longest:
+        return text
+    start = max(0, min(text.find(around) - longest // 2, len(text) - longest))
+    end = start + longest
+    return "…" * (start > 0) + text[start:end].strip() + "…" * (end < len(text))

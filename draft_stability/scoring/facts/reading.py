@@ -1,0 +1,127 @@
+"""A draft as sentences and clauses, with the values that they state."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from draft_stability.scoring.facts import numerals
+from draft_stability.scoring.facts.layout import take_apart
+from draft_stability.scoring.facts.units import UNITS
+from draft_stability.scoring.facts.values import Value, starts_example, value_at
+from draft_stability.scoring.facts.vocabulary import word_for
+
+_UNSPACED = "\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3\u0e00-\u0eff"
+_UNSPACED_WORDS = [
+    *sorted((name for name in UNITS if name[0] >= "\u3041"), key=len, reverse=True),
+    *("ません", "ない", "启用", "开启", "禁用", "关闭", "有効", "無効"),
+    *("最多", "最少", "至少", "最大", "最小", "以上", "以下", "未満", "例如", "例えば"),
+]
+_VALUES = r"""`[^`]{1,200}`|[vV]?\d+(?:[.,]\d+)*|[,;:()|%+$]|[<>]=?|(?<![\w-])--?[A-Za-z][\w-]*"""
+_URL = r"https?://[!#-&*-;=?-Z^_a-z~]+"
+_ASCII_TOKEN = re.compile(rf"{_URL}|(?![vV]\d)[A-Za-z_]\w*(?:['.]\w+)*|{_VALUES}", re.ASCII)
+_LETTER = rf"[^\W{_UNSPACED}]"
+_TOKEN = re.compile(
+    rf"{_URL}|{_VALUES}|{_LETTER}+(?:['.]{_LETTER}+)*|{'|'.join(_UNSPACED_WORDS)}"
+    rf"|[{_UNSPACED}—–、≤≥×€£¥]"
+)
+_SWITCHED_ON = re.compile(r"\b(is|are|turned|switched|to) on(?= by default| unless|[.,;]|$)")
+_WORD = re.compile(r"\w+")
+_SPACED_THOUSANDS = re.compile(r"(?<=\d)[ _](?=000\b)|(?<=\d)_(?=\d{3}\b)")
+
+
+class Clause(NamedTuple):
+    topic: frozenset[str]
+    negative: bool
+    values: list[Value]
+
+
+class Sentence(NamedTuple):
+    text: str
+    words: frozenset[str]
+    topic: frozenset[str]
+    negative: bool
+    clauses: list[Clause]
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str
+    number: int
+    sentences: list[Sentence]
+    content: frozenset[str]
+    open_lines: list[str]
+
+
+def read(draft: str, number: int) -> Reading:
+    prose, code, open_lines = take_apart(draft)
+    language = numerals.language_of(frozenset(draft.lower().split()))
+    sentences = [_sentence(text, language) for text in prose]
+    content = {word_for(word).stem for word in set(_WORD.findall(code))}
+    for sentence in sentences:
+        content |= sentence.topic
+        for clause in sentence.clauses:
+            for value in clause.values:
+                content.update(value.content)
+    return Reading(draft, number, sentences, frozenset(content - {""}), open_lines)
+
+
+def topic_of(text: str) -> frozenset[str]:
+    return frozenset(word_for(token).stem for token in _tokens(text.replace("`", " "))) - {""}
+
+
+def _tokens(text: str) -> list[str]:
+    return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text)
+
+
+def _sentence(text: str, language: str) -> Sentence:
+    normal = text
+    if not text.isascii():
+        normal = numerals.with_han_digits(unicodedata.normalize("NFKC", text).replace("’", "'"))
+    if "00" in normal:
+        normal = _SPACED_THOUSANDS.sub("", normal)
+    if " on" in normal:
+        normal = _SWITCHED_ON.sub(r"\1 enabled", normal)
+    tokens = _tokens(normal)
+    words = list(map(str.lower, tokens))
+    as_written = frozenset(words)
+    if numerals.may_spell_numbers(words, language):
+        tokens = _tokens(numerals.with_digits(normal, language))
+        words = list(map(str.lower, tokens))
+    clauses = _clauses(tokens, words, as_written, language)
+    topic: frozenset[str] = frozenset()
+    negative = False
+    if clauses:
+        topic = topic.union(*[clause.topic for clause in clauses])
+        negative = sum([clause.negative for clause in clauses]) % 2 == 1
+    return Sentence(text, as_written, topic, negative, clauses)
+
+
+def _clauses(
+    tokens: list[str], words: list[str], as_written: frozenset[str], language: str
+) -> list[Clause]:
+    clauses = []
+    stems: list[str] = []
+    values: list[Value] = []
+    negative = False
+    examples_from = starts_example(words, as_written)
+    taken_until = 0
+    for at, token in enumerate(tokens):
+        if at < taken_until:
+            continue
+        stem, reverses, ends_clause, may_be_value = word_for(token)
+        if may_be_value and (found := value_at(tokens, words, at, as_written, language)):
+            value, taken_until = found
+            if at < examples_from:
+                values.append(value)
+        elif ends_clause:
+            if stems or values:
+                clauses.append(Clause(frozenset(stems), negative, values))
+                stems, values, negative = [], [], False
+        else:
+            negative ^= reverses
+            if stem:
+                stems.append(stem)
+    if stems or values:
+        clauses.append(Clause(frozenset(stems), negative, values))
+    return clauses

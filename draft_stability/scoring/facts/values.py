@@ -1,0 +1,171 @@
+"""The values that prose states, normalised so that spellings of one value compare equal."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from draft_stability.scoring.facts.numerals import amount_of, canonical
+from draft_stability.scoring.facts.units import COUNT, UNITS
+from draft_stability.scoring.facts.vocabulary import word_for, word_set
+
+NAME, URL, VERSION = "name", "url", "version"
+
+
+class Value(NamedTuple):
+    kind: str
+    normal: str
+    content: tuple[str, ...]
+    """What the value adds to the draft's content words."""
+    bound: str = ""
+    casual: bool = False
+    """Whether prose often holds such a value without claiming anything: "in two ways"."""
+
+
+def _phrases(table: dict[str, str]) -> dict[tuple[str, ...], str]:
+    return {
+        tuple(phrase.split()): bound
+        for bound, phrases in table.items()
+        for phrase in phrases.split(",")
+    }
+
+
+_BOUNDS_BEFORE = _phrases(
+    {
+        ">=": ">=, ≥, at least, minimum, minimum of, min, no less than, no fewer than, since, "
+        "mindestens, au moins, al menos, 至少, 最少, 最小",
+        "<=": "<=, ≤, at most, up to, maximum, maximum of, max, no more than, not more than, "
+        "within, höchstens, maximal, bis zu, au plus, hasta, 最多, 最大",
+        ">": ">, more than, greater than, larger than, longer than, newer than, over, above",
+        "<": "<, less than, fewer than, smaller than, shorter than, older than, under, below",
+    }
+)
+_BOUNDS_AFTER = _phrases(
+    {
+        ">=": "+, or later, or newer, or higher, or above, or more, or greater, and later, "
+        "and newer, and above, and up, 以上",
+        "<=": "or earlier, or older, or lower, or below, or less, or fewer, and earlier, "
+        "and older, and below, 以下",
+        "<": "未満",
+    }
+)
+_PERIODS = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month"}
+_SINGLE_UNITS = word_set("minute hour day week month year")
+_REFERENCES = word_set("step steps figure table section chapter schritt étape paso")
+_EXAMPLE_WORDS = word_set(
+    "e.g example instance such like as suppose say imagine beispiel z.b exemple ejemplo 例如 例えば"
+)
+_EXAMPLE_PHRASES = {
+    *[("for", "example"), ("for", "instance"), ("such", "as"), ("as", "in"), ("this", "example")],
+    *[(",", "say"), ("zum", "beispiel"), ("par", "exemple"), ("por", "ejemplo")],
+}
+_EXAMPLE_OPENERS = word_set("e.g like suppose imagine z.b 例如 例えば")
+_CODE_NUMBER = re.compile(r"([<>]=?)? ?([vV]?\d+(?:[.,]\d+)*) ?([A-Za-z%]*)")
+_WORD = re.compile(r"[^\W_]+")
+
+
+def starts_example(words: Sequence[str], word_bag: frozenset[str]) -> int:
+    """Where a sentence's example begins, or its length when it has none."""
+    if not _EXAMPLE_WORDS.isdisjoint(word_bag):
+        for at, word in enumerate(words):
+            if word in _EXAMPLE_OPENERS or (at and (words[at - 1], word) in _EXAMPLE_PHRASES):
+                return at
+    return len(words)
+
+
+def value_at(
+    tokens: Sequence[str], words: Sequence[str], at: int, as_written: frozenset[str], language: str
+) -> tuple[Value, int] | None:
+    """The value that starts at a token, and the position after it."""
+    token, word = tokens[at], words[at]
+    if word in ("a", "an"):
+        following = words[at + 1] if at + 1 < len(words) else ""
+        return _quantity("1", words, at, True, language) if following in _SINGLE_UNITS else None
+    if word in ("one", "once"):
+        return _quantity("1", words, at, True, language)
+    if word in _PERIODS:
+        return _quantity("1", [word, _PERIODS[word]], 0, True, language)[0], at + 1
+    if token[0] == "`":
+        return _code(token[1:-1], words, at, language), at + 1
+    if word.startswith(("http://", "https://")):
+        return _url(token), at + 1
+    if word[0].isdecimal() or (word[0] == "v" and word[1:2].isdecimal()):
+        if at and words[at - 1] in _REFERENCES:
+            return None
+        return _quantity(word, words, at, word not in as_written or word == "1", language)
+    if token[0] == "-" or (len(token) > 1 and "'" not in token and word not in _EXAMPLE_OPENERS):
+        return (_name(token), at + 1) if _WORD.search(token) else None
+    return None
+
+
+def _code(code: str, words: Sequence[str], at: int, language: str) -> Value:
+    if code.startswith(("http://", "https://")):
+        return _url(code)
+    number = _CODE_NUMBER.fullmatch(code.lower())
+    if not number or (number[3] and number[3] not in UNITS):
+        return _name(code)
+    before = [number[1]] if number[1] else list(words[max(0, at - 3) : at])
+    after = [number[3]] if number[3] else words[at + 1 : at + 4]
+    return _quantity(number[2], [*before, number[2], *after], len(before), False, language)[0]
+
+
+def _name(text: str) -> Value:
+    # A call's arguments are an example. Its name is the claim.
+    name = (text.partition("(")[0] or text).strip("\"' @")
+    return Value(NAME, name, tuple(word_for(part).stem for part in _WORD.findall(name)))
+
+
+def _url(text: str) -> Value:
+    address = text.rstrip(".,;:!?*_/")
+    local = "//localhost" in address or "//127.0.0.1" in address
+    return Value(URL, address, (address,), casual=local)
+
+
+def _quantity(
+    digits: str, words: Sequence[str], at: int, casual: bool, language: str
+) -> tuple[Value, int]:
+    end = at + 1
+    number = digits.lstrip("v")
+    amount = amount_of(number, language)
+    unit = UNITS.get(words[end]) if end < len(words) else None
+    if amount is None or (not unit and (number != digits or _is_dotted(number, amount))):
+        kind, normal = VERSION, number.replace(",", ".")
+        while normal.endswith(".0"):
+            normal = normal[:-2]
+        kind = kind if "." in normal else COUNT.kind
+    else:
+        end += unit is not None
+        kind, size = unit or COUNT
+        amount *= size
+        # "1 hour 30 minutes" is one amount.
+        while kind == "time" and (part := _smaller_part(words, end, size)):
+            amount, size, end = amount + part[0] * part[1], part[1], end + 2
+        normal = canonical(amount)
+        kind = VERSION if kind == COUNT.kind and "." in normal else kind
+    bound = _bound_before(words, at)
+    for length in (2, 1):
+        if after := _BOUNDS_AFTER.get(tuple(words[end : end + length])):
+            bound, end = after, end + length
+            break
+    return Value(kind, normal, (normal,), bound, casual and unit is None), end
+
+
+def _is_dotted(number: str, amount: float) -> bool:
+    """Python 3.10 is not Python 3.1, so a bare dotted number keeps its digits."""
+    return "." in number and not amount.is_integer()
+
+
+def _smaller_part(words: Sequence[str], at: int, size: float) -> tuple[int, float] | None:
+    if at + 1 < len(words) and words[at].isdecimal() and len(words[at]) <= 3:
+        unit = UNITS.get(words[at + 1])
+        if unit and unit.kind == "time" and unit.size < size:
+            return int(words[at]), unit.size
+    return None
+
+
+def _bound_before(words: Sequence[str], at: int) -> str:
+    # One word may stand between: "at least Python 3.9".
+    for end in (at, at - 1):
+        for start in range(max(0, end - 3), end):
+            if bound := _BOUNDS_BEFORE.get(tuple(words[start:end])):
+                return bound
+    return ""

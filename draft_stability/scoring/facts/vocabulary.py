@@ -1,0 +1,101 @@
+"""What each word contributes to a statement: a topic, a reversal, a boundary, or nothing."""
+
+from functools import lru_cache
+from threading import Lock
+from typing import NamedTuple
+
+from Stemmer import Stemmer  # type: ignore[import-not-found]
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+class Word(NamedTuple):
+    stem: str = ""
+    """Empty for a word that names no topic."""
+    reverses: bool = False
+    ends_clause: bool = False
+    may_be_value: bool = False
+
+
+_FILLERS = word_set(
+    """a an the this that these those it its they them their there here you your we our i is are
+    was were be been being am do does did has have had having will would shall can could may might
+    should must of to in on at by for from with as into onto about per via also then than too very
+    just each every any all some both either such what who whom whose how itself own one ones
+    always still simply please get gets turned switched
+    der die das den dem des ein eine einen einem einer ist sind wird werden sie le la les un une
+    du de est sont ne el los las una es se il lo o os um uma het een"""
+)
+_NEGATIONS = word_set(
+    """not no never cannot neither none nothing without
+    nicht kein keine keinen keiner nie niemals pas jamais aucun aucune nunca não non mai niet geen
+    nooit inte ikke не нет 不 没 沒 未 无 無 ません ない 않 안 없"""
+)
+_CONNECTIVES = word_set(
+    """, ; : ( ) | — – 、 and or nor but while whereas so because which
+    und oder aber et ou mais pero и или но"""
+)
+_SIGNS = word_set("< <= > >= ≤ ≥ + %")
+_VALUE_WORDS = word_set("a an one once hourly daily weekly monthly")
+# The words before the slash mean the same. Those after it mean the opposite.
+_OPPOSITES = """
+    enable activate / disable deactivate off; allow permit accept admit / deny reject refuse forbid
+    block disallow prohibit; require mandatory / optional; include / exclude omit; true / false;
+    succeed / fail; keep retain preserve / delete discard remove drop; before / after;
+    first / last; ascending / descending; oldest / newest; synchronous / asynchronous;
+    synchronously / asynchronously; sensitive / insensitive; public / private; open / closed;
+    increase / decrease; valid / invalid; secure / insecure; mutable / immutable;
+    reversible / irreversible; permanent / temporary; automatic automatically / manual manually;
+    visible / hidden; present / absent; inclusive / exclusive; uppercase / lowercase;
+    compatible / incompatible; higher / lower; highest / lowest; maximum max / minimum min;
+    parallel concurrently / sequentially serially; absolute / relative; eagerly / lazily;
+    safe / unsafe; supported / unsupported; limited / unlimited; available / unavailable;
+    aktiviert eingeschaltet / deaktiviert ausgeschaltet; activé activée / désactivé désactivée;
+    activado activada habilitado habilitada / desactivado desactivada deshabilitado deshabilitada;
+    ativado ativada / desativado desativada; включен включено / выключено отключен отключено;
+    启用 开启 / 禁用 关闭; 有効 / 無効
+"""
+_stemmer = Stemmer("english", 0)
+_stemmer_lock = Lock()
+
+
+def _stem(word: str) -> str:
+    with _stemmer_lock:
+        return str(_stemmer.stemWord(word))
+
+
+def _poles() -> dict[str, Word]:
+    poles = {"kept": Word("keep")}
+    for entry in _OPPOSITES.split(";"):
+        same, opposite = (side.split() for side in entry.split("/"))
+        poles |= {_stem(word): Word(_stem(same[0])) for word in same}
+        poles |= {_stem(word): Word(_stem(same[0]), reverses=True) for word in opposite}
+    return poles
+
+
+_POLES = _poles()
+
+
+@lru_cache(maxsize=65536)
+def word_for(token: str) -> Word:
+    word = token.lower()
+    if not word.isalpha() or word in _VALUE_WORDS or token[1:] != word[1:]:
+        return _meaning(word)._replace(may_be_value=word not in _CONNECTIVES)
+    return _meaning(word)
+
+
+def _meaning(word: str) -> Word:
+    if word in _CONNECTIVES:
+        return Word(ends_clause=True)
+    if word in _NEGATIONS or word.endswith("n't"):
+        return Word(reverses=True)
+    # Hiragana mostly spells endings and particles.
+    if word in _FILLERS or word in _SIGNS or "ぁ" <= word <= "ゖ":
+        return Word()
+    if word.startswith("un") and word.endswith("ed") and not word.startswith("under"):
+        known = _meaning(word[2:])
+        return Word(known.stem, not known.reverses)
+    stem = _stem(word)
+    return _POLES.get(stem) or Word(stem)

@@ -1,0 +1,29 @@
+"""Comparing every draft with every other."""
+
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from math import fsum
+from statistics import fmean
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+
+class Similarity(NamedTuple):
+    mean: float
+    central: int | None
+    """The index of the draft that is most like the others."""
+
+
+def compare(
+    features: Sequence[T], likeness: Callable[[T, T], float], drafts: Sequence[str]
+) -> Similarity:
+    rows: list[list[float]] = [[] for _ in features]
+    for a, b in combinations(range(len(features)), 2):
+        alike = likeness(features[a], features[b])
+        rows[a].append(alike)
+        rows[b].append(alike)
+    pairs = [alike for index, row in enumerate(rows) for alike in row[index:]]
+    # Exact sums, and ties broken by text, keep the order of the drafts from mattering.
+    central = min(range(len(rows)), key=lambda n: (-fsum(rows[n]), drafts[n]), default=None)
+    return Similarity(fmean(pairs or [1.0]), central)
