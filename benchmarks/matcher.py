@@ -10,7 +10,7 @@ import markdown
 from docutils.core import publish_doctree
 
 from benchmarks import DATA, best_time, load
-from draft_stability.evidence.drafts import grams_in, shared_runs
+from draft_stability.evidence.drafts import Quotable, shared_runs
 from draft_stability.evidence.matcher import find_matches
 from draft_stability.evidence.model import Origin, Passage
 from draft_stability.sections.markup import prose_of, scan
@@ -79,7 +79,7 @@ def one_sentence(draft: str) -> Iterator[Prose]:
 
 
 def passage_of(draft: str, sources: dict[str, str]) -> Passage:
-    return Passage(draft, Origin("draft", ""), shared_runs(draft, grams_in(sources.values())))
+    return Passage(draft, Origin("draft", ""), shared_runs(draft, Quotable(sources.values())))
 
 
 def recall(paste: Callable[[str], Iterator[Prose]]) -> tuple[int, int]:

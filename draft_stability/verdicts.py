@@ -4,6 +4,7 @@ from enum import Enum
 
 DRAFT_CUT = 0.90
 OUTLINE_CUT = 0.75
+MIN_USABLE_DRAFTS = 3
 
 
 class Verdict(Enum):

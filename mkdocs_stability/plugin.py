@@ -28,7 +28,7 @@ from draft_stability.findings import Finding
 from draft_stability.records.comment import is_record_file
 from draft_stability.render import STYLESHEET
 from draft_stability.render.marks import marks_for, unmeasured_mark
-from draft_stability.review import Review, review
+from draft_stability.review import Review, review_for_build
 from draft_stability.sections.model import Page
 from draft_stability.site import RECORD_FOLDER, Site
 from mkdocs_stability.pages import include_folders, read_page
@@ -130,7 +130,7 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             self.on_site(site)
             return
         try:
-            self._review = review(site)
+            self._review = review_for_build(site)
         except StabilityError as error:
             raise PluginError(f"stability: {error}") from None
         for report in self._review.reports:

@@ -14,7 +14,7 @@ from draft_stability.errors import StabilityError
 from draft_stability.files import digest
 from draft_stability.findings import printable
 from draft_stability.render.marks import marks_for
-from draft_stability.review import Review, review
+from draft_stability.review import Review, review_for_build
 from draft_stability.site import Site
 from sphinx_stability.options import config_file
 from sphinx_stability.state import build_of, kept_in
@@ -37,7 +37,7 @@ def _check(app: Sphinx, env: BuildEnvironment) -> list[str]:
     if build.on_site:
         build.on_site(site)
     try:
-        result = review(site)
+        result = review_for_build(site)
     except StabilityError as error:
         logger.error("stability: %s", error)
         app.statuscode = 1

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.server import ModelServer
 from tests.support.sites import HOSTS, Project
 
 
@@ -23,3 +24,9 @@ def sphinx_project(tmp_path):
 def either_project(request, tmp_path):
     """One project for each host, where the markup makes no difference."""
     return Project(tmp_path / "project", request.param)
+
+
+@pytest.fixture
+def server():
+    with ModelServer() as running:
+        yield running

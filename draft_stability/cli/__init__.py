@@ -5,10 +5,10 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from draft_stability.cli import check, decisions, importing, score, status
+from draft_stability.cli import check, decisions, explain, importing, measure, score, status
 from draft_stability.errors import StabilityError
 
-_COMMAND_MODULES = (score, importing, check, status, decisions)
+_COMMAND_MODULES = (measure, check, status, explain, decisions, score, importing)
 
 
 def build_parser() -> argparse.ArgumentParser:

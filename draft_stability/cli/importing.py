@@ -1,20 +1,26 @@
 """`import`: a fixture into a page's record."""
 
 from argparse import Namespace
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from draft_stability.cli import arguments as shared
 from draft_stability.cli.output import outcome_data, print_json, print_outcomes
 from draft_stability.cli.targets import page_at
 from draft_stability.errors import StabilityError
-from draft_stability.evidence.drafts import grams_in, shared_runs
+from draft_stability.evidence.drafts import Quotable, shared_runs
 from draft_stability.files import FileError
+from draft_stability.gate.ownership import Standing, standings_of
 from draft_stability.hosts import load_site
 from draft_stability.measurements import Measurement, store_measurements
 from draft_stability.records.changes import scored
+from draft_stability.records.ledger import read_ledger
 from draft_stability.records.model import Draft
-from draft_stability.scoring import DEFAULT_SCORER, load_scorer
-from draft_stability.scoring.fixture import read_fixture
+from draft_stability.sampling.inputs import section_inputs
+from draft_stability.sampling.sources import SourceLibrary
+from draft_stability.scoring import load_scorer
+from draft_stability.scoring.fixture import FixtureSection, read_fixture
 from draft_stability.sections.lookup import find_section
 
 
@@ -31,7 +37,8 @@ def run(arguments: Namespace) -> int:
     fixture = read_fixture(arguments.fixture, arguments.k)
     site = load_site(arguments.config_file)
     page = page_at(site, arguments.page)
-    scorer = arguments.scorer or DEFAULT_SCORER
+    scorer = arguments.scorer or site.options.scorer
+    standings, library = standings_of(site, read_ledger(site)), SourceLibrary(site)
     found: dict[str, Measurement] = {}
     for item in fixture:
         try:
@@ -40,13 +47,26 @@ def run(arguments: Namespace) -> int:
             raise FileError(arguments.fixture, f"{error} Nothing was imported.") from None
         if section.id in found:
             raise FileError(arguments.fixture, f"two of its names mean the section '{section.id}'.")
-        quotable = grams_in(item.sources.values())
-        drafts = [Draft(section.id, text, shared_runs(text, quotable)) for text in item.drafts]
-        score = load_scorer(scorer)(item.drafts, item.sources)
-        found[section.id] = Measurement(section, scored(score, scorer, drafts), drafts)
+        found[section.id] = _measured(item, standings[section.key], library, scorer)
     outcomes = store_measurements(site, list(found.values()), arguments.release)
     if arguments.format == "json":
         print_json({"sections": list(map(outcome_data, outcomes))})
     else:
         print_outcomes(outcomes)
     return 0
+
+
+def _measured(
+    item: FixtureSection, standing: Standing, library: SourceLibrary, scorer: str
+) -> Measurement:
+    section, settings = standing.section, standing.settings
+    page = library.site.pages[section.page]
+    named: Mapping[str, str] = {}
+    inputs = {}
+    if settings.sources:
+        named = library.for_page(page, settings.sources).files
+        inputs = section_inputs(library, page, settings)
+    quotable = Quotable([*item.sources.values(), *named.values()])
+    drafts = [Draft(section.id, text, shared_runs(text, quotable)) for text in item.drafts]
+    score = load_scorer(scorer)(item.drafts, item.sources or named)
+    return Measurement(section, replace(scored(score, scorer, drafts), inputs=inputs), drafts)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -60,9 +61,19 @@ def print_outcomes(outcomes: Sequence[Outcome]) -> None:
         for outcome in outcomes
     ]
     print_table(("SECTION", "VERDICT", "SCORE", "CHANGE"), rows)
+    cautions = Counter(caution for outcome in outcomes for caution in outcome.entry.cautions)
+    for caution, count in cautions.items():
+        print(f"Caution for {counted(count, 'section')}: {caution}")
 
 
 def _change(outcome: Outcome) -> str:
-    if looser := outcome.entry.latest_verdict:
-        return f"kept; --release would loosen it to {looser.short}"
-    return "none" if outcome.entry.verdict is outcome.before else f"was {outcome.before.short}"
+    entry, changes = outcome.entry, []
+    if entry.latest_verdict:
+        changes.append(f"kept; --release would loosen it to {entry.latest_verdict.short}")
+    if entry.verdict is not outcome.before:
+        changes.append(f"was {outcome.before.short}")
+    if entry.drifted_from is not None:
+        changes.append(f"drift in the sources: the score fell from {figure(entry.drifted_from)}")
+    if entry.narrowed:
+        changes.append("sources narrowed")
+    return "; ".join(changes) or "none"

@@ -5,13 +5,13 @@ from argparse import Namespace
 from collections import Counter
 from typing import Any
 
+from draft_stability.assessment import assess, doubts_about
 from draft_stability.cli.arguments import Commands, add_command
 from draft_stability.cli.output import counted, figure, print_json, print_table
 from draft_stability.cli.targets import sections_at
 from draft_stability.files import shown
-from draft_stability.gate.ownership import Basis, Standing, standings_of
+from draft_stability.gate.ownership import Basis, Standing
 from draft_stability.hosts import load_site
-from draft_stability.records.ledger import read_ledger
 
 _NOTES = {
     Basis.PIN: "pinned",
@@ -28,8 +28,7 @@ def add_commands(commands: Commands) -> None:
 def run(arguments: Namespace) -> int:
     """List every section with its verdict."""
     site = load_site(arguments.config_file)
-    ledger = read_ledger(site)
-    standings = standings_of(site, ledger)
+    ledger, standings = assess(site)
     chosen = [standings[section.key] for section in sections_at(site, arguments.paths)]
     if arguments.format == "json":
         print_json({"sections": list(map(_data, chosen))})
@@ -38,8 +37,7 @@ def run(arguments: Namespace) -> int:
         tally = Counter(standing.verdict.short for standing in chosen)
         shares = ", ".join(f"{count} {name}" for name, count in tally.items())
         print(f"\n{counted(len(chosen), 'section')}: {shares}")
-    # The verdicts above cannot be trusted while a record or a pin is unreadable.
-    doubts = [*ledger.errors, *(p for page in site.pages.values() for p in page.problems)]
+    doubts = doubts_about(site, ledger)
     for doubt in doubts:
         print(f"draft-stability: error: {doubt}", file=sys.stderr)
     return 2 if doubts else 0
@@ -59,7 +57,7 @@ def _data(standing: Standing) -> dict[str, Any]:
         "line": section.line,
         "verdict": standing.verdict.value,
         "stability": _own_score(standing),
-        "stale": False,
+        "stale": bool(standing.stale),
         "approved": standing.approval is not None,
     }
 
@@ -67,6 +65,8 @@ def _data(standing: Standing) -> dict[str, Any]:
 def _row(standing: Standing) -> list[str]:
     section = standing.section
     notes = [_NOTES.get(standing.basis)]
+    if standing.stale:
+        notes.append(f"stale ({', '.join(standing.stale)})")
     if standing.entry.approval:
         notes.append("approved" if standing.approval else "approval lapsed")
     return [

@@ -76,3 +76,28 @@ def list_of(reader: Reader[T]) -> Reader[tuple[T, ...]]:
         return tuple(items)
 
     return read
+
+
+def number(least: float, most: float) -> Reader[float]:
+    def read(value: Any) -> float:
+        try:
+            if least <= float(str(value)) <= most:
+                return float(value)
+        except ValueError:
+            pass
+        raise StabilityError(f"expected a number from {least} to {most}, not {value!r}.")
+
+    return read
+
+
+def whole(least: int, most: int) -> Reader[int]:
+    def read(value: Any) -> int:
+        if not str(value).isdecimal() or not least <= int(value) <= most:
+            raise StabilityError(f"expected a whole number from {least} to {most}, not {value!r}.")
+        return int(value)
+
+    return read
+
+
+def optional(reader: Reader[T]) -> Reader[T | None]:
+    return lambda value: None if value is None else reader(value)

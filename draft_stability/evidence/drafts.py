@@ -1,6 +1,7 @@
 """Recorded drafts as evidence."""
 
 from collections.abc import Container, Iterable, Iterator
+from functools import lru_cache
 
 from draft_stability.evidence.model import Origin, Passage
 from draft_stability.files import digest, shown
@@ -14,16 +15,24 @@ def draft_passages(store: Store) -> Iterator[Passage]:
         file = shown(store.drafts_path(page))
         for draft in drafts:
             description = f"a model's draft of '{draft.section}', kept in {file}"
-            yield Passage(draft.text, Origin(digest(draft.text), description), draft.quoted)
+            origin = Origin(digest(draft.text), description)
+            yield Passage(draft.text, origin, (*draft.quoted, *draft.held))
 
 
-def grams_in(texts: Iterable[str]) -> set[Gram]:
-    """Every run of words in some files, read both as they are and as marked-up text."""
-    found: set[Gram] = set()
-    for text in texts:
-        for reading in {text, plain(text)}:
-            found.update(grams(words_of(reading)))
-    return found
+class Quotable:
+    """Every run of words in some files."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._files = [_grams_in(text) for text in texts]
+
+    def __contains__(self, gram: object) -> bool:
+        return any(gram in file for file in self._files)
+
+
+@lru_cache(maxsize=1024)
+def _grams_in(text: str) -> frozenset[Gram]:
+    """A source may be code or marked-up text, so it is read both ways."""
+    return frozenset(gram for reading in {text, plain(text)} for gram in grams(words_of(reading)))
 
 
 def shared_runs(draft: str, known: Container[Gram]) -> tuple[str, ...]:

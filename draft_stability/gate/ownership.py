@@ -37,6 +37,8 @@ class Standing:
     measurement: Entry
     """The entry that gives it a measured verdict: its own, a parent's or a comment record's."""
     measured_by: Basis
+    stale: tuple[str, ...] = ()
+    """The inputs that have changed since it was measured."""
 
     @property
     def measured_verdict(self) -> Verdict:

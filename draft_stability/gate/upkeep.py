@@ -55,7 +55,7 @@ def _missing_drafts(ledger: Ledger) -> Iterator[Finding]:
     store = ledger.store
     for page, record in store.records.items():
         named = {n for e in record.sections.values() for n in (*e.drafts, *e.earlier_drafts)}
-        if missing := named - store.draft_digests:
+        if missing := named - store.drafts_by_digest.keys():
             message = (
                 f"{len(missing)} of the drafts that this record names are missing or altered, so "
                 f"their text cannot be recognised. Restore {shown(store.drafts_path(page))}."
@@ -107,3 +107,22 @@ def approval_findings(site: Site, standings: Standings) -> Iterator[Finding]:
                 f"Review it, then: {command} --by NAME --reason TEXT"
             )
             yield Finding(Code.APPROVAL_REQUIRED, section.path, section.line, message, section.id)
+
+
+def staleness_findings(site: Site, standings: Standings) -> Iterator[Finding]:
+    for standing in standings.values():
+        section, entry = standing.section, standing.entry
+        place, page = (section.path, section.line), site.pages[section.page].path
+        if standing.stale:
+            message = (
+                f"The measurement of '{section.name}' is stale: its {' and '.join(standing.stale)} "
+                f"changed. Run: {command_for('measure', page)}"
+            )
+            yield Finding(Code.STALE, *place, message, section.id, not site.options.fail_on_stale)
+        if entry.drifted_from is not None and standing.basis is Basis.RECORD:
+            message = (
+                f"Drift in the sources of '{section.name}': its score fell from "
+                f"{entry.drifted_from:.2f} to {entry.stability or 0:.2f} when they changed. "
+                f"See: {command_for('explain', page, section.id)}"
+            )
+            yield Finding(Code.DRIFT, *place, message, section.id, notice=True)

@@ -8,6 +8,9 @@ from draft_stability.records.model import Draft, Entry, Release
 from draft_stability.scoring.score import Score
 from draft_stability.verdicts import Verdict
 
+# A smaller fall is taken for the chance of sampling.
+MIN_DRIFT = 0.02
+
 
 def scored(score: Score, scorer: str, drafts: Sequence[Draft]) -> Entry:
     """The part of an entry that one measurement decides."""
@@ -17,11 +20,13 @@ def scored(score: Score, scorer: str, drafts: Sequence[Draft]) -> Entry:
         stability=score.stability,
         wording=score.wording,
         divergent=score.divergent,
+        disputes=score.disputes,
         open_questions=score.open_questions,
         cautions=score.cautions,
         scorer=scorer,
         samples=score.samples,
         drafts=tuple(digest(draft.text) for draft in drafts),
+        central=digest(drafts[score.central - 1].text) if score.central else "",
     )
 
 
@@ -38,6 +43,7 @@ def remeasured(
     entry = replace(
         _with_decisions_of(old, new),
         earlier_drafts=tuple(name for name in earlier if name not in new.drafts),
+        drifted_from=_drift(old, new),
     )
     if new.verdict.looser_than(in_force) and release:
         trace = Release("release", f"{in_force.short} became {new.verdict.short}. {new.why}")
@@ -50,6 +56,16 @@ def remeasured(
     # Taking the list afresh would free the subheadings that have inherited since.
     keep = old.protected and not release
     return replace(entry, subheadings=old.subheadings if keep else tuple(subheadings))
+
+
+def _drift(old: Entry, new: Entry) -> float | None:
+    """The earlier score, if the score has fallen and changed sources can account for it."""
+    if old.stability is None or new.stability is None or old.scorer != new.scorer:
+        return None
+    if (old.drafts, old.inputs) == (new.drafts, new.inputs):
+        return old.drifted_from
+    changed = old.inputs.get("sources") not in (None, new.inputs.get("sources"))
+    return old.stability if changed and old.stability - new.stability >= MIN_DRIFT else None
 
 
 def forgotten(old: Entry, reason: str) -> Entry:

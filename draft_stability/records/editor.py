@@ -45,7 +45,7 @@ class Editor:
         for draft in drafts:
             kept = self._drafts[page].setdefault(draft.text, draft)
             if overwrite:
-                self._drafts[page][draft.text] = replace(draft, section=kept.section)
+                self._drafts[page][draft.text] = replace(kept, quoted=draft.quoted)
 
     def refile(self, page: str) -> None:
         """Move the entries that were followed to this page into its own record."""

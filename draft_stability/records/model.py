@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any
 
+from draft_stability.scoring.score import Claim
 from draft_stability.verdicts import Verdict
 
 FORMAT = 1
@@ -31,13 +32,21 @@ class Entry:
     latest_verdict: Verdict | None = None
     why: str = ""
     stability: float | None = None
+    drifted_from: float | None = None
     wording: float | None = None
     divergent: tuple[str, ...] = ()
+    disputes: tuple[tuple[Claim, ...], ...] = ()
     open_questions: tuple[str, ...] = ()
     cautions: tuple[str, ...] = ()
     scorer: str = ""
     samples: int | None = None
+    model: str = ""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    sources: tuple[str, ...] = ()
+    narrowed: bool = False
+    inputs: Mapping[str, str] = field(default_factory=dict)
     drafts: tuple[str, ...] = ()
+    central: str = ""
     earlier_drafts: tuple[str, ...] = ()
     subheadings: tuple[str, ...] = ()
     fingerprint: str = ""
@@ -61,11 +70,17 @@ class Draft:
     text: str
     quoted: tuple[str, ...] = ()
     """Runs of its words that its sources hold too. They are not the model's."""
+    held: tuple[str, ...] = ()
+    """Runs of its words that the page already held when it was generated."""
 
 
 _ENTRY_FIELDS: Mapping[str, Any] = {
     "verdict": Verdict,
     "latest_verdict": Verdict,
+    "disputes": lambda disputes: tuple(
+        tuple(Claim(claim["says"], tuple(claim["drafts"])) for claim in claims)
+        for claims in disputes
+    ),
     "approval": lambda data: Approval(**data),
     "releases": lambda items: tuple(Release(**data) for data in items),
 }

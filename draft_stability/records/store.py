@@ -29,9 +29,9 @@ class Store:
         return self.folder / f"{page}{DRAFTS_SUFFIX}"
 
     @cached_property
-    def draft_digests(self) -> set[str]:
+    def drafts_by_digest(self) -> dict[str, Draft]:
         """Site-wide, so that a record moved by hand still finds its drafts."""
-        return {digest(draft.text) for kept in self.drafts.values() for draft in kept}
+        return {digest(draft.text): draft for kept in self.drafts.values() for draft in kept}
 
     def write_record(self, page: str, record: Record) -> None:
         write_text(self.record_path(page), dump_yaml({"format": FORMAT, **as_data(record)}))

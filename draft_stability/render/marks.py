@@ -1,7 +1,7 @@
 """A section's badge and banner as plain words, before any markup."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from draft_stability.config.options import Options
 from draft_stability.config.rules import Settings
@@ -19,13 +19,14 @@ class Mark:
     verdict: str
     label: str
     score: str
-    summary: str
+    stale: str
+    summary: str = ""
     """The banner's one line. Empty when banners are off for this section."""
-    details: tuple[str, ...]
+    details: tuple[str, ...] = ()
 
     def as_text(self) -> str:
         """For formats in which nothing can be folded away."""
-        badge = " ".join(filter(None, (self.label, self.score)))
+        badge = " ".join(filter(None, (self.label, self.score, self.stale)))
         return f"[{badge}] {self.summary}".strip()
 
 
@@ -54,12 +55,14 @@ def mark_for(standing: Standing, options: Options) -> Mark:
     has_score = standing.basis in (Basis.RECORD, Basis.COMMENT)
     stability = standing.measurement.stability if has_score else None
     score = "" if stability is None else f"{stability:.2f}"
+    stale = labels["badge_stale"] if standing.stale else ""
+    badge = Mark(verdict.slug, labels[f"badge_{name}"], score, stale)
     silent = verdict in (Verdict.UNMEASURED, Verdict.EXEMPT) and options.banners == "measured"
     if silent or options.banners == "none":
-        return Mark(verdict.slug, labels[f"badge_{name}"], score, "", ())
+        return badge
     summary = " ".join([labels[f"owner_{name}"], *_state(standing, options, labels)])
     details = (_why(standing, labels), *_evidence(standing, score, labels))
-    return Mark(verdict.slug, labels[f"badge_{name}"], score, summary, details)
+    return replace(badge, summary=summary, details=details)
 
 
 def _state(standing: Standing, options: Options, labels: Labels) -> Iterator[str]:
@@ -94,6 +97,10 @@ def _evidence(standing: Standing, score: str, labels: Labels) -> Iterator[str]:
         compared = labels["samples"].format(samples=samples) if samples else ""
         yield f"{labels['score'].format(score=score)} {compared}".strip()
         yield from measurement.cautions
+        if measurement.narrowed:
+            yield labels["narrowed"]
+    if standing.stale:
+        yield labels["stale"]
     if standing.basis is Basis.COMMENT and standing.verdict.protected:
         yield labels["no_drafts"]
     if standing.settings.written_by == "model":

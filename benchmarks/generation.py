@@ -1,0 +1,46 @@
+"""How close `measure` comes to the time that the backend's latency alone would take."""
+
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import DATA, load
+from tests.support.server import ModelServer
+from tests.support.sites import Project, run_module
+
+PAGES, SECTIONS_PER_PAGE, SAMPLES = 20, 10, 5
+LATENCY, CONCURRENCY = 0.5, 8
+
+
+def main() -> None:
+    data = load(DATA / "plain.json")
+    drafts = data["sections"]["a02"]
+
+    def respond(request: object) -> str:
+        time.sleep(LATENCY)
+        return drafts[len(server.requests) % len(drafts)]
+
+    with TemporaryDirectory() as folder, ModelServer(respond) as server:
+        project = Project(Path(folder), "mkdocs")
+        for name, files in data["sources"].items():
+            project.write(f"src/{name}.txt", "\n".join(files.values()))
+        for page in range(PAGES):
+            headings = (f"# Part {page}.{number}\n" for number in range(SECTIONS_PER_PAGE))
+            project.page(f"manual/page{page}", "\n".join(headings))
+        project.configure(
+            backend=server.backend(concurrency=CONCURRENCY),
+            samples=SAMPLES,
+            rules=[{"match": "manual/**", "sources": ["src/*.txt"]}],
+        )
+        start = time.perf_counter()
+        result = run_module("draft_stability", "measure", cwd=project.root)
+        seconds = time.perf_counter() - start
+    assert result.code == 0, result.output
+    floor = len(server.requests) * LATENCY / CONCURRENCY
+    print(
+        f"{len(server.requests)} calls: {seconds / floor:.2f} times calls × latency ÷ concurrency"
+    )
+
+
+if __name__ == "__main__":
+    main()

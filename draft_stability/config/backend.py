@@ -1,0 +1,93 @@
+"""How to reach a model: through LiteLLM, a Python callable or a command."""
+
+import json
+import re
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import PurePath
+from typing import Any
+
+from draft_stability.config import values
+from draft_stability.config.values import read_with
+from draft_stability.errors import StabilityError
+
+_KINDS = ("model", "callable", "command")
+_SECRET_NAME = re.compile(r"key$|secret|password|token$|credential|authorization|headers", re.I)
+_KEYS_FROM_ENVIRONMENT = "keys come from the environment only, such as OPENAI_API_KEY."
+
+
+def _command(value: Any) -> tuple[str, ...]:
+    try:
+        words = shlex.split(value) if isinstance(value, str) else value
+    except ValueError as error:
+        raise StabilityError(f"{error}.") from None
+    return values.list_of(str)(words)
+
+
+def _callable(value: Any) -> str:
+    if not re.fullmatch(r"[\w.]+:[\w.]+", values.text(value)):
+        raise StabilityError(f"expected 'module:function', not {value!r}.")
+    return values.text(value)
+
+
+def _api_base(value: Any) -> str:
+    if re.match(r"\w+://[^/]*@", values.text(value)):
+        raise StabilityError(f"the address holds a password, but {_KEYS_FROM_ENVIRONMENT}")
+    return values.text(value)
+
+
+def _params(value: Any) -> Mapping[str, Any]:
+    _refuse_secrets(value)
+    try:
+        return dict(json.loads(json.dumps(value)))
+    except (TypeError, ValueError):
+        raise StabilityError("expected keys with plain values.") from None
+
+
+def _refuse_secrets(value: Any) -> None:
+    for key in value if isinstance(value, Mapping) else ():
+        if _SECRET_NAME.search(str(key)):
+            raise StabilityError(f"'{key}' cannot be set here: {_KEYS_FROM_ENVIRONMENT}")
+
+
+@dataclass(frozen=True)
+class Backend:
+    model: str = field(default="", metadata=read_with(values.text))
+    callable: str = field(default="", metadata=read_with(_callable))
+    command: tuple[str, ...] = field(default=(), metadata=read_with(_command))
+    api_base: str = field(default="", metadata=read_with(_api_base))
+    temperature: float | None = field(default=None, metadata=read_with(values.number(0, 2)))
+    max_tokens: int | None = field(default=None, metadata=read_with(values.whole(1, 1_000_000)))
+    params: Mapping[str, Any] = field(default_factory=dict, metadata=read_with(_params))
+    timeout: float = field(default=120, metadata=read_with(values.number(0.01, 86_400)))
+    retries: int = field(default=2, metadata=read_with(values.whole(0, 10)))
+    concurrency: int = field(default=4, metadata=read_with(values.whole(1, 256)))
+
+    @property
+    def name(self) -> str:
+        """For records and messages. A command's arguments are left out: one could be a key."""
+        return self.model or self.callable or PurePath(self.command[0]).name
+
+    @property
+    def identity(self) -> str:
+        return self.model or self.callable or shlex.join(self.command)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What changes a reply, besides the model and the prompt."""
+        chosen = {"temperature": self.temperature, "max_tokens": self.max_tokens}
+        known = {name: value for name, value in chosen.items() if value is not None}
+        return dict(sorted({**self.params, **known}.items()))
+
+
+BACKEND_READERS = values.readers_of(Backend)
+
+
+def read_backend(value: Any) -> Backend:
+    """Read a backend setting. Plain text is the name of a model."""
+    _refuse_secrets(value)
+    keys = values.read_keys({"model": value} if isinstance(value, str) else value, BACKEND_READERS)
+    if sum(bool(keys.get(kind)) for kind in _KINDS) != 1:
+        raise StabilityError("give exactly one of 'model', 'callable' and 'command'.")
+    return Backend(**keys)

@@ -1,0 +1,32 @@
+"""What a verdict asks of people, and what a model's draft may still contribute."""
+
+from draft_stability.gate.binding import is_binding
+from draft_stability.sections.markup import plain, scan
+from draft_stability.sections.words import split_sentences
+from draft_stability.verdicts import Verdict
+
+ASSIGNMENTS = {
+    Verdict.HUMAN: "Settle the questions first. Then a person writes the section.",
+    Verdict.MODEL_OUTLINE: (
+        "A model may outline it. A person writes every limit, guarantee and default."
+    ),
+    Verdict.MODEL_DRAFT: "A model may draft it. A person reviews and approves.",
+    Verdict.UNMEASURED: "None yet. Name its sources and run `draft-stability measure`.",
+    Verdict.EXEMPT: "None: it is exempt.",
+}
+GAP = "[A person writes this: a limit, guarantee or default.]"
+
+
+def outline_of(draft: str) -> str:
+    """The draft with each binding sentence left for a person. Headings, lists and code stay."""
+    lines: list[str | None] = list(draft.split("\n"))
+    for block in scan(draft):
+        sentences = split_sentences(block.text)
+        if block.heading or not any(is_binding(plain(sentence)) for sentence in sentences):
+            continue
+        kept = [GAP if is_binding(plain(s)) else " ".join(s.split()) for s in sentences]
+        first, *rest = block.text.split("\n")
+        marker = str(lines[block.line - 1]).partition(first)[0]
+        text = f"| {GAP} |" if first.startswith("|") else " ".join(kept)
+        lines[block.line - 1 : block.line + len(rest)] = [marker + text, *[None] * len(rest)]
+    return "\n".join(line for line in lines if line is not None)

@@ -1,0 +1,1 @@
+"""From a section's sources to drafts, through a backend."""

@@ -1,0 +1,117 @@
+"""The drafting loop: several independent drafts of each section, scored as they arrive."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+from draft_stability.cache import Cache
+from draft_stability.errors import StabilityError
+from draft_stability.evidence.drafts import Quotable, shared_runs
+from draft_stability.limits import MAX_DRAFT_CHARACTERS
+from draft_stability.measurements import Measurement, Outcome, store_measurements
+from draft_stability.records.changes import scored
+from draft_stability.records.model import Draft
+from draft_stability.sampling.backends import BackendError, Reply
+from draft_stability.sampling.plan import Job
+from draft_stability.sampling.prompt import drafting_prompt
+from draft_stability.sampling.sampler import Call, Sample, Sampler
+from draft_stability.scoring import load_scorer
+from draft_stability.scoring.usable import is_usable
+from draft_stability.sections.model import Section
+from draft_stability.sections.prose import Prose
+from draft_stability.sections.words import Gram, grams
+from draft_stability.site import Site
+from draft_stability.verdicts import MIN_USABLE_DRAFTS
+
+
+@dataclass
+class Results:
+    outcomes: list[Outcome] = field(default_factory=list)
+    failures: dict[str, list[Section]] = field(default_factory=lambda: defaultdict(list))
+    """The sections that got no verdict, by cause."""
+
+
+def _is_draft(reply: Reply) -> bool:
+    return not reply.cut_off and len(reply.text) <= MAX_DRAFT_CHARACTERS and is_usable(reply.text)
+
+
+class Drafter:
+    def __init__(self, site: Site) -> None:
+        if site.options.backend is None:
+            raise StabilityError("measuring needs the `backend` option.")
+        self.site = site
+        self.sampler = Sampler(site.options.backend, site.config_file.parent, Cache(site.cache_dir))
+        self._page_grams = cache(self._grams_of_page)
+
+    def calls_for(self, job: Job) -> list[Call]:
+        options = self.site.options
+        prompt = drafting_prompt(options.prompt, job.heading, job.brief, job.files)
+
+        def already_on_page(draft: str) -> tuple[str, ...]:
+            return shared_runs(draft, self._page_grams(job.section.page))
+
+        return [Call(prompt, n, _is_draft, already_on_page) for n in range(options.samples)]
+
+    def _grams_of_page(self, name: str) -> set[Gram]:
+        return {gram for s in self.site.pages[name].sections for gram in grams(Prose(s).words)}
+
+    def measure(
+        self, jobs: Sequence[Job], release: bool = False, tick: Callable[[], object] = lambda: None
+    ) -> Results:
+        """Draft, score and store. Whatever is finished is stored, even on an interruption."""
+        results = Results()
+        calls = [self.calls_for(job) for job in jobs]
+        waiting: dict[Call, list[int]] = defaultdict(list)
+        for index, wanted in enumerate(calls):
+            for call in wanted:
+                waiting[call].append(index)
+        answers: dict[Call, Sample | BackendError] = {}
+        done: dict[int, Measurement] = {}
+        try:
+            for call, answer in self.sampler.run(list(waiting)):
+                answers[call] = answer
+                for index in waiting[call]:
+                    if all(wanted in answers for wanted in calls[index]):
+                        try:
+                            done[index] = self._scored(
+                                jobs[index], [answers[c] for c in calls[index]]
+                            )
+                        except BackendError as error:
+                            results.failures[str(error)].append(jobs[index].section)
+                        tick()
+        finally:
+            if done:
+                in_order = [done[index] for index in sorted(done)]
+                results.outcomes = store_measurements(self.site, in_order, release)
+        return results
+
+    def _scored(self, job: Job, answers: Sequence[Sample | BackendError]) -> Measurement:
+        samples = []
+        for answer in answers:
+            if isinstance(answer, BackendError):
+                raise answer
+            samples.append(answer)
+        usable = [sample for sample in samples if sample.accepted]
+        if len(usable) < MIN_USABLE_DRAFTS:
+            cut_off = any(sample.reply.cut_off for sample in samples)
+            cause = "cut off: raise `max_tokens`" if cut_off else "empty, refusals or garbage"
+            raise BackendError(
+                f"under {MIN_USABLE_DRAFTS} drafts were usable. Others were {cause}."
+            )
+        quotable = Quotable([*job.files.values(), job.brief])
+        drafts = [
+            Draft(job.section.id, s.reply.text, shared_runs(s.reply.text, quotable), s.note)
+            for s in usable
+        ]
+        options, backend = self.site.options, self.sampler.backend
+        score = load_scorer(options.scorer)([draft.text for draft in drafts], job.files)
+        entry = replace(
+            scored(score, options.scorer, drafts),
+            model=backend.name,
+            settings=backend.settings,
+            sources=tuple(job.files),
+            narrowed=job.narrowed,
+            inputs=job.inputs,
+        )
+        return Measurement(job.section, entry, drafts)

@@ -1,0 +1,34 @@
+"""`generate: missing|stale`: measuring inside a build.
+
+A record is rewritten only when its content changes, and a failure writes nothing, so the
+rebuild that `mkdocs serve` starts after a new record finds nothing to do.
+"""
+
+from collections.abc import Iterator
+
+from draft_stability.assessment import assess, doubts_about
+from draft_stability.errors import StabilityError
+from draft_stability.findings import Code, Finding
+from draft_stability.sampling.backends import BackendError
+from draft_stability.sampling.drafting import Drafter
+from draft_stability.sampling.plan import Scope, make_plan
+from draft_stability.site import Site
+
+
+def generate(site: Site) -> Iterator[Finding]:
+    ledger, standings = assess(site)
+    # The gate reports these. Measuring could overwrite a record, or ignore a pin.
+    if doubts_about(site, ledger):
+        return
+    line = site.config_line("generate")
+    try:
+        plan = make_plan(site, standings, site.sections(), Scope[site.options.generate.upper()])
+        causes = list(Drafter(site).measure(plan.jobs).failures)
+    except BackendError as error:
+        causes = [str(error)]
+    except StabilityError as error:
+        yield Finding(Code.GENERATION_FAILED, site.config_file, line, f"Cannot measure: {error}")
+        return
+    for cause in causes:
+        message = f"The backend failed, so the committed records stand: {cause}"
+        yield Finding(Code.GENERATION_FAILED, site.config_file, line, message, notice=True)
