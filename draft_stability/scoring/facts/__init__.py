@@ -11,9 +11,7 @@ from draft_stability.scoring.facts.support import Support
 from draft_stability.scoring.score import Score, why_score
 from draft_stability.scoring.shingle import wording_score
 from draft_stability.scoring.usable import is_usable
-from draft_stability.verdicts import Verdict
-
-FEWEST_DRAFTS = 3
+from draft_stability.verdicts import MIN_USABLE_DRAFTS, Verdict
 
 
 def score(drafts: Sequence[str], sources: Mapping[str, str]) -> Score:
@@ -22,10 +20,10 @@ def score(drafts: Sequence[str], sources: Mapping[str, str]) -> Score:
     # Sorted by text, so that no later choice depends on the order in which drafts arrived.
     readings = [read(draft, number) for draft, number in sorted(usable)]
     questions = open_questions_in(readings)
-    if len(readings) < FEWEST_DRAFTS:
+    if len(readings) < MIN_USABLE_DRAFTS:
         return Score(
             verdict=Verdict.UNMEASURED,
-            why=f"Fewer than {FEWEST_DRAFTS} drafts are usable.",
+            why=f"Fewer than {MIN_USABLE_DRAFTS} drafts are usable.",
             samples=len(readings),
             wording=wording,
             open_questions=questions,

@@ -21,6 +21,10 @@ _TELL = (
     r"|documents?|explains?|indicates?|records?|confirms?|establish(?:es)?|settles?|reveals?)\b"
 )
 _SAYS = r"\b(?:says?|states?|gives?|lists?|specif(?:y|ies)|claims?|describes?|documents?)\b"
+_OTHER_SOURCE = (
+    r"\b(?:code|implementation|actual|actually"
+    rf"|(?:{_SOURCE}|file|config|configuration|example|sample) (?:sets|uses|has|shows))\b"
+)
 _NEAR = r"[^.;]{0,80}?"
 
 # Each pattern runs only on sentences that hold one of its words, which keeps scoring fast.
@@ -28,12 +32,15 @@ _PATTERNS = [
     (
         "documented undocumented",
         rf"{_NOT} documented|\b(?:is|are|remains?)(?: \w+ly)? undocumented"
+        rf"|\bno (?:\w+ ){{1,4}}(?:is|are|was|were) documented"
         rf"|\bno documented|inconsistently documented|documented (?:inconsistent|different)ly",
     ),
     (
         _TOLD.strip("(?:)").replace("|", " "),
         rf"{_NOT} {_TOLD} (?:here|anywhere|(?:in|by|from) (?:the|this|these|any|our) "
         rf"(?:\w+ ){{0,2}}(?:{_SOURCE}|page|section)\b)"
+        rf"|\bno (?:\w+ ){{1,4}}(?:is|are|was|were) {_TOLD} (?:here|anywhere|(?:\w+ ){{0,4}}"
+        rf"(?:in|by) (?:the|this|these|any) (?:\w+ ){{0,2}}{_SOURCE}\b)"
         rf"|^\W*(?:whether|which|what|how|the (?:exact|precise))\b.{{0,200}}?{_NOT} {_TOLD}"
         rf"|(?:not|n't) (?:currently |yet )?(?:known|stated|specified|confirmed) {_ASKS}"
         rf"|(?:not|n't) (?:currently|yet) (?:been )?(?:specified|stated|published|confirmed|known)"
@@ -45,6 +52,8 @@ _PATTERNS = [
         rf"\b{_SOURCE}(?: \w+){{0,3}}(?: do(?:es)?(?: not|n't)| never)(?: \w+ly)? {_TELL}"
         rf"|\b(?:does(?: not|n't)|(?<!you )do(?: not|n't))(?: \w+ly)? "
         rf"(?:specify|state|say|document|define|describe|explain|mention) {_ASKS}"
+        rf"|\bthis (?:page|section|document) does(?: not|n't)(?: \w+ly)? {_TELL} "
+        rf"(?:the|an?|its) (?:exact|precise|actual|specific|default)\b"
         rf"|\b(?:neither|nothing in|none of|no) (?:the )?(?:\w+ )?{_SOURCE} {_TELL}"
         rf"|\b{_SOURCE} (?:gives?|contains?|provides?|offers?|has|have|makes?) no "
         rf"(?:information|details?|mention|value|figure|default|indication)"
@@ -72,6 +81,8 @@ _PATTERNS = [
         rf"|\bcontradicts? (?:the )?(?:\S+ )?{_SOURCE}\b|\bdisagree (?:on|about) {_ASKS}"
         rf"|\b(?:conflicting|contradictory|inconsistent) (?:{_SOURCE}|information|statements)\b"
         rf"|{_SAYS} (?:conflicting|contradictory|different) (?:defaults|figures|answers)"
+        rf"|\b(?:{_SOURCE}|files|documents) (?:gives?|lists?|states?|specify|shows?) "
+        rf"(?:conflicting|contradictory|different) (?:values|numbers|limits)"
         rf"|\b(?:defined|described|stated|specified|reported) inconsistently"
         rf"|\bdiscrepancy between{_NEAR}{_SOURCE}\b",
     ),
@@ -80,7 +91,9 @@ _PATTERNS = [
         rf"{_SAYS}.{{1,160}}?\b(?:but|while|whereas|however|yet)\b.{{1,100}}?\b(?:says?|states)\b"
         rf"|(?:\b{_SOURCE}|`[^`]{{1,80}}\.\w{{1,5}}`) (?:\w+ )?{_SAYS}.{{1,160}}?"
         rf"\b(?:but|while|whereas|however|yet)\b.{{0,100}}?"
-        rf"(?:{_SAYS}|\b(?:code|implementation|actual|actually)\b)"
+        rf"(?:{_SAYS}|{_OTHER_SOURCE})"
+        rf"|\baccording to {_NEAR}{_SOURCE}\b.{{1,160}}?\b(?:but|while|whereas|however|yet)\b"
+        rf".{{0,100}}?(?:{_SAYS}|{_OTHER_SOURCE}|\baccording to\b)"
         rf"|\b(?:although|though) {_NEAR}{_SOURCE} (?:\w+ )?{_SAYS}",
     ),
     ("either", r"\b(?:relying|depending) on either"),
@@ -88,8 +101,17 @@ _PATTERNS = [
 _ADMISSIONS = [(word_set(words), re.compile(pattern)) for words, pattern in _PATTERNS]
 _TRIGGERS = frozenset().union(*(words for words, _ in _ADMISSIONS))
 # "If the limit is not specified" describes the product, not its sources.
-_CONDITION = re.compile(
-    r"(?:^|[,;:(] ?)(?:if|when|unless|where)\b[^,;:]*$|\b(?:if|unless) [^,;:]*$"
+_CONDITION = re.compile(r"(?:[,;:(] ?(?:when|where)|.\b(?:if|unless)) [^,;:]*$")
+# These qualify a main clause that is still to come. With none to come, they are the main clause.
+_QUALIFIER = re.compile(
+    r"^(?:if|when|unless|where)\b[^,;:]*$|(?:\bthat|(?<!,) which) (?:is|are) ?$"
+)
+_MAIN_CLAUSE = re.compile(r",|\b(?:is|are|will|may|can|gets?|fails?|keeps?|uses?|falls?)\b")
+# "Keys not listed here" names some keys. "Keys are not listed here" admits a gap.
+_NOUN_PHRASE = re.compile(r"(?:^|\bany )(?:\w+ )?(?!(?:is|are|was|were|has|have|but|and) )\w+ $")
+_PRODUCT_SPEAKS = re.compile(
+    r"\b(?:errors?|messages?|responses?|reply|logs?|output|exceptions?|warnings?|status"
+    r"|notifications?|alerts?|emails?)(?: itself| \w+ly)? $"
 )
 _LONGEST_SENTENCE = 600
 
@@ -99,7 +121,18 @@ def admits_doubt(sentence: Sentence) -> bool:
         return False
     text = sentence.text[:_LONGEST_SENTENCE].lower().replace("’", "'")
     for words, pattern in _ADMISSIONS:
-        found = not words.isdisjoint(sentence.words) and pattern.search(text)
-        if found and not _CONDITION.search(text, 0, found.start() + 1):
+        if not words.isdisjoint(sentence.words) and not all(
+            map(_describes_product, pattern.finditer(text))
+        ):
             return True
     return False
+
+
+def _describes_product(found: re.Match[str]) -> bool:
+    before, after = found.string[: found.start()], found.string[found.end() :]
+    if _CONDITION.search(before) or (found[0].startswith("do") and _PRODUCT_SPEAKS.search(before)):
+        return True
+    qualifies = _QUALIFIER.search(before) or (
+        found[0].startswith("not ") and _NOUN_PHRASE.search(before)
+    )
+    return bool(qualifies and _MAIN_CLAUSE.search(after))

@@ -1,14 +1,16 @@
 """Points on which drafts make competing claims."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import attrgetter
 
 from draft_stability.scoring.facts.quotes import quote
 from draft_stability.scoring.facts.reading import Reading
 from draft_stability.scoring.facts.rivals import rivals_among
 from draft_stability.scoring.facts.statements import Statement, statements_in
 from draft_stability.scoring.facts.support import Support
-from draft_stability.scoring.facts.values import NAME
+from draft_stability.scoring.facts.units import COUNT
+from draft_stability.scoring.facts.values import NAME, Value
 from draft_stability.scoring.score import Claim
 
 MOST_DISPUTES = 20
@@ -65,19 +67,28 @@ def _unsupported(
             by_value[value.normal].append(statement)
     found = 0
     for normal, group in by_value.items():
-        everywhere = all(normal in reading.content for reading in readings)
+        spellings = {normal, *(statement.value.rate for statement in group)}
+        everywhere = not any(spellings.isdisjoint(reading.content) for reading in readings)
         if not (everywhere or normal in disputed or support.holds(group[0].value)):
             yield group
             if (found := found + 1) == MOST_DISPUTES:
                 return
 
 
+def _contested_part(values: Sequence[Value]) -> Callable[[Value], object]:
+    """What tells the sides apart when they all give the same number."""
+    if len({value.normal for value in values}) == 1:
+        for part, unstated in (("bound", ""), ("per", 0), ("kind", COUNT.kind)):
+            if len({getattr(value, part) for value in values} - {unstated}) > 1:
+                return attrgetter(part)
+    return attrgetter("normal")
+
+
 def _claims(point: Sequence[Statement]) -> Dispute:
-    sides: dict[tuple[str, str], list[Statement]] = defaultdict(list)
-    on_bounds = len({statement.value.normal for statement in point}) == 1
-    on_bounds = on_bounds and len({statement.value.bound for statement in point} - {""}) > 1
+    contested = _contested_part([statement.value for statement in point])
+    sides: dict[tuple[str, object], list[Statement]] = defaultdict(list)
     for statement in point:
-        sides[statement.value.normal, statement.value.bound if on_bounds else ""].append(statement)
+        sides[statement.value.normal, contested(statement.value)].append(statement)
     claims = [
         Claim(
             quote(side[0].sentence.text, around=normal),

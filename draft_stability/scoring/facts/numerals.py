@@ -21,6 +21,7 @@ _COMMON_WORDS = {
     "it": word_set("il gli è di dopo che della per volte"),
     "nl": word_set("het een en van wordt niet na keer"),
 }
+_ANY_COMMON_WORD = frozenset().union(*_COMMON_WORDS.values())
 _IDIOMS = {
     "twice": "2 times",
     "thrice": "3 times",
@@ -30,14 +31,16 @@ _IDIOMS = {
     "half a day": "12 hours",
     "a dozen": "12",
 }
-_IDIOM = re.compile(rf"\b(?:{'|'.join(_IDIOMS)})\b")
+_IDIOM = re.compile(rf"\b(?:{'|'.join(_IDIOMS)})\b", re.IGNORECASE | re.ASCII)
+_ORDINAL_LOOKALIKE = re.compile(r"\b(\w{3,5}ty|hundred)[ -]second\b")
+_AND_A_HALF = re.compile(r"(?<=\d) and a half\b")
 _HAN_DIGITS = dict(zip("〇一二三四五六七八九两零", [*range(10), 2, 0], strict=True))
 _HAN_POWERS = {"十": 10, "百": 100, "千": 1000, "万": 10000}
 _HAN_NUMBER = re.compile(
     r"(?<!\d)[〇一二三四五六七八九两零十百千万]{1,12}(?=[次回秒分个個天日件条倍度年周週]|小时|時間|毫秒)"
 )
-_GROUPED = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
-_GROUPED_BY_DOTS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
+_GROUPED_BY_DOTS = re.compile(r"-?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?")
 
 
 def language_of(words: frozenset[str]) -> str:
@@ -45,16 +48,28 @@ def language_of(words: frozenset[str]) -> str:
     return max(_COMMON_WORDS, key=lambda language: len(_COMMON_WORDS[language] & words))
 
 
+def language_of_sentence(words: frozenset[str], surrounding: str) -> str:
+    """A sentence leaves the language around it only on clear evidence."""
+    if words.isdisjoint(_COMMON_WORDS[surrounding]) and len(words & _ANY_COMMON_WORD) > 1:
+        guess = language_of(words)
+        if len(words & _COMMON_WORDS[guess]) > 1:
+            return guess
+    return surrounding
+
+
 def may_spell_numbers(words: Sequence[str], language: str) -> bool:
     return language != "en" or not _ENGLISH_NUMBERS.isdisjoint(words)
 
 
 def with_digits(text: str, language: str) -> str:
-    text = _IDIOM.sub(lambda idiom: _IDIOMS[idiom[0]], text)
+    text = _IDIOM.sub(lambda idiom: _IDIOMS[idiom[0].lower()], text)
     if language == "de":
         text = re.sub(r"(?<=\w{3})mal\b", " mal", text)
+    # "A thirty-second timeout" is far more common than the 32nd of anything.
+    text = _ORDINAL_LOOKALIKE.sub(r"\1 seconds", text)
     # A threshold of 2 leaves a lone "one" alone: it is usually a pronoun or an article.
-    return str(alpha2digit(text, language, threshold=2))
+    text = text.replace("one and a half", "1.5")
+    return _AND_A_HALF.sub(".5", alpha2digit(text, language, threshold=2))
 
 
 def with_han_digits(text: str) -> str:

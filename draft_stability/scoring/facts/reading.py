@@ -1,14 +1,15 @@
 """A draft as sentences and clauses, with the values that they state."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from draft_stability.scoring.facts import numerals
 from draft_stability.scoring.facts.layout import take_apart
+from draft_stability.scoring.facts.rates import with_period
+from draft_stability.scoring.facts.spellings import respell
 from draft_stability.scoring.facts.units import UNITS
-from draft_stability.scoring.facts.values import Value, starts_example, value_at
+from draft_stability.scoring.facts.values import NAME, Value, default_at, starts_example, value_at
 from draft_stability.scoring.facts.vocabulary import word_for
 
 _UNSPACED = "\u3041-\u30ff\u3400-\u9fff\uac00-\ud7a3\u0e00-\u0eff"
@@ -17,7 +18,10 @@ _UNSPACED_WORDS = [
     *("ません", "ない", "启用", "开启", "禁用", "关闭", "有効", "無効"),
     *("最多", "最少", "至少", "最大", "最小", "以上", "以下", "未満", "例如", "例えば"),
 ]
-_VALUES = r"""`[^`]{1,200}`|[vV]?\d+(?:[.,]\d+)*|[,;:()|%+$]|[<>]=?|(?<![\w-])--?[A-Za-z][\w-]*"""
+_VALUES = (
+    r"`[^`]{1,200}`|(?:[vV]|(?<![^\s(=])(?<!\d )-)?\d+(?:[.,]\d+)*"
+    r"|[,;:()|%+$]|[<>]=?|(?<![\w-])--?[A-Za-z][\w-]*"
+)
 _URL = r"https?://[!#-&*-;=?-Z^_a-z~]+"
 _ASCII_TOKEN = re.compile(rf"{_URL}|(?![vV]\d)[A-Za-z_]\w*(?:['.]\w+)*|{_VALUES}", re.ASCII)
 _LETTER = rf"[^\W{_UNSPACED}]"
@@ -25,9 +29,7 @@ _TOKEN = re.compile(
     rf"{_URL}|{_VALUES}|{_LETTER}+(?:['.]{_LETTER}+)*|{'|'.join(_UNSPACED_WORDS)}"
     rf"|[{_UNSPACED}—–、≤≥×€£¥]"
 )
-_SWITCHED_ON = re.compile(r"\b(is|are|turned|switched|to) on(?= by default| unless|[.,;]|$)")
 _WORD = re.compile(r"\w+")
-_SPACED_THOUSANDS = re.compile(r"(?<=\d)[ _](?=000\b)|(?<=\d)_(?=\d{3}\b)")
 
 
 class Clause(NamedTuple):
@@ -75,16 +77,11 @@ def _tokens(text: str) -> list[str]:
 
 
 def _sentence(text: str, language: str) -> Sentence:
-    normal = text
-    if not text.isascii():
-        normal = numerals.with_han_digits(unicodedata.normalize("NFKC", text).replace("’", "'"))
-    if "00" in normal:
-        normal = _SPACED_THOUSANDS.sub("", normal)
-    if " on" in normal:
-        normal = _SWITCHED_ON.sub(r"\1 enabled", normal)
+    normal = respell(text)
     tokens = _tokens(normal)
     words = list(map(str.lower, tokens))
     as_written = frozenset(words)
+    language = numerals.language_of_sentence(as_written, language)
     if numerals.may_spell_numbers(words, language):
         tokens = _tokens(numerals.with_digits(normal, language))
         words = list(map(str.lower, tokens))
@@ -105,15 +102,20 @@ def _clauses(
     values: list[Value] = []
     negative = False
     examples_from = starts_example(words, as_written)
+    default = default_at(words, as_written)
     taken_until = 0
+    period = range(0)
     for at, token in enumerate(tokens):
-        if at < taken_until:
+        if at < taken_until or at in period:
             continue
         stem, reverses, ends_clause, may_be_value = word_for(token)
         if may_be_value and (found := value_at(tokens, words, at, as_written, language)):
             value, taken_until = found
+            value, period = with_period(value, words, taken_until)
             if at < examples_from:
                 values.append(value)
+        elif at == default and at < examples_from:
+            values.append(Value(NAME, token, (stem,)))
         elif ends_clause:
             if stems or values:
                 clauses.append(Clause(frozenset(stems), negative, values))

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from draft_stability.scoring.facts.reading import Reading
 from draft_stability.scoring.facts.statements import POLARITY, Statement
 from draft_stability.scoring.facts.support import Support
-from draft_stability.scoring.facts.values import NAME, URL
+from draft_stability.scoring.facts.units import COUNT, TALLIES
+from draft_stability.scoring.facts.values import NAME, URL, VERSION
 from draft_stability.scoring.facts.vocabulary import word_set
 
 # How alike two contexts must be. Figures seldom differ by chance. Names and negations often do.
@@ -17,6 +18,7 @@ _MARGIN = 0.15
 # Bounds the work on huge drafts: each statement meets this many others for each of its words.
 _MOST_CANDIDATES = 30
 _RAREST_WORDS = 3
+_UNITLESS = (COUNT.kind, VERSION)
 # With one of these, a negation can restate a claim: "only after" is "not until".
 _QUALIFIERS = word_set("only unless until except otherwise instead rather if when once")
 
@@ -56,7 +58,12 @@ def rivals_among(
 
 def _swapped(a: Statement, b: Statement) -> bool:
     """Whether two sentences differ only in which name stands where."""
-    return a.topic == b.topic and len(a.topic) > 1 and a.sentence.words == b.sentence.words
+    return (
+        a.topic == b.topic
+        and a.sentence.words == b.sentence.words
+        # A clause of names alone continues a list, whose order claims nothing.
+        and all(clause.topic for clause in a.sentence.clauses)
+    )
 
 
 def _candidates(statements: Sequence[Statement]) -> Iterator[tuple[Statement, Statement]]:
@@ -85,13 +92,19 @@ def _candidates(statements: Sequence[Statement]) -> Iterator[tuple[Statement, St
 def _conflict(a: Statement, b: Statement, likeness: float, support: Support) -> bool:
     if not a.has_value:
         return likeness >= _SAME_WORDS and _opposed(a, b)
-    if a.value.normal == b.value.normal and a.value.kind == b.value.kind:
+    kinds = {a.value.kind, b.value.kind}
+    if a.value.per and b.value.per and len(kinds) == 1 and a.value.per != b.value.per:
+        return a.value.rate != b.value.rate
+    if a.value.normal == b.value.normal and len(kinds) == 1:
         bounds = {a.value.bound, b.value.bound}
         return len(bounds - {""}) == 2 and _same_but_for_bounds(a, b)
     if a.value.kind == NAME:
         return likeness >= _SAME_WORDS and _names_differ(a, b, support)
-    if a.value.kind != b.value.kind or a.value.casual or b.value.casual:
-        return likeness >= _SAME_WORDS and a.value.normal != b.value.normal and bool(a.topic)
+    if a.value.normal == b.value.normal and not kinds.isdisjoint(_UNITLESS):
+        return False
+    comparable = len(kinds) == 1 or (COUNT.kind in kinds and kinds <= TALLIES)
+    if not comparable or a.value.casual or b.value.casual:
+        return likeness >= _SAME_WORDS and bool(a.topic)
     return True
 
 

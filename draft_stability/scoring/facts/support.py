@@ -41,7 +41,7 @@ def _spellings(value: Value) -> set[str]:
     """The numbers by which a source could give the value. Code seldom puts the unit beside one."""
     spellings = {value.normal}
     with suppress(ValueError):
-        amount = float(value.normal)
+        amount = abs(float(value.normal))
         spellings |= {canonical(amount / size) for size in [1, *sizes_of(value.kind)]}
         if value.kind == COUNT.kind:
             # Six retries are seven attempts, and a count from zero ends one short.

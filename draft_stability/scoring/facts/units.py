@@ -28,6 +28,10 @@ _TIME = {
 }
 _SIZE = {
     1 / 8: "bit bits",
+    1e3 / 8: "kbit kilobit kilobits",
+    1e6 / 8: "mbit megabit megabits",
+    1e9 / 8: "gbit gigabit gigabits",
+    1e12 / 8: "tbit terabit terabits",
     1: "b byte bytes octet octets байт 字节 バイト",
     1e3: "kb kilobyte kilobytes ko кб",
     1e6: "mb megabyte megabytes mo мб",
@@ -44,7 +48,6 @@ _KINDS: dict[str, dict[float, str]] = {
     "size": _SIZE,
     "share": {0.01: "% percent pct prozent pourcent"},
     "frequency": {1: "hz hertz", 1e3: "khz kilohertz", 1e6: "mhz megahertz", 1e9: "ghz gigahertz"},
-    "bit rate": {1: "bps", 1e3: "kbps kbit", 1e6: "mbps mbit", 1e9: "gbps gbit"},
     "length": {
         1e-3: "mm millimeter millimeters millimetre millimetres",
         1e-2: "cm centimeter centimeters centimetre centimetres",
@@ -53,7 +56,19 @@ _KINDS: dict[str, dict[float, str]] = {
     },
     "mass": {1e-3: "mg", 1: "g gram grams", 1e3: "kg kilogram kilograms"},
     "pixels": {1: "px pixel pixels"},
-    "count": {1: "x ×", 1e3: "k thousand", 1e6: "million", 1e9: "billion"},
+    "dollars": {1: "$ usd dollar dollars"},
+    "euros": {1: "€ eur euro euros"},
+    "pounds": {1: "£ gbp pound pounds"},
+    "yen": {1: "¥ jpy yen 円"},
+    "characters": {1: "char chars character characters"},
+    "words": {1: "word words"},
+    "lines": {1: "line lines"},
+    "count": {
+        1: "x × time times mal fois veces vezes volte keer раз раза",
+        1e3: "k thousand",
+        1e6: "million",
+        1e9: "billion",
+    },
 }
 UNITS = {
     name: Unit(kind, size)
@@ -62,6 +77,8 @@ UNITS = {
     for name in names.split()
 }
 COUNT = Unit("count", 1)
+TALLIES = frozenset({COUNT.kind, "characters", "words", "lines"})
+"""Kinds that count things, and so compare with a bare number."""
 
 
 def sizes_of(kind: str) -> list[float]:

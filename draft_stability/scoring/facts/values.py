@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from draft_stability.scoring.facts.numerals import amount_of, canonical
-from draft_stability.scoring.facts.units import COUNT, UNITS
-from draft_stability.scoring.facts.vocabulary import word_for, word_set
+from draft_stability.scoring.facts.units import COUNT, TALLIES, UNITS
+from draft_stability.scoring.facts.vocabulary import may_be_name, word_for, word_set
 
 NAME, URL, VERSION = "name", "url", "version"
 
@@ -19,6 +19,12 @@ class Value(NamedTuple):
     bound: str = ""
     casual: bool = False
     """Whether prose often holds such a value without claiming anything: "in two ways"."""
+    per: float = 0
+    """The period of a rate, in seconds."""
+
+    @property
+    def rate(self) -> str:
+        return f"{canonical(float(self.normal) / self.per)}/s" if self.per else ""
 
 
 def _phrases(table: dict[str, str]) -> dict[tuple[str, ...], str]:
@@ -49,7 +55,9 @@ _BOUNDS_AFTER = _phrases(
     }
 )
 _PERIODS = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month"}
+_SMALL_NUMBERS = {"zero": "0", "one": "1", "once": "1"}
 _SINGLE_UNITS = word_set("minute hour day week month year")
+_MINUS = word_set("minus negative")
 _REFERENCES = word_set("step steps figure table section chapter schritt étape paso")
 _EXAMPLE_WORDS = word_set(
     "e.g example instance such like as suppose say imagine beispiel z.b exemple ejemplo 例如 例えば"
@@ -59,7 +67,10 @@ _EXAMPLE_PHRASES = {
     *[(",", "say"), ("zum", "beispiel"), ("par", "exemple"), ("por", "ejemplo")],
 }
 _EXAMPLE_OPENERS = word_set("e.g like suppose imagine z.b 例如 例えば")
-_CODE_NUMBER = re.compile(r"([<>]=?)? ?([vV]?\d+(?:[.,]\d+)*) ?([A-Za-z%]*)")
+_CODE_NUMBER = re.compile(r"([<>]=?)? ?([vV-]?\d+(?:[.,]\d+)*) ?([A-Za-z%]*)")
+_VERDICTS_ON_DEFAULTS = word_set(
+    "fine good best right enough adequate usual low high small large short long set empty blank"
+)
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -72,26 +83,44 @@ def starts_example(words: Sequence[str], word_bag: frozenset[str]) -> int:
     return len(words)
 
 
+def default_at(words: Sequence[str], word_bag: frozenset[str]) -> int | None:
+    """Where a plain word names a default, as in "the default codec is gzip"."""
+    if "default" not in word_bag and "defaults" not in word_bag:
+        return None
+    for at in range(2, len(words)):
+        before = words[max(0, at - 5) : at]
+        named = before[-2:] == ["defaults", "to"] or (
+            before[-1] == "is" and "default" in before and "by" not in before
+        )
+        ends = at + 1 == len(words) or word_for(words[at + 1]).ends_clause
+        if named and ends and words[at] not in _VERDICTS_ON_DEFAULTS and may_be_name(words[at]):
+            return at
+    return None
+
+
 def value_at(
     tokens: Sequence[str], words: Sequence[str], at: int, as_written: frozenset[str], language: str
 ) -> tuple[Value, int] | None:
     """The value that starts at a token, and the position after it."""
     token, word = tokens[at], words[at]
-    if word in ("a", "an"):
+    if word in ("a", "an", "every"):
         following = words[at + 1] if at + 1 < len(words) else ""
         return _quantity("1", words, at, True, language) if following in _SINGLE_UNITS else None
-    if word in ("one", "once"):
-        return _quantity("1", words, at, True, language)
+    if word in _SMALL_NUMBERS:
+        return _quantity(_SMALL_NUMBERS[word], words, at, True, language)
     if word in _PERIODS:
         return _quantity("1", [word, _PERIODS[word]], 0, True, language)[0], at + 1
     if token[0] == "`":
         return _code(token[1:-1], words, at, language), at + 1
     if word.startswith(("http://", "https://")):
         return _url(token), at + 1
-    if word[0].isdecimal() or (word[0] == "v" and word[1:2].isdecimal()):
+    if word[0].isdecimal() or (word[0] in "v-" and word[1:2].isdecimal()):
         if at and words[at - 1] in _REFERENCES:
             return None
-        return _quantity(word, words, at, word not in as_written or word == "1", language)
+        casual = word not in as_written or word == "1"
+        if at and words[at - 1] in _MINUS and not (at > 1 and words[at - 2][0].isdecimal()):
+            word = "-" + word.lstrip("v-")
+        return _quantity(word, words, at, casual, language)
     if token[0] == "-" or (len(token) > 1 and "'" not in token and word not in _EXAMPLE_OPENERS):
         return (_name(token), at + 1) if _WORD.search(token) else None
     return None
@@ -146,7 +175,9 @@ def _quantity(
         if after := _BOUNDS_AFTER.get(tuple(words[end : end + length])):
             bound, end = after, end + length
             break
-    return Value(kind, normal, (normal,), bound, casual and unit is None), end
+    # "Twice" and "one line" are turns of phrase more often than limits.
+    loose = unit is None or (kind in TALLIES and normal in ("0", "1", "2"))
+    return Value(kind, normal, (normal,), bound, casual and loose), end
 
 
 def _is_dotted(number: str, amount: float) -> bool:

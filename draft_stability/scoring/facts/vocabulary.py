@@ -4,7 +4,7 @@ from functools import lru_cache
 from threading import Lock
 from typing import NamedTuple
 
-from Stemmer import Stemmer  # type: ignore[import-not-found]
+from Stemmer import Stemmer
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -37,8 +37,8 @@ _CONNECTIVES = word_set(
     """, ; : ( ) | — – 、 and or nor but while whereas so because which
     und oder aber et ou mais pero и или но"""
 )
-_SIGNS = word_set("< <= > >= ≤ ≥ + %")
-_VALUE_WORDS = word_set("a an one once hourly daily weekly monthly")
+_SIGNS = word_set("< <= > >= ≤ ≥ + % $ € £ ¥ minus")
+_VALUE_WORDS = word_set("a an every one once zero hourly daily weekly monthly")
 # The words before the slash mean the same. Those after it mean the opposite.
 _OPPOSITES = """
     enable activate / disable deactivate off; allow permit accept admit / deny reject refuse forbid
@@ -57,6 +57,7 @@ _OPPOSITES = """
     ativado ativada / desativado desativada; включен включено / выключено отключен отключено;
     启用 开启 / 禁用 关闭; 有効 / 無効
 """
+_QUALITY_ENDINGS = ("ed", "ing", "ble", "ly", "ent", "ive", "ous", "ful", "less", "own")
 _stemmer = Stemmer("english", 0)
 _stemmer_lock = Lock()
 
@@ -84,6 +85,16 @@ def word_for(token: str) -> Word:
     if not word.isalpha() or word in _VALUE_WORDS or token[1:] != word[1:]:
         return _meaning(word)._replace(may_be_value=word not in _CONNECTIVES)
     return _meaning(word)
+
+
+def may_be_name(word: str) -> bool:
+    """False for what reads as a quality or a state, which drafts word freely."""
+    stem, reverses, _, _ = word_for(word)
+    return (
+        bool(stem)
+        and word.isalpha()
+        and not (reverses or stem in _POLES or word.endswith(_QUALITY_ENDINGS))
+    )
 
 
 def _meaning(word: str) -> Word:
