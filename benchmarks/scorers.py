@@ -71,12 +71,14 @@ def flask_rows(score: Scorer, shared: Path, code: Path) -> Iterator[Row]:
 
     asking = [drafts for drafts in sections if all(map(OPEN_LINE.search, drafts))]
     silent = [drafts for drafts in sections if not any(map(OPEN_LINE.search, drafts))]
+    split = [drafts for drafts in sections if drafts not in asking and drafts not in silent]
     chance = random.Random(0)
     mixed = [
         [OPEN_LINE.sub("", chance.choice(drafts)) for drafts in chance.sample(sections, 3)]
         for _ in range(MIXTURES)
     ]
     yield "Flask: every draft asks, HUMAN", "all", human(asking)
+    yield "Flask: some drafts ask, HUMAN", "none set", human(split)
     yield "Flask: no draft asks, HUMAN", "≤ 5", human(silent)
     yield "Flask: three sections mixed, HUMAN", "≥ 95%", human(mixed)
 

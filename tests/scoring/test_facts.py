@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 from hypothesis import given, settings
@@ -92,6 +93,17 @@ def test_the_hash_seed_does_not_matter():
         for seed in ("1", "2")
     }
     assert len(outputs) == 1
+
+
+@pytest.mark.parametrize("piece", ["a", "1", "1,", " ", "`", "open ", "docs say but ", "5 s "])
+def test_a_long_line_takes_linear_time(piece):
+    def seconds(length):
+        line = piece * (length // len(piece))
+        start = time.process_time()
+        score([f"It waits {line}x.", *RETOLD], {"file": line})
+        return time.process_time() - start
+
+    assert seconds(100_000) < 30 * seconds(10_000) + 0.5
 
 
 PIECES = [*"`(),.:-<>\n 10٣²万", "OPEN:", "not ", "one ", " s", "v2", "```", "http://", "9" * 400]

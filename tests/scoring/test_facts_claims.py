@@ -43,12 +43,14 @@ SAME = [
     ("The limit is {}.", ["120 requests per minute", "2 requests/s", "120 requests a minute"]),
     ("The link carries {}.", ["8 Mbps", "8 Mbit/s", "1 MB/s", "8 megabits per second"]),
     ("Backups run {}.", ["daily", "once a day", "every day", "every 24 hours", "once per day"]),
+    ("It polls {}.", ["every 5 minutes", "once every five minutes"]),
     ("A seat costs {}.", ["$5", "5 dollars", "USD 5", "$5.00"]),
     ("The offset is {}.", ["-5", "−5", "minus five", "`-5`"]),
     ("It starts {} workers.", ["5-10", "5 to 10", "5–10", "5 - 10"]),
     ("Sessions last {}.", ["two and a half hours", "150 minutes", "`2h30m`"]),
     ("A name holds {}.", ["80 characters", "80 chars", "eighty characters"]),
     ("Set the log format to {}.", ["`json` or `text`", "`text` or `json`"]),
+    ("For example, {} data node is in the zone.", ["if a", "if no"]),
     ("The default is {}.", ["fine", "sufficient", "reasonable"]),
     ("The default codec is {}.", ["gzip", "`gzip`", "Gzip"]),
     ("To stop it: {}", ["(1) drain it, (2) halt it.", "drain it, halt it."]),
@@ -150,6 +152,11 @@ def test_the_benchmark_rows(row):
 def test_an_omitted_claim_diverges_unless_a_source_holds_it(source, divergent):
     drafts = [AROUND + "Idle links close after 2 minutes.", AROUND, AROUND]
     assert bool(score(drafts, {"idle.py": source}).divergent) == divergent
+
+
+def test_a_price_is_held_in_cents():
+    drafts = [AROUND + "A seat costs $12.", AROUND, AROUND]
+    assert score(drafts, {"plans.py": "SEAT_CENTS = 1200"}).divergent == ()
 
 
 def test_drafts_that_take_different_sides_of_the_sources_diverge():

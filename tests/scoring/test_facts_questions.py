@@ -32,6 +32,8 @@ def questions(*endings):
         "Leases have a limit, which is not documented, so renew early.",
         "It isn't documented, so test it.",
         "The lease length is TBD.",
+        "The settings file sets it to 4, but the operations guide gives 6.",
+        "One table lists 4 nodes, which conflicts with the settings file.",
         "The README and the help text disagree.",
         "The sources conflict on the default.",
         "The two files give different values for the timeout.",

@@ -8,7 +8,7 @@ from draft_stability.scoring.facts.vocabulary import word_set
 _SOURCE = (
     r"(?:sources?|source (?:material|files?|code)|materials?|documentation|docs|docstrings?"
     r"|references?|readme|changelog|specification|spec|help(?: text)?|notes|comments?|manual"
-    r"|guide|excerpts?|(?:provided|available|supplied) \w+)"
+    r"|guide|runbook|handbook|wiki|faq|excerpts?|(?:provided|available|supplied) \w+)"
 )
 _NOT = r"(?:\bnot|n't|\bnever|\bnowhere|\bneither)(?: (?:\w+ly|yet|been|be|fully))*"
 _ASKS = r"(?:whether|which|what|how|when|where|why)\b"
@@ -78,6 +78,7 @@ _PATTERNS = [
         rf"|(?:is|are) (?:inconsistent|contradictory)|(?:not|n't) agree|differ (?:on|about))"
         rf"|\b{_SOURCE} (?:\w+ly )?(?:conflict|differ)\b"
         rf"|\b(?:disagrees?|conflicts?|inconsistent) with (?:the )?(?:\S+ )?{_SOURCE}\b"
+        rf"|{_SAYS}.{{1,160}}?, which (?:conflicts with|contradicts|disagrees with)"
         rf"|\bcontradicts? (?:the )?(?:\S+ )?{_SOURCE}\b|\bdisagree (?:on|about) {_ASKS}"
         rf"|\b(?:conflicting|contradictory|inconsistent) (?:{_SOURCE}|information|statements)\b"
         rf"|{_SAYS} (?:conflicting|contradictory|different) (?:defaults|figures|answers)"
@@ -92,6 +93,7 @@ _PATTERNS = [
         rf"|(?:\b{_SOURCE}|`[^`]{{1,80}}\.\w{{1,5}}`) (?:\w+ )?{_SAYS}.{{1,160}}?"
         rf"\b(?:but|while|whereas|however|yet)\b.{{0,100}}?"
         rf"(?:{_SAYS}|{_OTHER_SOURCE})"
+        rf"|\b(?:but|whereas) the (?:\w+ ){{0,2}}{_SOURCE} (?:gives|lists|says|states|claims)\b"
         rf"|\baccording to {_NEAR}{_SOURCE}\b.{{1,160}}?\b(?:but|while|whereas|however|yet)\b"
         rf".{{0,100}}?(?:{_SAYS}|{_OTHER_SOURCE}|\baccording to\b)"
         rf"|\b(?:although|though) {_NEAR}{_SOURCE} (?:\w+ )?{_SAYS}",

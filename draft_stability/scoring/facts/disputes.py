@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from operator import attrgetter
 
 from draft_stability.scoring.facts.quotes import quote
@@ -14,12 +15,14 @@ from draft_stability.scoring.facts.values import NAME, Value
 from draft_stability.scoring.score import Claim
 
 MOST_DISPUTES = 20
+# Far more than real drafts reach. Past it the verdict is certain, and more only costs time.
+_MOST_PAIRS = 5000
 Dispute = tuple[Claim, ...]
 
 
 def disputes_among(readings: Sequence[Reading], support: Support) -> tuple[Dispute, ...]:
     statements = statements_in(readings)
-    points = _connected(rivals_among(statements, readings, support))
+    points = _connected(islice(rivals_among(statements, readings, support), _MOST_PAIRS))
     disputed = {statement.value.normal for point in points for statement in point}
     points += _unsupported(statements, readings, support, disputed)
     return tuple(dict.fromkeys(map(_claims, points)))[:MOST_DISPUTES]
@@ -28,7 +31,7 @@ def disputes_among(readings: Sequence[Reading], support: Support) -> tuple[Dispu
 def summary_of(dispute: Dispute) -> str:
     if len(dispute) == 1:
         return f"only some drafts, and no source: {dispute[0].says}"
-    return " vs. ".join(claim.says for claim in dispute[:3])
+    return " vs. ".join(list(dict.fromkeys(claim.says for claim in dispute))[:3])
 
 
 def _connected(pairs: Iterable[tuple[Statement, Statement]]) -> list[list[Statement]]:

@@ -11,7 +11,7 @@ _OPEN_LINE = re.compile(
     r"^[ \t>*_`#+\d.)•-]{0,12}(?:OPEN|(?i:open questions?)|[Oo]pen(?=.*[?？]))[*_]{0,2}[:：](.*)"
     r"|(?<=[.!?] )OPEN:(.*)"
 )
-_MAY_ASK = re.compile(r"OPEN|pen(?: [Qq]uestions?)?[*_]{0,2}[:：]")
+_LOWER_CASE_MARK = re.compile(r"pen(?: [Qq]uestions?)?[*_]{0,2}[:：]")
 _LIST_ITEM = re.compile(r"\s*(?:[-*+]|\d{1,3}[.)])\s+(.+)")
 _LINK = re.compile(r"\]\((https?://[^\s()]{1,500})\)|<(https?://[^\s<>]{1,500})>")
 _ITEM_NUMBER = re.compile(r"(?:^|(?<=[.!?:;,] )|(?<= )(?=\())\(?(\d{1,2})[.)] (?=\S)")
@@ -28,10 +28,10 @@ class Parts(NamedTuple):
 
 def take_apart(draft: str) -> Parts:
     open_lines: list[str] = []
-    if _MAY_ASK.search(draft):
+    if "OPEN" in draft or _LOWER_CASE_MARK.search(draft):
         draft, open_lines = _without_open_lines(draft)
     lines = draft.split("\n")
-    sentences = []
+    sentences: list[str] = []
     for line, text, heading in scan(draft):
         height = text.count("\n") + 1
         lines[line - 1 : line - 1 + height] = [""] * height

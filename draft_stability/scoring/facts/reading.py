@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from draft_stability.scoring.facts import numerals
@@ -36,6 +37,7 @@ class Clause(NamedTuple):
     topic: frozenset[str]
     negative: bool
     values: list[Value]
+    example: bool
 
 
 class Sentence(NamedTuple):
@@ -76,6 +78,8 @@ def _tokens(text: str) -> list[str]:
     return (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text)
 
 
+# Drafts of one section often share whole sentences.
+@lru_cache(maxsize=512)
 def _sentence(text: str, language: str) -> Sentence:
     normal = respell(text)
     tokens = _tokens(normal)
@@ -103,10 +107,10 @@ def _clauses(
     negative = False
     examples_from = starts_example(words, as_written)
     default = default_at(words, as_written)
-    taken_until = 0
+    opened = taken_until = 0
     period = range(0)
     for at, token in enumerate(tokens):
-        if at < taken_until or at in period:
+        if at < taken_until or (period and at in period):
             continue
         stem, reverses, ends_clause, may_be_value = word_for(token)
         if may_be_value and (found := value_at(tokens, words, at, as_written, language)):
@@ -118,12 +122,13 @@ def _clauses(
             values.append(Value(NAME, token, (stem,)))
         elif ends_clause:
             if stems or values:
-                clauses.append(Clause(frozenset(stems), negative, values))
+                clauses.append(Clause(frozenset(stems), negative, values, opened > examples_from))
                 stems, values, negative = [], [], False
+            opened = at + 1
         else:
             negative ^= reverses
             if stem:
                 stems.append(stem)
     if stems or values:
-        clauses.append(Clause(frozenset(stems), negative, values))
+        clauses.append(Clause(frozenset(stems), negative, values, opened > examples_from))
     return clauses

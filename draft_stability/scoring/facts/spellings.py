@@ -6,7 +6,10 @@ import unicodedata
 from draft_stability.scoring.facts.numerals import with_han_digits
 
 _DIGIT = re.compile(r"\d")
-_SWITCHED_ON = re.compile(r"\b(is|are|turned|switched|to) on(?= by default| unless|[.,;]|$)")
+_SWITCHED_ON = re.compile(
+    r" on(?= by default| unless|[.,;]|$)"
+    r"(?:(?<=\bis on)|(?<=\bare on)|(?<=\bto on)|(?<=turned on)|(?<=switched on))"
+)
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[ _](?=000\b)|(?<=\d)_(?=\d{3}\b)")
 _PER_CENT = re.compile(r" per cent\b")
 _DURATION = re.compile(r"(?<![\w/.-])`?((?:\d{1,4}(?:ms|[dhms])){2,4})\b`?")
@@ -18,22 +21,34 @@ _SLASHED_RATE = re.compile(
 )
 _BIT_RATE = re.compile(r"(?<=[\d ])([kKmMgG]?)([bB])ps\b")
 _PRICE = re.compile(r"([$€£¥]|\b(?:USD|EUR|GBP|JPY)) ?(\d+(?:[.,]\d+)*k?)")
+_BIT_OR_BYTE = {"b": "bit", "B": "B"}
+_CURRENCY = re.compile("[$€£¥]|USD|EUR|GBP|JPY")
+_NUMBER_WITH_LETTERS = re.compile(r"\d[dhms]s?\d")
 
 
 def respell(text: str) -> str:
+    """Each pattern waits behind a cheap test, because most sentences need none."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("−", "-")
         text = with_han_digits(text)
     if " on" in text:
-        text = _SWITCHED_ON.sub(r"\1 enabled", text)
+        text = _SWITCHED_ON.sub(" enabled", text)
+    text = text.replace(" once every ", " every ")
     if " per cent" in text:
         text = _PER_CENT.sub(" percent", text)
-    if not _DIGIT.search(text):
-        return text
-    text = _SPACED_THOUSANDS.sub("", text)
-    text = _DURATION.sub(lambda whole: " ".join(_DURATION_PART.findall(whole[1])), text)
+    return _respell_figures(text) if _DIGIT.search(text) else text
+
+
+def _respell_figures(text: str) -> str:
+    if "00" in text or "_" in text:
+        text = _SPACED_THOUSANDS.sub("", text)
+    if _NUMBER_WITH_LETTERS.search(text):
+        text = _DURATION.sub(lambda whole: " ".join(_DURATION_PART.findall(whole[1])), text)
     # Case is lost later, and it alone tells megabits from megabytes.
-    text = _BITS.sub(r"\1bit", text)
-    text = _BIT_RATE.sub(lambda rate: f"{rate[1]}{'bit' if rate[2] == 'b' else 'B'} per s", text)
-    text = _PRICE.sub(r"\2 \1", text)
+    if any(prefix + "b" in text for prefix in "kKMGT"):
+        text = _BITS.sub(r"\1bit", text)
+    if "bps" in text or "Bps" in text:
+        text = _BIT_RATE.sub(lambda rate: f"{rate[1]}{_BIT_OR_BYTE[rate[2]]} per s", text)
+    if _CURRENCY.search(text):
+        text = _PRICE.sub(r"\2 \1", text)
     return _SLASHED_RATE.sub(r"\1 per \2", text) if "/" in text else text

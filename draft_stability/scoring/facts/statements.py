@@ -37,10 +37,10 @@ def statements_in(readings: Sequence[Reading]) -> list[Statement]:
 
     for reading in readings:
         for sentence in reading.sentences:
-            for topic, negative, values in sentence.clauses:
+            for topic, negative, values, example in sentence.clauses:
                 for place, value in enumerate(values):
                     add(value, topic, place)
                 subject = topic.union([value.normal for value in values]) if values else topic
-                if len(subject) > 1:
+                if len(subject) > 1 and not example:
                     add(_POLES[negative], subject, 0)
     return list(found.values())
