@@ -7,6 +7,8 @@ markdown_extensions:
 nav:
   - index.md
   - ownership.md
+  - backends.md
+  - scoring.md
   - method.md
   - Reference:
       - reference/options.md

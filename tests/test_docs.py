@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from draft_stability.cli import build_parser
+from draft_stability.config.backend import BACKEND_READERS
 from draft_stability.config.options import OPTION_READERS
 from draft_stability.config.rules import SETTING_READERS
 from draft_stability.findings import Code
@@ -49,6 +50,7 @@ def fields(shape, prefix=""):
 
 TABLES = {
     ("options", "Plugin options"): OPTION_READERS,
+    ("options", "Backend keys"): BACKEND_READERS,
     ("options", "Keys"): SETTING_READERS,
     ("findings", "Codes"): [code.value for code in Code],
     ("commands", "Subcommands"): commands(),

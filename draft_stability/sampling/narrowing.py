@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from snowballstemmer import stemmer
+from Stemmer import Stemmer
 
 from draft_stability.sections.words import words_of
 
@@ -15,7 +15,7 @@ _PASSAGE_CHARACTERS = 1000
 _GAP = "\n[…]\n"
 # BM25's usual term saturation and length weighting.
 _K1, _B = 1.2, 0.75
-_stem = cache(stemmer("english").stemWord)
+_stem = cache(Stemmer("english").stemWord)
 
 
 class _Passage(NamedTuple):
