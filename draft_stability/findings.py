@@ -16,6 +16,7 @@ class Code(Enum):
     APPROVAL_REQUIRED = "approval-required"
     STALE = "stale"
     DRIFT = "drift"
+    GENERATED = "generated"
     GENERATION_FAILED = "generation-failed"
     PIN_INVALID = "pin-invalid"
     RULE_UNMATCHED = "rule-unmatched"

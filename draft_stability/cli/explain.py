@@ -81,7 +81,7 @@ def _print_evidence(standing: Standing, entry: Entry) -> None:
         print(printable(f"{scores}, from {entry.samples} drafts{by}."))
     for number, dispute in enumerate(entry.disputes, 1):
         print(f"\nCompeting claims, {number} of {len(entry.disputes)}:")
-        rows = [(", ".join(map(str, claim.drafts)), claim.says) for claim in dispute]
+        rows = [(" ".join(f"#{n}" for n in claim.drafts), claim.says) for claim in dispute]
         print_table(("  DRAFTS", "SAY"), [(f"  {drafts}", says) for drafts, says in rows])
     _print_list("Open questions", entry.open_questions)
     _print_list("Cautions", _cautions(standing, entry))
@@ -92,7 +92,7 @@ def _print_evidence(standing: Standing, entry: Entry) -> None:
 def _cautions(standing: Standing, entry: Entry) -> Iterable[str]:
     yield from entry.cautions
     if standing.stale:
-        yield f"Stale: changed since it was measured: {', '.join(standing.stale)}."
+        yield f"Stale: its {' and '.join(standing.stale)} changed after it was measured."
     if entry.drifted_from is not None:
         yield f"Drift in the sources: the score fell from {figure(entry.drifted_from)}."
     if entry.narrowed:

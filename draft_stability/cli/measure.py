@@ -33,7 +33,7 @@ def add_commands(commands: shared.Commands) -> None:
 
 def run(arguments: Namespace) -> int:
     """Draft and score the sections that are missing or stale."""
-    from draft_stability.sampling.drafting import Drafter
+    from draft_stability.sampling.drafting import Drafter, first_of
     from draft_stability.sampling.plan import Scope, make_plan
 
     site = load_site(arguments.config_file)
@@ -65,11 +65,8 @@ def run(arguments: Namespace) -> int:
             print_outcomes(results.outcomes)
         print(usage_line(drafter.sampler.usage))
     for cause, sections in results.failures.items():
-        first = f"{sections[0].page}#{sections[0].id}"
-        which = f"{first} and {len(sections) - 1} more" if sections[1:] else first
-        print(
-            printable(f"draft-stability: error: no verdict for {which}: {cause}"), file=sys.stderr
-        )
+        message = f"draft-stability: error: no verdict for {first_of(sections)}: {cause}"
+        print(printable(message), file=sys.stderr)
     return 2 if results.failures else 0
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from draft_stability.findings import printable
 from draft_stability.measurements import Outcome
+from draft_stability.records.model import Entry
 
 
 def print_json(data: Any) -> None:
@@ -56,11 +57,12 @@ def print_outcomes(outcomes: Sequence[Outcome]) -> None:
             f"{outcome.section.page}#{outcome.section.id}",
             outcome.entry.verdict.short if outcome.entry.verdict else "-",
             figure(outcome.entry.stability),
+            unsettled(outcome.entry) or "-",
             _change(outcome),
         )
         for outcome in outcomes
     ]
-    print_table(("SECTION", "VERDICT", "SCORE", "CHANGE"), rows)
+    print_table(("SECTION", "VERDICT", "SCORE", "TO SETTLE", "CHANGE"), rows)
     cautions = Counter(caution for outcome in outcomes for caution in outcome.entry.cautions)
     for caution, count in cautions.items():
         print(f"Caution for {counted(count, 'section')}: {caution}")
@@ -77,3 +79,9 @@ def _change(outcome: Outcome) -> str:
     if entry.narrowed:
         changes.append("sources narrowed")
     return "; ".join(changes) or "none"
+
+
+def unsettled(entry: Entry) -> str:
+    """Why a section with a high score can still be HUMAN."""
+    counts = {"divergent claim": entry.divergent, "open question": entry.open_questions}
+    return ", ".join(counted(len(items), noun) for noun, items in counts.items() if items)

@@ -7,7 +7,7 @@ from typing import Any
 
 from draft_stability.assessment import assess, doubts_about
 from draft_stability.cli.arguments import Commands, add_command
-from draft_stability.cli.output import counted, figure, print_json, print_table
+from draft_stability.cli.output import counted, figure, print_json, print_table, unsettled
 from draft_stability.cli.targets import sections_at
 from draft_stability.files import shown
 from draft_stability.gate.ownership import Basis, Standing
@@ -64,7 +64,7 @@ def _data(standing: Standing) -> dict[str, Any]:
 
 def _row(standing: Standing) -> list[str]:
     section = standing.section
-    notes = [_NOTES.get(standing.basis)]
+    notes = [_NOTES.get(standing.basis), unsettled(standing.entry)]
     if standing.stale:
         notes.append(f"stale ({', '.join(standing.stale)})")
     if standing.entry.approval:

@@ -120,6 +120,6 @@ def _run_command(backend: Backend, folder: Path, prompt: str) -> Reply:
                 os.killpg(process.pid, signal.SIGKILL)
             raise BackendError(f"the command timed out (limit: {backend.timeout:g} s).") from None
     if process.returncode:
-        last_words = redacted(complaint.decode(errors="replace"))[-300:]
+        last_words = redacted(complaint.decode(errors="replace")).strip().rpartition("\n")[2]
         raise BackendError(f"the command exited with status {process.returncode}: {last_words}")
     return Reply(output.decode("utf-8-sig"))

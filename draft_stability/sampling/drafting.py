@@ -32,6 +32,11 @@ class Results:
     """The sections that got no verdict, by cause."""
 
 
+def first_of(sections: Sequence[Section]) -> str:
+    first = "#".join(sections[0].key)
+    return f"{first} and {len(sections) - 1} more" if sections[1:] else first
+
+
 def _is_draft(reply: Reply) -> bool:
     return not reply.cut_off and len(reply.text) <= MAX_DRAFT_CHARACTERS and is_usable(reply.text)
 

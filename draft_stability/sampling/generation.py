@@ -8,9 +8,10 @@ from collections.abc import Iterator
 
 from draft_stability.assessment import assess, doubts_about
 from draft_stability.errors import StabilityError
+from draft_stability.files import shown
 from draft_stability.findings import Code, Finding
 from draft_stability.sampling.backends import BackendError
-from draft_stability.sampling.drafting import Drafter
+from draft_stability.sampling.drafting import Drafter, first_of
 from draft_stability.sampling.plan import Scope, make_plan
 from draft_stability.site import Site
 
@@ -23,12 +24,24 @@ def generate(site: Site) -> Iterator[Finding]:
     line = site.config_line("generate")
     try:
         plan = make_plan(site, standings, site.sections(), Scope[site.options.generate.upper()])
-        causes = list(Drafter(site).measure(plan.jobs).failures)
+        drafter = Drafter(site)
+        results = drafter.measure(plan.jobs)
     except BackendError as error:
-        causes = [str(error)]
+        yield _fallback(site, line, str(error))
+        return
     except StabilityError as error:
         yield Finding(Code.GENERATION_FAILED, site.config_file, line, f"Cannot measure: {error}")
         return
-    for cause in causes:
-        message = f"The backend failed, so the committed records stand: {cause}"
-        yield Finding(Code.GENERATION_FAILED, site.config_file, line, message, notice=True)
+    if results.outcomes:
+        message = (
+            f"Measured {len(results.outcomes)} section(s) in {drafter.sampler.usage.calls} "
+            f"call(s). Commit {shown(site.record_dir)} to keep the records."
+        )
+        yield Finding(Code.GENERATED, site.config_file, line, message, notice=True)
+    for cause, sections in results.failures.items():
+        yield _fallback(site, line, f"no new verdict for {first_of(sections)}: {cause}")
+
+
+def _fallback(site: Site, line: int, cause: str) -> Finding:
+    message = f"The backend failed, so the committed records stand: {cause}"
+    return Finding(Code.GENERATION_FAILED, site.config_file, line, message, notice=True)

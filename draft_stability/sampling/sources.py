@@ -50,14 +50,17 @@ class SourceLibrary:
             read = {name: self._read(name) for name in self._matching(glob) - hidden}
             usable = {name: text for name, text in read.items() if text}
             if not usable:
-                allowed = "that git tracks" if self._in_git else "outside dot-folders"
+                allowed = "that git tracks (`git add`)" if self._in_git else "outside dot-folders"
+                sought = shown(self.site.config_file.parent / glob)
                 raise StabilityError(
-                    f"the sources '{glob}' match no file, from {shown(self.site.config_file)}. "
+                    f"the sources '{glob}' match no file. They start at the folder of "
+                    f"{self.site.config_file.name}, and so mean {sought}. "
                     f"A source is a text file {allowed}, and neither a symlink nor the page itself."
                 )
             found.update(usable)
         names = sorted(found)
-        seal = digest(*(f"{name} {found[name][1]}" for name in names))
+        # Contents alone, so that moving a file or the whole project makes nothing stale.
+        seal = digest(*sorted(found[name][1] for name in names))
         return Sources({name: found[name][0] for name in names}, seal)
 
     def _matching(self, glob: str) -> frozenset[str]:

@@ -13,8 +13,8 @@ def test_a_human_section_shows_claims_and_questions_but_no_draft(mkdocs_project)
     drafts = [f"{draft}\n\nOPEN: Which errors are retried?" for draft in UNSETTLED]
     text = explained(mkdocs_project, drafts)
     rows = [line.split(maxsplit=1) for line in text.split("\n") if " times" in line]
-    assert sorted(number for number, _ in rows) == ["1", "2", "3"]
-    assert all(("3", "5", "7")[int(number) - 1] in says for number, says in rows)
+    assert sorted(number for number, _ in rows) == ["#1", "#2", "#3"]
+    assert all(("3", "5", "7")[int(number[1]) - 1] in says for number, says in rows)
     assert text.count("Which errors are retried?") == 1
     assert "Settle the questions" in text
     assert "spool folder" not in text
