@@ -1,6 +1,7 @@
 """Each module measures one claim of docs/benchmarks.md. Run one as `python -m benchmarks.NAME`."""
 
 import json
+import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -21,3 +22,11 @@ def best_time(work: Callable[[], object], repeats: int = 3) -> float:
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def forget_cached_work(prefix: str) -> None:
+    for name, module in list(sys.modules.items()):
+        if name.startswith(prefix):
+            for member in vars(module).values():
+                if hasattr(member, "cache_clear"):
+                    member.cache_clear()

@@ -6,11 +6,10 @@ The rows that need third-party data run only with `--shared DIR --flask-src DIR`
 import argparse
 import random
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from benchmarks import DATA, best_time, load
+from benchmarks import DATA, best_time, forget_cached_work, load
 from draft_stability.scoring import SCORERS, Scorer, load_scorer
 from draft_stability.verdicts import Verdict
 
@@ -83,20 +82,12 @@ def flask_rows(score: Scorer, shared: Path, code: Path) -> Iterator[Row]:
     yield "Flask: three sections mixed, HUMAN", "≥ 95%", human(mixed)
 
 
-def forget_cached_work() -> None:
-    for name, module in list(sys.modules.items()):
-        if name.startswith("draft_stability.scoring."):
-            for member in vars(module).values():
-                if hasattr(member, "cache_clear"):
-                    member.cache_clear()
-
-
 def seconds_for(score: Scorer) -> float:
     """One pass over plain.json, with no help from earlier passes."""
     data = load(DATA / "plain.json")
 
     def work() -> None:
-        forget_cached_work()
+        forget_cached_work("draft_stability.scoring.")
         for name, drafts in data["sections"].items():
             score(drafts, data["sources"][name])
 

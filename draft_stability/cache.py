@@ -1,6 +1,8 @@
 """Untracked results that can be made again. A damaged entry is a missing entry."""
 
 import json
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -26,3 +28,18 @@ class Cache:
     def put(self, name: str, key: str, value: Any) -> None:
         payload = json.dumps(value, separators=(",", ":"))
         write_text(self.prepare() / name, f"{digest(key, payload)}\n{payload}")
+
+    def get_derived(self, name: str, key: str) -> Any:
+        """For what our own code works out, and another release may work out differently."""
+        return self.get(name, _code_digest() + key)
+
+    def put_derived(self, name: str, key: str, value: Any) -> None:
+        with suppress(FileError):  # a read-only checkout still builds
+            self.put(name, _code_digest() + key, value)
+
+
+@cache
+def _code_digest() -> str:
+    """The version will not do: installs from git share one."""
+    files = sorted(Path(__file__).parent.rglob("*"))
+    return digest(*(read_text(path) for path in files if path.suffix in (".py", ".json")))

@@ -13,6 +13,7 @@ class Code(Enum):
     MODEL_TEXT = "model-text"
     MODEL_BINDING_SENTENCE = "model-binding-sentence"
     DECLARED_MODEL_TEXT = "declared-model-text"
+    SQUASHED_MODEL_TEXT = "squashed-model-text"
     APPROVAL_REQUIRED = "approval-required"
     STALE = "stale"
     DRIFT = "drift"
@@ -25,6 +26,14 @@ class Code(Enum):
     RECORD_FOLLOWED = "record-followed"
     DRAFTS_MISSING = "drafts-missing"
     COMMENT_RECORD = "comment-record"
+    HISTORY_INCOMPLETE = "history-incomplete"
+    HISTORY_ABSENT = "history-absent"
+    BASELINE_UNUSED = "baseline-unused"
+    PROTECTION_WEAKENED = "protection-weakened"
+    PROTECTION_RELEASED = "protection-released"
+    APPROVAL_ADDED = "approval-added"
+    BASELINE_GREW = "baseline-grew"
+    OPTION_LOOSENED = "option-loosened"
 
 
 @dataclass(frozen=True)

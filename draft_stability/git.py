@@ -9,6 +9,9 @@ from draft_stability.errors import StabilityError
 
 # Hooks set these for their own repository and folder, which need not be the one we ask about.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_DIFF_OPTS")
+_FIXED = ("--no-replace-objects", "-c", "core.quotePath=true", "-c", f"core.hooksPath={os.devnull}")
+# Git would flush after each commit that it writes, and fetch what a partial clone lacks.
+_ENVIRONMENT = {"GIT_FLUSH": "0", "GIT_NO_LAZY_FETCH": "1"}
 
 
 class GitError(StabilityError):
@@ -29,11 +32,10 @@ def git(
     }
     try:
         done = subprocess.run(
-            ["git", "--no-replace-objects", "-C", str(folder), *arguments],
+            ["git", *_FIXED, "-C", str(folder), *arguments],
             input=stdin.encode(errors="surrogateescape"),
             capture_output=True,
-            # Unless told otherwise, git flushes after every commit that it writes to a pipe.
-            env={**ambient, "GIT_FLUSH": "0", **(env or {})},
+            env={**ambient, **_ENVIRONMENT, **(env or {})},
             check=False,
         )
     except FileNotFoundError:

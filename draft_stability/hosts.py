@@ -16,6 +16,10 @@ _CONFIG_FOLDERS = (".", "docs", "docs/source")
 _HOST_BY_SUFFIX = {".yml": "mkdocs", ".yaml": "mkdocs", ".py": "sphinx"}
 
 
+class NotEnabled(FileError):
+    """The config does not switch us on."""
+
+
 def _config_in(folder: Path) -> Path | None:
     candidates = (folder / sub / name for sub in _CONFIG_FOLDERS for name in _CONFIG_NAMES)
     return next((path for path in candidates if path.is_file()), None)

@@ -1,16 +1,20 @@
 """The whole gate in one call, shared by both builds and by `check`."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, groupby
 
 from draft_stability.assessment import assess
 from draft_stability.evidence.drafts import draft_passages
+from draft_stability.evidence.edits import find_edits
 from draft_stability.evidence.matcher import find_matches
 from draft_stability.findings import Finding
-from draft_stability.gate import provenance, upkeep
-from draft_stability.gate.ownership import Standings
+from draft_stability.gate import baseline, provenance, upkeep
+from draft_stability.gate.baseline import Charge, Settlement
+from draft_stability.gate.ownership import Standing, Standings
 from draft_stability.gate.provenance import Accusation
+from draft_stability.history.collect import History
+from draft_stability.history.reader import read_history
 from draft_stability.records.ledger import Ledger
 from draft_stability.sections.locate import Locator
 from draft_stability.sections.prose import Prose
@@ -21,6 +25,7 @@ from draft_stability.site import Site
 class Review:
     standings: Standings
     reports: Sequence[Finding]
+    settlement: Settlement = field(default_factory=Settlement)
 
     @property
     def findings(self) -> list[Finding]:
@@ -39,32 +44,58 @@ def review_for_build(site: Site) -> Review:
 
     failures = list(generate(site))
     result = review(site)
-    return Review(result.standings, [*failures, *result.reports])
+    return replace(result, reports=[*failures, *result.reports])
 
 
 def review(site: Site) -> Review:
     ledger, standings = assess(site)
+    guarded = [standing for standing in standings.values() if provenance.is_guarded(standing)]
+    history, gaps = read_history(site) if guarded and site.options.git else (History(), ())
+    accusations = _accusations(site, ledger, guarded, history)
+    unapproved = {baseline.approval_charge(s): s for s in upkeep.awaiting_approval(site, standings)}
+    charges = [*chain.from_iterable(map(baseline.charges_in, accusations)), *unapproved]
+    saw_history = site.options.git and not gaps
+    settlement = baseline.settle(
+        charges, ledger.store.baseline, lambda entry: _is_visible(site, entry, saw_history)
+    )
     reports = [
         *(problem for page in site.pages.values() for problem in page.problems),
+        *gaps,
         *upkeep.record_findings(site, ledger),
         *upkeep.comment_record_notices(ledger, standings),
         *upkeep.rule_findings(site),
         *upkeep.staleness_findings(site, standings),
-        *upkeep.approval_findings(site, standings),
+        *upkeep.baseline_notices(ledger, len(settlement.unused)),
+        *(
+            upkeep.approval_finding(site, s)
+            for c, s in unapproved.items()
+            if c not in settlement.accepted
+        ),
+        *_text_findings(site, list(settlement.remaining(accusations))),
     ]
-    locator = Locator()
-    accusations = _accusations(ledger, standings)
-    for (page, _), found in groupby(accusations, key=lambda item: item.standing.section.key):
-        reports += provenance.report(site.pages[page], list(found), locator)
-    return Review(standings, sorted(reports, key=lambda report: (report.path, report.line)))
+    reports.sort(key=lambda report: (report.path, report.line))
+    return Review(standings, reports, settlement)
 
 
-def _accusations(ledger: Ledger, standings: Standings) -> list[Accusation]:
-    guarded = [standing for standing in standings.values() if provenance.is_guarded(standing)]
+def _is_visible(site: Site, entry: Charge, saw_history: bool) -> bool:
+    """Whether this run could have found what a baseline entry accepts."""
+    return not site.withholds(entry.key[0]) and (saw_history or not entry.from_history)
+
+
+def _accusations(
+    site: Site, ledger: Ledger, guarded: Sequence[Standing], history: History
+) -> list[Accusation]:
     targets = [Prose(standing.section) for standing in guarded]
-    matches = find_matches(targets, draft_passages(ledger.store))
+    matches = find_matches(targets, chain(draft_passages(ledger.store), history.passages))
+    edits = find_edits(site.pages.values(), targets, history.edits)
     return [
         accusation
-        for standing, prose, found in zip(guarded, targets, matches, strict=True)
-        for accusation in provenance.accuse(standing, prose, found)
+        for standing, prose, found, edited in zip(guarded, targets, matches, edits, strict=True)
+        for accusation in provenance.accuse(standing, prose, [*found, *edited])
     ]
+
+
+def _text_findings(site: Site, accusations: Sequence[Accusation]) -> Iterator[Finding]:
+    locator = Locator()
+    for _, found in groupby(accusations, key=lambda item: item.standing.section.key):
+        yield from provenance.report(site, list(found), locator)

@@ -10,7 +10,7 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 
 from draft_stability.files import FileError
-from draft_stability.hosts import working_in
+from draft_stability.hosts import NotEnabled, working_in
 from draft_stability.site import Site
 from mkdocs_stability.plugin import StabilityPlugin
 
@@ -34,7 +34,7 @@ def load_site(config_file: Path) -> Site:
     finally:
         logger.removeHandler(errors)
     if not sites:
-        raise FileError(config_file, "the plugin is off. Add `- stability` under `plugins:`.")
+        raise NotEnabled(config_file, "the plugin is off. Add `- stability` under `plugins:`.")
     return replace(sites[0], pages={n: page for site in sites for n, page in site.pages.items()})
 
 

@@ -12,6 +12,7 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from draft_stability.errors import StabilityError
 from draft_stability.files import FileError
+from draft_stability.hosts import NotEnabled
 from draft_stability.site import Site
 from sphinx_stability.options import options_of
 from sphinx_stability.state import build_of
@@ -54,4 +55,4 @@ def load_site(config_file: Path) -> Site:
     except Exception as error:
         cause = str(error).strip().splitlines()[-1:] or [type(error).__name__]
         raise FileError(config_file, f"Sphinx cannot read the site: {cause[0]}") from None
-    raise FileError(config_file, 'the extension is off. Add "sphinx_stability" to `extensions`.')
+    raise NotEnabled(config_file, 'the extension is off. Add "sphinx_stability" to `extensions`.')

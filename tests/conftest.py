@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.history import Story
 from tests.support.server import ModelServer
 from tests.support.sites import HOSTS, Project
 
@@ -30,3 +31,13 @@ def either_project(request, tmp_path):
 def server():
     with ModelServer() as running:
         yield running
+
+
+@pytest.fixture
+def story(tmp_path):
+    return Story(tmp_path / "project")
+
+
+@pytest.fixture(params=HOSTS)
+def any_story(request, tmp_path):
+    return Story(tmp_path / "project", request.param)

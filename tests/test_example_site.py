@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from draft_stability.verdicts import Verdict
+from tests.support.history import commit
 from tests.support.sites import run_cli, run_module
 
 EXAMPLE = Path(__file__).parents[1] / "example-site"
@@ -15,7 +16,9 @@ HOSTS = ("mkdocs", "sphinx")
 
 @pytest.fixture
 def example(tmp_path):
-    return shutil.copytree(EXAMPLE, tmp_path / "example")
+    copy = shutil.copytree(EXAMPLE, tmp_path / "example")
+    commit(copy)
+    return copy
 
 
 @pytest.mark.parametrize("host", HOSTS)

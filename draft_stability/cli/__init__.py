@@ -5,10 +5,19 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from draft_stability.cli import check, decisions, explain, importing, measure, score, status
+from draft_stability.cli import (
+    baseline,
+    check,
+    decisions,
+    explain,
+    importing,
+    measure,
+    score,
+    status,
+)
 from draft_stability.errors import StabilityError
 
-_COMMAND_MODULES = (measure, check, status, explain, decisions, score, importing)
+_COMMAND_MODULES = (measure, check, status, explain, decisions, baseline, score, importing)
 
 
 def build_parser() -> argparse.ArgumentParser:

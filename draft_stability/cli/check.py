@@ -1,42 +1,43 @@
 """`check`: the gate, without building a site."""
 
 from argparse import Namespace
-from typing import Any
+from dataclasses import replace
 
-from draft_stability.cli.arguments import Commands, add_command
-from draft_stability.cli.output import counted, print_json
-from draft_stability.files import shown
-from draft_stability.findings import Finding
+from draft_stability.cli.arguments import Commands, add_command, not_blank
+from draft_stability.cli.github import annotation
+from draft_stability.cli.output import counted, finding_data, print_json
 from draft_stability.hosts import load_site
 from draft_stability.review import review
 
 
 def add_commands(commands: Commands) -> None:
-    add_command(commands, "check", run)
+    parser = add_command(commands, "check", run, formats=("github",))
+    parser.add_argument(
+        "--base", type=not_blank, metavar="REF", help="also report protection lost since REF"
+    )
 
 
 def run(arguments: Namespace) -> int:
     """Report what would fail a strict build."""
-    result = review(load_site(arguments.config_file))
+    site = load_site(arguments.config_file)
+    result = review(site)
+    if arguments.base:
+        from draft_stability.comparison.reports import compare_with
+
+        result = replace(result, reports=[*result.reports, *compare_with(site, arguments.base)])
     findings, notices = result.findings, result.notices
     if arguments.format == "json":
-        print_json({"findings": list(map(_data, findings)), "notices": list(map(_data, notices))})
-    else:
-        for report in (*notices, *findings):
+        lists = {"findings": findings, "notices": notices}
+        print_json({name: list(map(finding_data, reports)) for name, reports in lists.items()})
+        return 1 if findings else 0
+    for report in (*notices, *findings):
+        if arguments.format == "github":
+            print(annotation(report, site.root))
+        else:
             print(f"{'notice' if report.notice else 'finding'}: {report}")
-        guarded = sum(standing.verdict.protected for standing in result.standings.values())
-        print(
-            f"{counted(len(findings), 'finding')} and {counted(len(notices), 'notice')} in "
-            f"{counted(len(result.standings), 'section')}, {guarded} of them protected."
-        )
+    guarded = sum(standing.verdict.protected for standing in result.standings.values())
+    print(
+        f"{counted(len(findings), 'finding')} and {counted(len(notices), 'notice')} in "
+        f"{counted(len(result.standings), 'section')}, {guarded} of them protected."
+    )
     return 1 if findings else 0
-
-
-def _data(report: Finding) -> dict[str, Any]:
-    return {
-        "code": report.code.value,
-        "path": shown(report.path),
-        "line": report.line,
-        "section": report.section,
-        "message": report.message,
-    }

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from draft_stability.findings import printable
+from draft_stability.files import shown
+from draft_stability.findings import Finding, printable
 from draft_stability.measurements import Outcome
 from draft_stability.records.model import Entry
 
@@ -37,6 +38,16 @@ def figure(score: float | None) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun if count == 1 else re.sub('y$', 'ie', noun) + 's'}"
+
+
+def finding_data(report: Finding) -> dict[str, Any]:
+    return {
+        "code": report.code.value,
+        "path": shown(report.path),
+        "line": report.line,
+        "section": report.section,
+        "message": report.message,
+    }
 
 
 def outcome_data(outcome: Outcome) -> dict[str, Any]:

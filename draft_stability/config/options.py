@@ -7,6 +7,12 @@ from typing import Any
 
 from draft_stability.config import values
 from draft_stability.config.backend import Backend, read_backend
+from draft_stability.config.history import (
+    AgentList,
+    IgnoredCommit,
+    read_agent_list,
+    read_ignored_commit,
+)
 from draft_stability.config.rules import Rule, read_rule
 from draft_stability.config.values import read_with
 from draft_stability.errors import StabilityError
@@ -26,6 +32,12 @@ class Options:
     source_budget: int = field(default=40_000, metadata=read_with(values.whole(2000, 10_000_000)))
     generate: str = field(
         default="never", metadata=read_with(values.one_of("never", "missing", "stale"))
+    )
+    git: bool = field(default=True, metadata=read_with(values.flag))
+    squashes: str = field(default="notice", metadata=read_with(values.one_of("notice", "fail")))
+    agents: AgentList = field(default=AgentList(), metadata=read_with(read_agent_list))
+    ignore_commits: tuple[IgnoredCommit, ...] = field(
+        default=(), metadata=read_with(values.list_of(read_ignored_commit))
     )
     fail_on_stale: bool = field(default=False, metadata=read_with(values.flag))
     require_approval: bool = field(default=False, metadata=read_with(values.flag))

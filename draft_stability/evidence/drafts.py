@@ -15,7 +15,7 @@ def draft_passages(store: Store) -> Iterator[Passage]:
         file = shown(store.drafts_path(page))
         for draft in drafts:
             description = f"a model's draft of '{draft.section}', kept in {file}"
-            origin = Origin(digest(draft.text), description)
+            origin = Origin(f"draft {digest(draft.text)}", description)
             yield Passage(draft.text, origin, (*draft.quoted, *draft.held))
 
 

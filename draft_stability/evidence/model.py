@@ -8,6 +8,8 @@ from typing import NamedTuple
 class Origin(NamedTuple):
     id: str
     description: str
+    squash: bool = False
+    """A person's squash commit, which says only that a model touched some of it."""
 
 
 class Passage(NamedTuple):
@@ -23,4 +25,6 @@ class Match:
     sentences: tuple[int, ...]
     """Indexes of the section's sentences that hold the model's words."""
     whole: tuple[int, ...]
-    """Those that are mostly the model's words."""
+    """Those that are mostly the model's words, or whose words it changed."""
+    replaced: str = ""
+    """The words that an edit took out."""

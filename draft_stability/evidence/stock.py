@@ -1,5 +1,7 @@
 """The vocabulary of stock phrases. A passage made only of these words is anyone's."""
 
+from collections.abc import Sequence
+
 _GRAMMAR = """
 a about above after all also an and any are as at be been before below both but by can could do
 does don't each for from get has have here how if in into is it it's its may more must no not of
@@ -18,3 +20,12 @@ table take team terminal version visit walk words interpreted rfc 2119
 """
 
 STOCK_WORDS = frozenset((_GRAMMAR + _DOCUMENTATION).split())
+_ASSERTING = frozenset(
+    "all any available don't free may must no not once only optional required shall "  # noqa: SIM905
+    "should".split()
+)
+
+
+def is_stock_phrase(words: Sequence[str]) -> bool:
+    """Such as "For example". "This is not required" has only stock words, but says something."""
+    return STOCK_WORDS.issuperset(words) and _ASSERTING.isdisjoint(words)

@@ -9,8 +9,8 @@ from draft_stability.findings import Code, Finding, command_for
 from draft_stability.gate.binding import is_binding
 from draft_stability.gate.ownership import Standing
 from draft_stability.sections.locate import Locator
-from draft_stability.sections.model import Page
 from draft_stability.sections.prose import Prose
+from draft_stability.site import Site
 from draft_stability.verdicts import Verdict
 
 DECLARATION = Origin("declared", "text declared as `written_by: model`")
@@ -30,6 +30,8 @@ class Accusation:
     def code(self) -> Code:
         if self.origin is DECLARATION:
             return Code.DECLARED_MODEL_TEXT
+        if self.origin.squash:
+            return Code.SQUASHED_MODEL_TEXT
         human = self.standing.verdict is Verdict.HUMAN
         return Code.MODEL_TEXT if human else Code.MODEL_BINDING_SENTENCE
 
@@ -47,21 +49,25 @@ def accuse(standing: Standing, prose: Prose, matches: Iterable[Match]) -> Iterat
         if standing.verdict is Verdict.HUMAN:
             by_origin[match.origin].update(match.sentences)
         else:
-            binding = (n for n in match.whole if is_binding(prose.sentences[n].text))
+            # Turning "must" into "may" leaves a sentence that no longer looks binding.
+            texts = {n: f"{prose.sentence(n).text} {match.replaced}" for n in match.whole}
+            binding = (number for number, text in texts.items() if is_binding(text))
             by_origin[match.origin].update(binding)
     for origin, sentences in by_origin.items():
         if sentences:
             yield Accusation(standing, prose, origin, tuple(sorted(sentences)))
 
 
-def report(page: Page, accusations: Sequence[Accusation], locator: Locator) -> Iterator[Finding]:
+def report(site: Site, accusations: Sequence[Accusation], locator: Locator) -> Iterator[Finding]:
     """One finding for each passage of a section, naming the evidence that covers most of it."""
     reported: set[int] = set()
-    for accusation in sorted(accusations, key=lambda found: -len(found.sentences)):
+    for accusation in sorted(
+        accusations, key=lambda found: (found.origin.squash, -len(found.sentences))
+    ):
         fresh = [number for number in accusation.sentences if number not in reported]
         reported.update(fresh)
         for passage in _passages(fresh):
-            yield _finding(page, accusation, passage, locator)
+            yield _finding(site, accusation, passage, locator)
 
 
 def _passages(numbers: Sequence[int]) -> list[list[int]]:
@@ -74,9 +80,10 @@ def _passages(numbers: Sequence[int]) -> list[list[int]]:
     return passages
 
 
-def _finding(page: Page, accusation: Accusation, passage: list[int], locator: Locator) -> Finding:
+def _finding(site: Site, accusation: Accusation, passage: list[int], locator: Locator) -> Finding:
     section = accusation.standing.section
-    sentences = [accusation.prose.sentences[number] for number in passage]
+    page, squash = site.pages[section.page], accusation.origin.squash
+    sentences = [accusation.prose.sentence(number) for number in passage]
     quote = " ".join(sentence.text for sentence in sentences)
     if len(quote) > _QUOTE_LENGTH:
         quote = f"{quote[:_QUOTE_LENGTH].rstrip()}…"
@@ -86,9 +93,11 @@ def _finding(page: Page, accusation: Accusation, passage: list[int], locator: Lo
     if accusation.origin is DECLARATION:
         remedy += " and remove the declaration"
     message = (
-        f"Model-written {what} in the {verdict.short} section '{section.name}': \"{quote}\" "
+        f"{'Possibly model' if squash else 'Model'}-written {what} in the {verdict.short} section "
+        f"'{section.name}': \"{quote}\" "
         f"Evidence: {accusation.origin.description}. {remedy}, or have a person sign it off: "
         f"{command_for('approve', page.path, section.id)} --by NAME --reason TEXT"
     )
     path, line = locator.find(page, section, sentences[0])
-    return Finding(accusation.code, path, line, message, section.id)
+    notice = squash and site.options.squashes == "notice"
+    return Finding(accusation.code, path, line, message, section.id, notice)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from draft_stability.files import shown
 from draft_stability.findings import Code, Finding, command_for
-from draft_stability.gate.ownership import Basis, Standings
+from draft_stability.gate.ownership import Basis, Standing, Standings
 from draft_stability.records.ledger import Ledger
 from draft_stability.site import Site
 from draft_stability.verdicts import Verdict
@@ -95,18 +95,29 @@ def rule_findings(site: Site) -> Iterator[Finding]:
         yield Finding(Code.RULE_UNMATCHED, site.config_file, line, message, notice=not pins)
 
 
-def approval_findings(site: Site, standings: Standings) -> Iterator[Finding]:
-    for standing in standings.values() if site.options.require_approval else ():
-        if standing.verdict is Verdict.MODEL_DRAFT and not standing.approval:
-            section = standing.section
-            lapsed = standing.entry.approval
-            state = f"has changed since {lapsed.by} approved it" if lapsed else "has no approval"
-            command = command_for("approve", site.pages[section.page].path, section.id)
-            message = (
-                f"The MODEL-DRAFT section '{section.name}' {state}. "
-                f"Review it, then: {command} --by NAME --reason TEXT"
-            )
-            yield Finding(Code.APPROVAL_REQUIRED, section.path, section.line, message, section.id)
+def awaiting_approval(site: Site, standings: Standings) -> list[Standing]:
+    candidates = standings.values() if site.options.require_approval else ()
+    return [s for s in candidates if s.verdict is Verdict.MODEL_DRAFT and not s.approval]
+
+
+def approval_finding(site: Site, standing: Standing) -> Finding:
+    section, lapsed = standing.section, standing.entry.approval
+    state = f"has changed since {lapsed.by} approved it" if lapsed else "has no approval"
+    command = command_for("approve", site.pages[section.page].path, section.id)
+    message = (
+        f"The MODEL-DRAFT section '{section.name}' {state}. "
+        f"Review it, then: {command} --by NAME --reason TEXT"
+    )
+    return Finding(Code.APPROVAL_REQUIRED, section.path, section.line, message, section.id)
+
+
+def baseline_notices(ledger: Ledger, unused: int) -> Iterator[Finding]:
+    if unused:
+        message = (
+            f"{unused} of the baseline's entries no longer apply. "
+            "To drop them, run: draft-stability baseline --prune"
+        )
+        yield Finding(Code.BASELINE_UNUSED, ledger.store.baseline_path, 1, message, notice=True)
 
 
 def staleness_findings(site: Site, standings: Standings) -> Iterator[Finding]:

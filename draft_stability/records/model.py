@@ -74,6 +74,16 @@ class Draft:
     """Runs of its words that the page already held when it was generated."""
 
 
+@dataclass(frozen=True)
+class Accepted:
+    """Sentences of one section that the baseline accepts."""
+
+    page: str
+    section: str
+    evidence: str
+    text: tuple[str, ...]
+
+
 _ENTRY_FIELDS: Mapping[str, Any] = {
     "verdict": Verdict,
     "latest_verdict": Verdict,
@@ -100,6 +110,10 @@ def record_from(data: Mapping[str, Any]) -> Record:
 
 def draft_from(data: Mapping[str, Any]) -> Draft:
     return Draft(**{name: _frozen(value) for name, value in data.items()})
+
+
+def accepted_from(data: Mapping[str, Any]) -> Accepted:
+    return Accepted(**{name: _frozen(value) for name, value in data.items()})
 
 
 def as_data(value: Any) -> Any:

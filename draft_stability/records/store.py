@@ -1,18 +1,28 @@
-"""The files under `.stability/`: a record and a file of drafts for each page."""
+"""The files under `.stability/`: each page's record and drafts, and the baseline."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from draft_stability.documents import dump_yaml, parse_file, parse_json, parse_yaml
 from draft_stability.files import FileError, digest, read_text, write_text
-from draft_stability.records.model import FORMAT, Draft, Record, as_data, draft_from, record_from
+from draft_stability.records.model import (
+    FORMAT,
+    Accepted,
+    Draft,
+    Record,
+    accepted_from,
+    as_data,
+    draft_from,
+    record_from,
+)
 from draft_stability.records.validation import validate
 
 RECORD_SUFFIX = ".yml"
 DRAFTS_SUFFIX = ".drafts.json"
+BASELINE_NAME = "baseline.yml"
 
 
 @dataclass
@@ -20,7 +30,12 @@ class Store:
     folder: Path
     records: dict[str, Record] = field(default_factory=dict)
     drafts: dict[str, tuple[Draft, ...]] = field(default_factory=dict)
+    baseline: tuple[Accepted, ...] = ()
     errors: list[FileError] = field(default_factory=list)
+
+    @property
+    def baseline_path(self) -> Path:
+        return self.folder / BASELINE_NAME
 
     def record_path(self, page: str) -> Path:
         return self.folder / f"{page}{RECORD_SUFFIX}"
@@ -40,6 +55,11 @@ class Store:
         data = {"format": FORMAT, "drafts": as_data(tuple(drafts))}
         write_text(self.drafts_path(page), json.dumps(data, ensure_ascii=False, indent=1) + "\n")
 
+    def write_baseline(self, accepted: Sequence[Accepted]) -> None:
+        if accepted or self.baseline_path.exists():
+            data = {"format": FORMAT, "accepted": as_data(accepted)}
+            write_text(self.baseline_path, dump_yaml(data))
+
 
 def read_store(folder: Path) -> Store:
     """Read every file. One that cannot be read is kept as an error, and hides no other."""
@@ -53,6 +73,10 @@ def read_store(folder: Path) -> Store:
                 store.drafts[name.removesuffix(DRAFTS_SUFFIX)] = tuple(
                     map(draft_from, data["drafts"])
                 )
+            elif name == BASELINE_NAME:
+                data = parse_file(path, read_text(path), parse_yaml)
+                validate(path, data, "baseline")
+                store.baseline = tuple(map(accepted_from, data["accepted"]))
             elif name.endswith(RECORD_SUFFIX):
                 data = parse_file(path, read_text(path), parse_yaml)
                 validate(path, data, "record")

@@ -11,6 +11,9 @@ from draft_stability.files import digest
 from draft_stability.sections.model import Block, Section
 from draft_stability.sections.words import cased_words, split_sentences, words_of
 
+HEADING = -1
+"""The index of the heading, which comes before a section's sentences."""
+
 
 @dataclass(frozen=True)
 class Sentence:
@@ -47,6 +50,13 @@ class Prose:
                     found.append(Sentence(text.strip(), block, start, words))
                     start += len(words)
         return found
+
+    def sentence(self, index: int) -> Sentence:
+        if index != HEADING:
+            return self.sentences[index]
+        section = self.section
+        block = Block(section.title, False, section.path, section.line)
+        return Sentence(section.title, block, 0, tuple(words_of(section.title)))
 
     def sentences_at(self, positions: Iterable[int]) -> list[int]:
         """The indexes of the sentences that hold these words."""

@@ -25,3 +25,13 @@ NEARLY_SETTLED = [
     f"{BINDING} {DESCRIPTIVE} Progress shows {where}."
     for where in ("on the dashboard", "in your browser", "under recent activity")
 ]
+
+# For histories, in which the test says who commits which.
+TERMS = (
+    "Customers must report a lost parcel within 30 days of its dispatch. We do not refund postage "
+    "on returns. Each claim is read by two members of the support team."
+)
+PARAGRAPH = (
+    "Damaged goods qualify for a replacement once the courier has confirmed the incident in "
+    "writing. Photographs of the packaging speed the process up considerably."
+)

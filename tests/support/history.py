@@ -3,6 +3,8 @@
 import os
 import subprocess
 
+from tests.support.sites import Project
+
 PERSON = "Docs Team <docs@example.com>"
 AGENT = "Claude <noreply@anthropic.com>"
 TRAILER = f"Co-authored-by: {AGENT}"
@@ -27,3 +29,34 @@ def commit(folder, message="Edit", author=PERSON):
     git(folder, "add", "-A")
     git(folder, "commit", "--allow-empty", "-m", message, "--author", author)
     return git(folder, "rev-parse", "HEAD")
+
+
+class Story:
+    """A project whose page `terms` is HUMAN, changed commit by commit."""
+
+    def __init__(self, root, host="mkdocs"):
+        self.project = Project(root, host, git=True)
+        self.root = root
+        self.configure()
+        self.project.write(".gitignore", "site/\ndoctrees/\n")
+
+    def configure(self, **options):
+        self.project.configure(**{"rules": [{"match": "terms*", "owner": "human"}], **options})
+
+    def write(self, text, page="terms"):
+        self.project.page(page, text if text.startswith("#") else f"# Terms\n\n{text}\n")
+
+    def person(self, text=None, page="terms", message="Edit"):
+        if text is not None:
+            self.write(text, page)
+        return commit(self.root, message)
+
+    def agent(self, text=None, page="terms"):
+        return self.person(text, page, f"Edit\n\n{TRAILER}")
+
+    def findings(self, *flags):
+        return self.project.check(*flags)["findings"]
+
+    def quotes(self):
+        """The passage that each finding quotes."""
+        return [finding["message"].split('"')[1] for finding in self.findings()]

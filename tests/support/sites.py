@@ -75,8 +75,9 @@ def as_rst(markdown):
 class Project:
     """Pages are named without a suffix and written in Markdown, whatever the host."""
 
-    def __init__(self, root: Path, host: str):
+    def __init__(self, root: Path, host: str, git=False):
         self.root, self.host = root, host
+        self.defaults = {} if git else {"git": False}
         self.docs = root / "docs"
         self.suffix = ".rst" if host == "rst" else ".md"
         self.out = root / "site"
@@ -93,6 +94,7 @@ class Project:
 
     def configure(self, extra="", **options):
         """Set our options. `extra` is appended to mkdocs.yml or conf.py."""
+        options = {**self.defaults, **options}
         if self.host == "mkdocs":
             config = {"site_name": "Test", "plugins": ["search", {"stability": options}]}
             self.write("mkdocs.yml", yaml.safe_dump(config) + extra)

@@ -1,0 +1,113 @@
+"""Evidence from git for every page of a long history, against `git blame` on each page."""
+
+import argparse
+import random
+import shutil
+import subprocess
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import DATA, best_time, forget_cached_work, load
+from draft_stability.history.reader import read_history
+from draft_stability.hosts import load_site
+from draft_stability.review import review
+from draft_stability.sections.words import words_of
+from tests.support.history import PERSON, TRAILER, git
+from tests.support.sites import Project
+
+PAGES, SECTIONS, AGENT_SHARE = 100, 6, 0.1
+
+
+class Writer:
+    """Pages of made-up sentences, with the word frequencies of real documentation."""
+
+    def __init__(self) -> None:
+        drafts = load(DATA / "plain.json")["sections"].values()
+        self.words = [w for texts in drafts for t in texts for w in words_of(t) if w.isalpha()]
+        self.chance = random.Random(0)
+        self.pages = [[[self.paragraph()] for _ in range(SECTIONS)] for _ in range(PAGES)]
+
+    def paragraph(self) -> list[str]:
+        sentences = (self.chance.choices(self.words, k=self.chance.randint(8, 18)) for _ in "abc")
+        return " ".join(f"{' '.join(words).capitalize()}." for words in sentences).split()
+
+    def edit(self, page: int) -> None:
+        """Change a word, or add or replace a paragraph."""
+        section, roll = self.chance.choice(self.pages[page]), self.chance.random()
+        at = self.chance.randrange(len(section))
+        if roll < 0.5:
+            section[at][self.chance.randrange(1, 7)] = self.chance.choice(self.words)
+        else:
+            section[at : at + (roll < 0.8)] = [self.paragraph()]
+
+    def file(self, page: int) -> str:
+        text = "\n\n".join(
+            "\n\n".join([f"## Part {n}", *(textwrap.fill(" ".join(p), 90) for p in paragraphs)])
+            for n, paragraphs in enumerate(self.pages[page])
+        )
+        return inline(f"docs/page{page}.md", f"# Page {page}\n\n{text}\n")
+
+
+def data(text: str) -> str:
+    return f"data {len(text.encode())}\n{text}\n"
+
+
+def inline(path: str, text: str) -> str:
+    return f"M 100644 inline {path}\n{data(text)}"
+
+
+def commits(count: int, docs_share: float) -> Iterator[str]:
+    """A stream for `git fast-import`."""
+    writer = Writer()
+    for number in range(count):
+        message, page = "Edit", writer.chance.randrange(PAGES)
+        if number == 0:
+            files = "".join(map(writer.file, range(PAGES)))
+        elif writer.chance.random() < docs_share:
+            writer.edit(page)
+            files = writer.file(page)
+            message += f"\n\n{TRAILER}" * (writer.chance.random() < AGENT_SHARE)
+        else:
+            files = inline(f"src/module{page}.py", f"VERSION = {number}\n")
+        stamp = f"committer {PERSON} {1_600_000_000 + 60 * number} +0000"
+        yield f"commit refs/heads/main\n{stamp}\n{data(message)}{files}"
+
+
+def measure(root: Path, count: int, docs_share: float) -> None:
+    Project(root, "mkdocs", git=True).configure(rules=[{"match": "**", "owner": "human"}])
+    git(root, "init", "-b", "main")
+    stream = "".join(commits(count, docs_share)).encode()
+    subprocess.run(["git", "fast-import", "--quiet"], cwd=root, input=stream, check=True)
+    git(root, "repack", "-adf")
+    git(root, "reset", "--hard")
+    site = load_site(root / "mkdocs.yml")
+
+    def cold() -> None:
+        shutil.rmtree(site.cache_dir, ignore_errors=True)
+        forget_cached_work("draft_stability.history.")
+        read_history(site)
+
+    blame = best_time(lambda: [git(root, "blame", f"docs/page{n}.md") for n in range(PAGES)], 1)
+    times = {
+        "evidence, cold": best_time(cold),
+        "evidence, warm": best_time(lambda: read_history(site)),
+        "the whole gate, warm": best_time(lambda: review(site)),
+    }
+    print(f"{count} commits, {docs_share:.0%} of them to docs. Blame: {blame:.1f} s.")
+    for name, seconds in times.items():
+        print(f"  {name}: {seconds:.2f} s, {blame / seconds:.1f} times faster")
+    print(f"  {len(review(site).findings)} findings")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--commits", type=int, default=10_000)
+    for docs_share in (0.2, 1.0):
+        with TemporaryDirectory() as folder:
+            measure(Path(folder), parser.parse_args().commits, docs_share)
+
+
+if __name__ == "__main__":
+    main()

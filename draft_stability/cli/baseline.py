@@ -1,0 +1,44 @@
+"""`baseline`: accept today's findings, so that only new text fails."""
+
+from argparse import Namespace
+
+from draft_stability.cli.arguments import Commands, add_command
+from draft_stability.cli.output import counted, finding_data, print_result
+from draft_stability.errors import StabilityError
+from draft_stability.files import shown
+from draft_stability.findings import Code
+from draft_stability.gate.baseline import as_baseline
+from draft_stability.hosts import load_site
+from draft_stability.records.editor import editing
+from draft_stability.review import review
+
+# With any of these, some of today's findings cannot be seen, and their entries would be pruned.
+_BLINDING = (Code.HISTORY_INCOMPLETE, Code.PIN_INVALID, Code.DRAFTS_MISSING)
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(commands, "baseline", run)
+    parser.add_argument("--prune", action="store_true", help="only drop entries, accept nothing")
+
+
+def run(arguments: Namespace) -> int:
+    """Accept today's findings, and drop entries that no longer apply."""
+    site = load_site(arguments.config_file)
+    with editing(site) as editor:
+        store, result = editor.ledger.store, review(site)
+        if causes := [str(finding) for finding in result.findings if finding.code in _BLINDING]:
+            raise StabilityError("\n".join([*causes, "The baseline was not changed."]))
+        settlement = result.settlement
+        today = [c for c in settlement.charges if c in settlement.accepted or not arguments.prune]
+        store.write_baseline(as_baseline([*today, *settlement.hidden]))
+    kept = len(settlement.accepted)
+    added, pruned = len(set(today)) - kept, len(settlement.unused)
+    left = review(site).findings
+    print_result(
+        arguments.format,
+        {"added": added, "kept": kept, "pruned": pruned, "findings": list(map(finding_data, left))},
+        *(f"finding: {finding}" for finding in left),
+        f"{shown(store.baseline_path)}: {counted(added, 'entry')} added, {kept} kept, "
+        f"{pruned} pruned. {counted(len(left), 'finding')} left.",
+    )
+    return 1 if left else 0

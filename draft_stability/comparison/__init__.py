@@ -1,0 +1,1 @@
+"""`check --base`: what a change does to a site's protection."""

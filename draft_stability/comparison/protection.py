@@ -1,0 +1,155 @@
+"""Sections that a change leaves less protected than they were."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from draft_stability.findings import Code, Finding, command_for
+from draft_stability.gate.ownership import Basis, Standing, Standings, standings_of
+from draft_stability.records.follow import fingerprint, follow
+from draft_stability.records.ledger import Ledger, read_ledger
+from draft_stability.records.model import Entry, Record, Release
+from draft_stability.records.store import Store
+from draft_stability.sections.model import Section, SectionKey
+from draft_stability.site import Site
+
+
+@dataclass(frozen=True)
+class Side:
+    site: Site
+    ledger: Ledger
+    standings: Standings
+
+    @classmethod
+    def of(cls, site: Site) -> "Side":
+        ledger = read_ledger(site)
+        return cls(site, ledger, standings_of(site, ledger))
+
+    @classmethod
+    def empty(cls, site: Site) -> "Side":
+        return cls(replace(site, pages={}), Ledger(Store(site.record_dir)), {})
+
+    def lineage(self, standing: Standing) -> Iterator[Standing]:
+        """The section, then each heading above it."""
+        yield standing
+        if parent := standing.section.parent:
+            yield from self.lineage(self.standings[standing.section.page, parent])
+
+
+class Comparison:
+    def __init__(self, old: Side, new: Side) -> None:
+        self.old, self.new = old, new
+
+    @cached_property
+    def successors(self) -> Mapping[SectionKey, Section | None]:
+        """Every old section is followed as a record would be, whether or not it has one."""
+        records = {
+            name: Record(
+                {s.id: Entry(s.title, fingerprint=fingerprint(s)) for s in page.sections},
+                tuple(section.id for section in page.sections),
+            )
+            for name, page in self.old.site.pages.items()
+        }
+        return follow(self.new.site, records)
+
+    @cached_property
+    def predecessors(self) -> Mapping[SectionKey, Standing]:
+        return {now.key: self.old.standings[key] for key, now in self.successors.items() if now}
+
+    def reports(self) -> Iterator[Finding]:
+        for key, was in self.old.standings.items():
+            if now := self.successors.get(key):
+                yield from self._changed(was, self.new.standings[now.key])
+            elif was.verdict.protected:
+                yield self._gone(was)
+        for key, standing in self.new.standings.items():
+            if key not in self.predecessors:
+                yield from self._added(standing)
+
+    def _releases(self, now: Standing) -> tuple[Release, ...]:
+        """Those that this change made."""
+        was = self.predecessors.get(now.section.key)
+        return now.entry.releases[len(was.entry.releases) if was else 0 :]
+
+    def _forgotten_above(self, now: Standing) -> tuple[Release, ...]:
+        """A pin covers subheadings, so forgetting its heading speaks for them."""
+        made = (release for above in self.new.lineage(now) for release in self._releases(above))
+        return tuple(release for release in made if release.action == "forget")
+
+    def _changed(self, was: Standing, now: Standing) -> Iterator[Finding]:
+        change = f"was {was.verdict.short} and is now {now.verdict.short}"
+        loosened = was.verdict.protected and now.verdict.looser_than(was.verdict)
+        if loosened and was.basis is Basis.PIN:
+            what = f"{change}: its pin or rule was dropped"
+            yield self._weakened(now, what, self._forgotten_above(now))
+        elif now.basis is Basis.EXEMPTION and was.basis is not Basis.EXEMPTION:
+            what = f"{change}: it has a new exemption"
+            yield self._weakened(now, what, self._forgotten_above(now))
+        elif was.basis is not Basis.EXEMPTION and (loss := self._loss(was, now)):
+            owners = self.new.lineage(now) if was.measured_by is Basis.PARENT else [now]
+            releases = tuple(release for owner in owners for release in self._releases(owner))
+            yield self._weakened(
+                now, f"{change}: {loss}" if loosened else f"is weaker: {loss}", releases
+            )
+        elif releases := self._releases(now):
+            yield self._weakened(now, "was released", releases)
+
+    def _loss(self, was: Standing, now: Standing) -> str | None:
+        if was.measured_verdict.protected and now.measured_verdict.looser_than(
+            was.measured_verdict
+        ):
+            return "its record was deleted or loosened"
+        before, after = (
+            self.old.ledger.store.drafts_by_digest,
+            self.new.ledger.store.drafts_by_digest,
+        )
+        named = (*was.entry.drafts, *was.entry.earlier_drafts) if was.verdict.protected else ()
+        for name in before.keys() & named:
+            if (
+                name not in after
+                or replace(after[name], section=before[name].section) != before[name]
+            ):
+                return "its drafts were deleted or altered"
+        return None
+
+    def _added(self, now: Standing) -> Iterator[Finding]:
+        """A new heading must not carve free text out of a protected section."""
+        parent = self.new.standings.get((now.section.page, now.section.parent or ""))
+        if not parent or parent.section.key not in self.predecessors or now.verdict.protected:
+            return
+        if parent.verdict.protected and (parent.basis is Basis.PIN or now.basis is Basis.EXEMPTION):
+            what = f"is new under a {parent.verdict.short} section, yet {now.verdict.short}"
+            yield self._weakened(now, what, self._releases(now))
+
+    def _gone(self, was: Standing) -> Finding:
+        section, site = was.section, self.new.site
+        path = site.docs_dir / section.page
+        kept = self.new.ledger.store.records.get(section.page, Record()).sections.get(section.id)
+        releases = kept.releases[len(was.entry.releases) :] if kept else ()
+        comments = (
+            f for f in self.new.ledger.orphans if f.page == section.page and f.entry.protected
+        )
+        recorded = (
+            was.measured_by in (Basis.RECORD, Basis.COMMENT) and was.measured_verdict.protected
+        )
+        subject = f"The {was.verdict.short} section '{section.name}'"
+        # A record that outlives its heading is reported as an orphan already.
+        if releases or not recorded or (kept and kept.protected) or any(comments):
+            reason = f" Reason: {releases[-1].reason}" if releases else ""
+            message = f"{subject} was removed.{reason}"
+            return Finding(Code.PROTECTION_RELEASED, path, 1, message, section.id, notice=True)
+        message = (
+            f"{subject} is gone, and its record with it. Restore the record, then: "
+            f"{command_for('forget', path, section.id)} --reason TEXT"
+        )
+        return Finding(Code.PROTECTION_WEAKENED, path, 1, message, section.id)
+
+    def _weakened(self, now: Standing, what: str, releases: tuple[Release, ...]) -> Finding:
+        section = now.section
+        place, subject = (section.path, section.line), f"The section '{section.name}' {what}."
+        if releases:
+            message = f"{subject} Reason: {releases[-1].reason}"
+            return Finding(Code.PROTECTION_RELEASED, *place, message, section.id, notice=True)
+        command = command_for("forget", self.new.site.pages[section.page].path, section.id)
+        message = f"{subject} Undo that, or say that it is meant: {command} --reason TEXT"
+        return Finding(Code.PROTECTION_WEAKENED, *place, message, section.id)

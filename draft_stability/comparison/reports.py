@@ -1,0 +1,71 @@
+"""Everything in a change that a reviewer should see."""
+
+from collections.abc import Iterator
+
+from draft_stability.comparison.checkout import site_at_base
+from draft_stability.comparison.protection import Comparison, Side
+from draft_stability.config.options import Options
+from draft_stability.evidence.edits import terms_of
+from draft_stability.findings import Code, Finding
+from draft_stability.gate.baseline import listed
+from draft_stability.site import Site
+
+_STRICT_VALUES = {"git": True, "squashes": "fail", "require_approval": True, "fail_on_stale": True}
+
+
+def compare_with(site: Site, ref: str) -> list[Finding]:
+    new = Side.of(site)
+    with site_at_base(site, ref) as former:
+        # A site that had no gate had nothing to weaken, but what it accepts now is still news.
+        old = Side.of(former) if former else Side.empty(site)
+    comparison = Comparison(old, new)
+    return [
+        # What an unreadable record guards would all look lost, and that is a finding already.
+        *(() if new.ledger.errors else comparison.reports()),
+        *_approvals(comparison),
+        *_baseline_growth(old, new),
+        *_options(old.site.options, site),
+    ]
+
+
+def _approvals(comparison: Comparison) -> Iterator[Finding]:
+    for key, now in comparison.new.standings.items():
+        was = comparison.predecessors.get(key)
+        if now.approval and now.approval != (was and was.entry.approval):
+            section = now.section
+            message = (
+                f"{now.approval.by} approved the {now.verdict.short} section '{section.name}': "
+                f"{now.approval.reason}"
+            )
+            place = section.path, section.line
+            yield Finding(Code.APPROVAL_ADDED, *place, message, section.id, notice=True)
+
+
+def _baseline_growth(old: Side, new: Side) -> Iterator[Finding]:
+    before = {(entry.key, terms_of(entry.text)) for entry in listed(old.ledger.store.baseline)}
+    store = new.ledger.store
+    added = [e for e in listed(store.baseline) if (e.key, terms_of(e.text)) not in before]
+    if sections := list(dict.fromkeys("#".join(entry.key) for entry in added)):
+        named = ", ".join(sections[:10]) + (", …" if sections[10:] else "")
+        message = f"The baseline grew by {len(added)}, in: {named}."
+        yield Finding(Code.BASELINE_GREW, store.baseline_path, 1, message, notice=True)
+
+
+def _options(old: Options, site: Site) -> Iterator[Finding]:
+    new = site.options
+    changes = [
+        (name, f"`{name}` is no longer {str(strict).lower()}")
+        for name, strict in _STRICT_VALUES.items()
+        if getattr(old, name) == strict != getattr(new, name)
+    ]
+    dropped = {*new.agents.remove} - {*old.agents.remove} | {*old.agents.add} - {*new.agents.add}
+    changes += [("agents", f"'{name}' no longer counts as an agent") for name in sorted(dropped)]
+    changes += [
+        (item.commit, f"commit {item.commit} is ignored ({item.reason})")
+        for item in new.ignore_commits
+        if item not in old.ignore_commits
+    ]
+    for word, change in changes:
+        message = f"The gate is looser: {change}."
+        line = site.config_line(word)
+        yield Finding(Code.OPTION_LOOSENED, site.config_file, line, message, notice=True)

@@ -1,0 +1,44 @@
+"""The options that say whose commits count as a model's."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from draft_stability.config import values
+from draft_stability.config.values import read_with
+from draft_stability.errors import StabilityError
+from draft_stability.history.agents import known_agents
+
+
+def _known_agent(value: Any) -> str:
+    return values.one_of(*known_agents())(value)
+
+
+@dataclass(frozen=True)
+class AgentList:
+    add: tuple[str, ...] = field(default=(), metadata=read_with(values.list_of(values.text)))
+    remove: tuple[str, ...] = field(default=(), metadata=read_with(values.list_of(_known_agent)))
+
+
+def read_agent_list(value: Any) -> AgentList:
+    return AgentList(**values.read_keys(value, values.readers_of(AgentList)))
+
+
+def _commit_id(value: Any) -> str:
+    # YAML reads a hash of digits alone as a number, and may have changed it already.
+    if not isinstance(value, str) or not re.fullmatch(r"[0-9a-f]{7,64}", value.strip().lower()):
+        raise StabilityError(f"expected 7 or more digits of a hash, in quotes, not {value!r}.")
+    return value.strip().lower()
+
+
+@dataclass(frozen=True)
+class IgnoredCommit:
+    commit: str = field(metadata=read_with(_commit_id))
+    reason: str = field(metadata=read_with(values.text))
+
+
+def read_ignored_commit(value: Any) -> IgnoredCommit:
+    keys = values.read_keys(value, values.readers_of(IgnoredCommit))
+    if len(keys) < 2:
+        raise StabilityError("give both 'commit' and 'reason'.")
+    return IgnoredCommit(**keys)

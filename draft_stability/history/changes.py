@@ -1,0 +1,170 @@
+"""The words that a commit really changed: not moved, rewrapped, reformatted or respelt."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import chain, groupby, pairwise
+from typing import NamedTuple, TypeVar
+
+from rapidfuzz.distance import Indel, Levenshtein
+
+from draft_stability.evidence.edits import Terms, Undo
+from draft_stability.history.revisions import Paragraph, Revision, Sentence
+from draft_stability.history.spelling import is_spelling_fix, same_words
+
+T = TypeVar("T")
+
+# A sentence less like any removed one than this is new.
+_SAME_SENTENCE = 0.5
+_MAX_SENTENCES_PER_TERM = 20
+_MAX_CANDIDATES = 8
+_MAX_SENTENCES_REGROUPED = 40
+# Making a list of a sentence drops the word before its last item.
+_JOINERS = (("and",), ("or",), ("then",), ("and", "then"))
+
+
+class Change(NamedTuple):
+    sentence: Sentence
+    undo: tuple[Undo, ...]
+    """Empty if the whole sentence is new."""
+
+
+def changes_in(before: Sequence[Revision], after: Sequence[Revision]) -> Iterator[Change]:
+    """All of a commit's files are compared at once, so that text may move between them."""
+    removed, added = _unmatched_sentences(before, after)
+    pairing = _Pairing([s.terms for s in removed], [s.terms for s in added])
+    at = 0
+    while at < len(added):
+        old, count = pairing.origin_of(at)
+        if old:
+            yield from _edits(old, added[at : at + count])
+        else:
+            yield Change(added[at], ())
+        at += count
+
+
+def _unmatched_sentences(
+    before: Sequence[Revision], after: Sequence[Revision]
+) -> tuple[list[Sentence], list[Sentence]]:
+    def place(item: tuple[Revision, Paragraph]) -> Hashable:
+        return item[0].path, item[1].heading, item[1].text
+
+    old, new = (
+        [(r, paragraph) for r in side for paragraph in r.paragraphs] for side in (before, after)
+    )
+    removed, added = (
+        [sentence for revision, paragraph in side for sentence in revision.sentences(paragraph)]
+        for side in _cancel(old, new, key=place)
+    )
+    # What stayed under its heading goes first, so that of two twins the right one is left.
+    removed, added = _cancel(removed, added, key=lambda s: (s.paragraph.heading, s.terms))
+    return _cancel(removed, added, key=lambda s: s.terms)
+
+
+def _cancel(old: list[T], new: list[T], key: Callable[[T], Hashable]) -> tuple[list[T], list[T]]:
+    """Both lists without the items that they have in common."""
+    waiting: dict[Hashable, list[int]] = defaultdict(list)
+    for index, item in enumerate(old):
+        waiting[key(item)].append(index)
+    fresh = []
+    for item in new:
+        if twins := waiting.get(key(item)):
+            twins.pop()
+        else:
+            fresh.append(item)
+    return [old[index] for index in sorted(chain(*waiting.values()))], fresh
+
+
+class _Pairing:
+    def __init__(self, removed: list[Terms], added: list[Terms]) -> None:
+        self.removed, self.added = removed, added
+        self.holders: dict[Hashable, list[int]] = defaultdict(list)
+        for index, terms in enumerate(removed):
+            for clue in _clues(terms):
+                self.holders[clue].append(index)
+
+    def origin_of(self, at: int) -> tuple[Terms, int]:
+        """The removed words that became the next added sentences, and how many those are."""
+        holders = (self.holders.get(clue, ()) for clue in _clues(self.added[at]))
+        votes = Counter(chain(*(h for h in holders if len(h) <= _MAX_SENTENCES_PER_TERM)))
+        ranked = sorted(votes, key=lambda index: (-votes[index], abs(index - at)))
+        # A respelt word that stands alone shares nothing with its old self but its place.
+        candidates = ranked[:_MAX_CANDIDATES] or range(len(self.removed))[at : at + 1]
+        grown = (self._grown(index, at) for index in candidates)
+        likeness, old, count = max(grown, key=lambda found: found[0], default=(0.0, (), 1))
+        if likeness >= _SAME_SENTENCE or (old and not any(_undo_steps(old, self.added[at]))):
+            return old, count
+        return (), 1
+
+    def _grown(self, index: int, at: int) -> tuple[float, Terms, int]:
+        """Take in neighbours while that helps: sentences get split, joined and made into lists."""
+
+        def sides(span: tuple[int, int, int]) -> tuple[Terms, Terms]:
+            first, last, count = span
+            return sum(self.removed[first:last], ()), sum(self.added[at : at + count], ())
+
+        def distance(span: tuple[int, int, int]) -> int:
+            return Indel.distance(*sides(span))
+
+        span = (index, index + 1, 1)
+        for _ in range(_MAX_SENTENCES_REGROUPED):
+            first, last, count = span
+            wider = [(max(0, first - 1), last, count), (first, last + 1, count)]
+            if at + count < len(self.added):
+                wider += [(first, last, count + 1), (first, last + 1, count + 1)]
+            if (best := min([span, *wider], key=distance)) == span:
+                break
+            span = best
+        old, new = sides(span)
+        return Indel.normalized_similarity(old, new), old, span[2]
+
+
+def _clues(terms: Terms) -> list[Hashable]:
+    return list(dict.fromkeys(chain(terms, pairwise(terms))))
+
+
+def _edits(old: Terms, sentences: Sequence[Sentence]) -> Iterator[Change]:
+    new = sum((sentence.terms for sentence in sentences), ())
+    steps = list(_undo_steps(old, new))
+    start = 0
+    for sentence in sentences:
+        end = start + len(sentence.terms)
+        own = tuple(
+            Undo(step.start - start, step.end - start, step.words)
+            for step in steps
+            if start <= step.start < end or step.start == end == len(new)
+            if not (
+                step.start == step.end and step.start in (start, end) and step.words in _JOINERS
+            )
+        )
+        if own:
+            yield Change(sentence, own)
+        start = end
+
+
+def _undo_steps(old: Terms, new: Terms) -> Iterator[Undo]:
+    """One step for each changed word, since a person may put back only some."""
+    for unchanged, group in groupby(Levenshtein.opcodes(old, new), lambda op: op.tag == "equal"):
+        run = list(group)
+        a, b, c, d = run[0].src_start, run[-1].src_end, run[0].dest_start, run[-1].dest_end
+        left, right = new[max(0, c - 1) : c], new[d : d + 1]
+        if unchanged or same_words(left + old[a:b] + right, left + new[c:d] + right):
+            continue
+        while fix := _fix_at(old[a : min(b, a + 2)], new[c : min(d, c + 2)], new):
+            a, c = a + fix[0], c + fix[1]
+        for offset, word in enumerate(new[c:d]):
+            was = old[a + offset : min(b, a + offset + 1)]
+            if not (was and is_spelling_fix(was[0], word, new)):
+                yield Undo(c + offset, c + offset + 1, was)
+        if dropped := old[a + d - c : b]:
+            yield Undo(d, d, dropped)
+
+
+def _fix_at(old: Terms, new: Terms, sentence: Terms) -> tuple[int, int] | None:
+    """How many words of each side a fix at their start takes up. Fixes may stand side by side."""
+    if not (old and new):
+        return None
+    if same_words(old, new[:1]):
+        return len(old), 1
+    if same_words(old[:1], new):
+        return 1, len(new)
+    return (1, 1) if is_spelling_fix(old[0], new[0], sentence) else None

@@ -1,0 +1,142 @@
+"""One repository's history as evidence, in a fixed number of git processes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import chain, groupby
+from pathlib import Path
+
+from draft_stability.config.options import Options
+from draft_stability.evidence.drafts import shared_runs
+from draft_stability.evidence.edits import SHORT_SENTENCE, Edit, Terms, likeness_within
+from draft_stability.evidence.model import Origin, Passage
+from draft_stability.evidence.stock import is_stock_phrase
+from draft_stability.history.authorship import AgentCommit, agent_commits
+from draft_stability.history.changes import Change, changes_in
+from draft_stability.history.commits import (
+    FileChange,
+    changed_files,
+    list_commits,
+    read_blobs,
+    text_of,
+)
+from draft_stability.history.patches import read_patches
+from draft_stability.history.revisions import Revision
+from draft_stability.history.timeline import Timeline
+from draft_stability.limits import MAX_FILE_BYTES
+from draft_stability.sections.markup import plain
+from draft_stability.sections.words import GRAM_SIZE, Gram, grams, slug, words_of
+
+
+@dataclass
+class History:
+    passages: list[Passage] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Found:
+    """A change, with what is needed of its file once that is let go."""
+
+    edit: Edit
+    text: str
+    paragraph: int
+    is_heading: bool
+    runs: tuple[Gram, ...]
+    """The runs of words by which it would be known if it had been written before."""
+
+
+def collect(
+    repository: Path, pathspecs: Sequence[str], options: Options, has_notes: bool
+) -> History:
+    commits = list_commits(repository)
+    agents = agent_commits(repository, commits, options, has_notes)
+    files = changed_files(repository, agents, pathspecs) if agents else {}
+    if not files:
+        return History()
+    order = [commit.id for commit in commits]
+    with ThreadPoolExecutor(1) as pool:
+        patches = pool.submit(read_patches, repository, order, pathspecs)
+        found = dict(_changes(repository, agents, files))
+    runs = {commit: {run for item in items for run in item.runs} for commit, items in found.items()}
+    edits = ((commit, item.edit) for commit, items in found.items() for item in items)
+    squashes = {commit for commit, agent in agents.items() if agent.origin.squash}
+    timeline = Timeline(order, patches.result(), runs, squashes, edits)
+    history = History()
+    for commit, items in found.items():
+        _add(history, timeline, commit, items)
+    return history
+
+
+def _changes(
+    repository: Path, agents: dict[str, AgentCommit], files: dict[str, list[FileChange]]
+) -> Iterator[tuple[str, list[_Found]]]:
+    sides = ((*file.before, file.after) for file in chain(*files.values()))
+    blobs = read_blobs(repository, filter(None, chain(*sides)))
+
+    @lru_cache(maxsize=256)
+    def revision(path: str, blob: str) -> Revision:
+        # No page is that large, so such a file is data.
+        return Revision(path, text_of(blobs[blob]) if len(blobs[blob]) <= MAX_FILE_BYTES else "")
+
+    for commit, changed in files.items():
+        before = [revision(file.path, blob) for file in changed for blob in file.before]
+        after = [revision(file.path, file.after) for file in changed if file.after]
+        agent = agents[commit]
+        own = (c for c in changes_in(before, after) if _is_prose(c) and agent.made(c))
+        yield commit, [_found(change, agent.origin) for change in own]
+
+
+def _is_prose(change: Change) -> bool:
+    sentence = change.sentence
+    if not words_of(" ".join(sentence.text.split("`")[::2])):
+        return False
+    # Nobody can put a new heading such as "Install" in other words.
+    return bool(change.undo) or not (
+        sentence.paragraph.is_heading or is_stock_phrase(sentence.terms)
+    )
+
+
+def _found(change: Change, origin: Origin) -> _Found:
+    sentence, paragraph = change.sentence, change.sentence.paragraph
+    before, after = sentence.revision.around(sentence)
+    context = (
+        _terms(before[-GRAM_SIZE:])[1 - GRAM_SIZE :],
+        _terms(after[:GRAM_SIZE])[: GRAM_SIZE - 1],
+    )
+    if len(sentence.terms) > SHORT_SENTENCE:
+        rival = likeness_within(sentence.terms, _terms(chain(before, after)))
+        runs = tuple(grams(words_of(sentence.text)))
+    else:
+        rival = float(sentence.terms in chain(before, after))
+        runs = tuple(grams(context[0] + sentence.terms + context[1]))
+    heading = slug(plain(paragraph.heading))
+    path = Path(sentence.revision.path)
+    edit = Edit(sentence.terms, change.undo, origin, (path,), heading, context, rival, novel=True)
+    return _Found(edit, sentence.text, paragraph.line, paragraph.is_heading, runs)
+
+
+def _terms(sentences: Iterable[Terms]) -> Terms:
+    return tuple(chain.from_iterable(sentences))
+
+
+def _add(history: History, timeline: Timeline, commit: str, items: Sequence[_Found]) -> None:
+    known = timeline.written_before(commit)
+    fresh = []
+    for item in items:
+        edit = item.edit
+        short = len(edit.terms) <= SHORT_SENTENCE
+        # A short sentence is known by either neighbour, since the other may have changed.
+        restored = bool(item.runs) and (any if short else all)(run in known for run in item.runs)
+        undo = timeline.not_put_back(commit, edit)
+        if undo or not (edit.undo or restored):
+            paths = timeline.names_of(edit.paths[0])
+            novel = not (restored or item.is_heading)
+            history.edits.append(edit._replace(undo=undo, paths=paths, novel=novel))
+            fresh += [] if edit.undo else [item]
+    paragraphs = groupby(fresh, key=lambda item: (item.edit.paths, item.paragraph))
+    text = "\n\n".join(" ".join(" ".join(i.text for i in group).split()) for _, group in paragraphs)
+    if text:
+        excused = shared_runs(text, known) if known else ()
+        history.passages.append(Passage(text, fresh[0].edit.origin, excused))

@@ -1,0 +1,161 @@
+"""A site's evidence from git: the repositories to ask, the cache, and missing history."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from glob import escape
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from draft_stability.cache import Cache
+from draft_stability.evidence.edits import Edit, Undo
+from draft_stability.evidence.model import Origin, Passage
+from draft_stability.files import digest, shown
+from draft_stability.findings import Code, Finding
+from draft_stability.git import GitError, GitMissing, git
+from draft_stability.history.collect import History, collect
+from draft_stability.history.notes import NOTES_REF
+from draft_stability.sections.model import Page
+from draft_stability.site import Site, work_tree_of
+
+# Text comes to a page from files like these, wherever in the repository they lie.
+_PROSE_SUFFIXES = {".md", ".rst"}
+_OR_TURN_OFF = "or set `git: false` to go without this evidence."
+
+
+class Reading(NamedTuple):
+    history: History
+    reports: Sequence[Finding]
+
+
+def read_history(site: Site) -> Reading:
+    history, reports = History(), []
+    repositories = _repositories(site)
+    for repository, pages in repositories.items():
+        try:
+            found = _cached(site, repository, pages)
+        except GitMissing:
+            return Reading(History(), [_absent(site, "Git is not installed")])
+        except GitError as error:
+            reports.append(Finding(Code.HISTORY_INCOMPLETE, site.config_file, 1, str(error)))
+            continue
+        history.passages += found.passages
+        history.edits += found.edits
+    if not repositories:
+        reports.append(_absent(site, "The docs are not in a git repository"))
+    return Reading(history, reports)
+
+
+def _absent(site: Site, cause: str) -> Finding:
+    message = f"{cause}, so agents' commits cannot be seen. To silence this, set `git: false`."
+    return Finding(Code.HISTORY_ABSENT, site.config_file, 1, message, notice=True)
+
+
+def _repositories(site: Site) -> dict[Path, set[Path]]:
+    """The files of pages and their includes, by work tree. A submodule has its own."""
+    by_folder = defaultdict(set)
+    for page in site.pages.values():
+        for path in _files_of(page):
+            by_folder[path.parent].add(path)
+    found: dict[Path, set[Path]] = defaultdict(set)
+    for folder, paths in by_folder.items():
+        repository = work_tree_of(folder)
+        # Docstrings of installed packages lie in no repository of the project's.
+        if repository and (
+            repository.is_relative_to(site.root) or repository == work_tree_of(site.docs_dir)
+        ):
+            found[repository] |= paths
+    return dict(sorted(found.items()))
+
+
+def _files_of(page: Page) -> tuple[Path, ...]:
+    return page.path.resolve(), *page.includes
+
+
+def _pathspecs(repository: Path, files: set[Path]) -> list[str]:
+    others = (path.relative_to(repository) for path in files if path.suffix not in _PROSE_SUFFIXES)
+    # By folder, so that the list stays short and a renamed file is still seen.
+    globs = {(Path(escape(str(path.parent))) / f"*{path.suffix}").as_posix() for path in others}
+    return sorted({f"*{suffix}" for suffix in _PROSE_SUFFIXES} | {f":(glob){g}" for g in globs})
+
+
+def _cached(site: Site, repository: Path, files: set[Path]) -> History:
+    state = _state_of(repository)
+    if state is None:
+        return History()
+    options, pathspecs = site.options, _pathspecs(repository, files)
+    key = json.dumps([state, pathspecs, repr(options.agents), repr(options.ignore_commits)])
+    cache, name = Cache(site.cache_dir), f"history-{digest(str(repository), str(site.docs_dir))}"
+    data = cache.get_derived(name, key)
+    if data is None:
+        try:
+            data = _packed(collect(repository, pathspecs, options, has_notes=bool(state[1])))
+        except GitError as error:
+            raise _unreadable(error) from None
+        cache.put_derived(name, key, data)
+    return _unpacked(data, repository, files)
+
+
+def _state_of(repository: Path) -> tuple[str, str] | None:
+    """The commits that HEAD and the notes are at, or None before the first commit."""
+    try:
+        shallow, *refs = git(
+            repository,
+            *("rev-parse", "--is-shallow-repository", "--revs-only", f"--glob={NOTES_REF[:-1]}[i]"),
+            *("--not", "HEAD"),
+        ).split()
+    except GitMissing:
+        raise
+    except GitError as error:
+        raise _unreadable(error) from None
+    if shallow == b"true":
+        raise GitError(
+            f"The repository at {shown(repository)} is a shallow clone, so agents' commits cannot "
+            f"be told from people's. Fetch all of it (`fetch-depth: 0` in GitHub Actions, "
+            f"`git fetch --unshallow` elsewhere), {_OR_TURN_OFF}"
+        )
+    # `--not` marks HEAD with a caret, which tells it from the notes when either is absent.
+    head, notes = (
+        [ref.decode() for ref in refs if ref.startswith(b"^") is mark] for mark in (True, False)
+    )
+    return (head[0], "".join(notes)) if head else None
+
+
+def _unreadable(error: GitError) -> GitError:
+    return GitError(
+        f"The history cannot be read: {error} Use a full clone, with no `--filter`, that git "
+        f"trusts, {_OR_TURN_OFF}"
+    )
+
+
+def _packed(history: History) -> dict[str, Any]:
+    named = [edit.origin for edit in history.edits] + [item.origin for item in history.passages]
+    origins = {origin.id: origin for origin in named}
+    return {
+        "origins": origins,
+        "passages": [(text, origin.id, excused) for text, origin, excused in history.passages],
+        "edits": [
+            edit._replace(origin=edit.origin.id, paths=list(map(str, edit.paths)))  # type: ignore[arg-type]
+            for edit in history.edits
+        ],
+    }
+
+
+def _unpacked(data: dict[str, Any], repository: Path, files: set[Path]) -> History:
+    """Edits are kept only for the site's files: in any other, they have no section to be in."""
+    origins = {key: Origin(*fields) for key, fields in data["origins"].items()}
+    ours = {str(path.relative_to(repository)): path for path in files}
+    edits = []
+    for terms, undo, origin, names, heading, (before, after), *rest in data["edits"]:
+        if paths := tuple(ours[name] for name in names if name in ours) or _gone(repository, names):
+            steps = tuple(Undo(start, end, tuple(words)) for start, end, words in undo)
+            context = tuple(before), tuple(after)
+            edits.append(Edit(tuple(terms), steps, origins[origin], paths, heading, context, *rest))
+    passages = [Passage(text, origins[key], excused) for text, key, excused in data["passages"]]
+    return History(passages, edits)
+
+
+def _gone(repository: Path, names: Sequence[str]) -> tuple[Path, ...]:
+    """A deleted file's sentences may have been moved to a page."""
+    paths = tuple(repository / name for name in names)
+    return () if any(path.exists() for path in paths) else paths

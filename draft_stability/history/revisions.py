@@ -1,0 +1,96 @@
+"""One version of a file, as paragraphs and sentences under their headings."""
+
+import re
+import textwrap
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from operator import attrgetter
+from typing import NamedTuple
+
+from draft_stability.evidence.edits import Terms, terms_of
+from draft_stability.sections.markup import SourceBlock, is_rst, plain, scan
+from draft_stability.sections.words import split_sentences
+
+_DOCSTRING = re.compile(r'"""(.*?)"""', re.DOTALL)
+# Bounds the work for each sentence, however long its section.
+_REACH = 40
+
+
+class Paragraph(NamedTuple):
+    text: str
+    heading: str
+    line: int
+    is_heading: bool
+
+
+class Sentence(NamedTuple):
+    terms: Terms
+    text: str
+    line: int
+    index_in_paragraph: int
+    paragraph: Paragraph
+    revision: "Revision"
+
+    def lines(self) -> list[int]:
+        """The line of each term."""
+        rows = enumerate(self.text.split("\n"), self.line)
+        return [number for number, row in rows for _ in terms_of(row)]
+
+
+class Revision:
+    def __init__(self, path: str, source: str) -> None:
+        self.path = path
+        self.paragraphs: list[Paragraph] = []
+        heading = ""
+        for line, text, is_heading in _blocks(path, source):
+            heading = text if is_heading else heading
+            self.paragraphs.append(Paragraph(text, heading, line, is_heading))
+
+    def sentences(self, paragraph: Paragraph) -> Iterator[Sentence]:
+        for index, (terms, text, offset) in enumerate(_sentences(paragraph.text)):
+            yield Sentence(terms, text, paragraph.line + offset, index, paragraph, self)
+
+    def around(self, sentence: Sentence) -> tuple[list[Terms], list[Terms]]:
+        """The sentences before and after one, as far as they bear on it, within its section."""
+        own = sentence.paragraph
+        paragraphs = self._by_heading[own.heading]
+        at = bisect_left(paragraphs, own.line, key=attrgetter("line"))
+        above, below = (
+            [terms for paragraph in side for terms, _, _ in _sentences(paragraph.text)]
+            for side in (paragraphs[max(0, at - _REACH) : at], paragraphs[at + 1 : at + 1 + _REACH])
+        )
+        beside = [terms for terms, _, _ in _sentences(own.text)]
+        index = sentence.index_in_paragraph
+        return above + beside[max(0, index - _REACH) : index], beside[index + 1 :][:_REACH] + below
+
+    @cached_property
+    def _by_heading(self) -> dict[str, list[Paragraph]]:
+        grouped = defaultdict(list)
+        for paragraph in self.paragraphs:
+            grouped[paragraph.heading].append(paragraph)
+        return grouped
+
+
+def _blocks(path: str, source: str) -> Iterator[SourceBlock]:
+    if not path.endswith(".py"):
+        yield from scan(source, is_rst(path))
+        return
+    at, lines_above = 0, 0
+    for docstring in _DOCSTRING.finditer(source):
+        lines_above += source.count("\n", at, docstring.start())
+        at = docstring.start()
+        first, _, rest = docstring[1].partition("\n")
+        for block in scan(f"{first}\n{textwrap.dedent(rest)}", rst=True):
+            yield block._replace(line=block.line + lines_above)
+
+
+@lru_cache(maxsize=65536)
+def _sentences(paragraph: str) -> list[tuple[Terms, str, int]]:
+    found, offset = [], 0
+    for text in split_sentences(plain(paragraph)):
+        if terms := terms_of(text):
+            found.append((terms, text, offset))
+        offset += text.count("\n")
+    return found

@@ -1,0 +1,92 @@
+"""What came before and after an agent's commit: earlier words, renames, and words put back."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
+from pathlib import Path
+
+from draft_stability.evidence.edits import Edit, Terms, Undo
+from draft_stability.history.patches import Patch
+from draft_stability.sections.words import Gram, grams
+
+_CONTEXT = 3
+_Step = tuple[str, Terms, Undo]
+"""A commit, its sentence, and one changed word of that."""
+
+
+class Timeline:
+    def __init__(
+        self,
+        order: Sequence[str],
+        patches: Iterable[Patch],
+        runs: Mapping[str, set[Gram]],
+        squashes: Container[str],
+        edits: Iterable[tuple[str, Edit]],
+    ) -> None:
+        """`runs` holds the runs of words that each agent's commit seems to have added."""
+        self._rank = {commit: rank for rank, commit in enumerate(order)}
+        self._runs = runs
+        self._first_by_person: dict[Gram, int] = {}
+        self._renames: dict[Path, set[Path]] = defaultdict(set)
+        self._put_back: set[_Step] = set()
+        self._watched: dict[str, list[tuple[_Step, str, str]]] = defaultdict(list)
+        pending = defaultdict(list)
+        for commit, edit in edits:
+            pending[commit].append(edit)
+        unseen = set().union(*runs.values())
+        for patch in patches:
+            if patch.renamed_from:
+                self._renames[Path(patch.renamed_from)].add(Path(patch.path))
+                self._watched[patch.path] += self._watched.pop(patch.renamed_from, ())
+            words = patch.words("+")
+            first = unseen.intersection(grams(words))
+            unseen -= first
+            if patch.commit not in squashes:
+                first -= runs.get(patch.commit, set())
+            self._first_by_person.update(dict.fromkeys(first, self._rank[patch.commit]))
+            self._watch(patch, words, pending.pop(patch.commit, ()))
+
+    def _watch(self, patch: Patch, words: Sequence[str], made: Iterable[Edit]) -> None:
+        """End each edit that this patch undoes. Whoever makes it again does so as their own."""
+        if watched := self._watched.get(patch.path):
+            added = _phrase(words)
+            for item in [item for item in watched if item[1] in added and item[2] not in added]:
+                if item[2] in _phrase(patch.words("-")):
+                    self._put_back.add(item[0])
+                    watched.remove(item)
+                    # An agent that undoes an agent's edit has only restored the old words.
+                    self._put_back.update(
+                        (patch.commit, edit.terms, step)
+                        for edit in made
+                        for step in edit.undo
+                        if _phrases(edit.terms, step) == (item[2], item[1])
+                    )
+        for edit in made:
+            for step in edit.undo:
+                item = (patch.commit, edit.terms, step), *_phrases(edit.terms, step)
+                self._watched[edit.paths[0].as_posix()].append(item)
+
+    def written_before(self, commit: str) -> set[Gram]:
+        """Those of a commit's runs of words that a person had written earlier."""
+        rank = self._rank[commit]
+        return {run for run in self._runs[commit] if self._first_by_person.get(run, rank) < rank}
+
+    def not_put_back(self, commit: str, edit: Edit) -> tuple[Undo, ...]:
+        return tuple(step for step in edit.undo if (commit, edit.terms, step) not in self._put_back)
+
+    def names_of(self, path: Path) -> tuple[Path, ...]:
+        """In any order, since a rename on one branch may be older than an edit on another."""
+        names = [path]
+        for name in names:
+            names += sorted(self._renames.get(name, set()).difference(names))
+        return tuple(names)
+
+
+def _phrase(words: Iterable[str]) -> str:
+    return f" {' '.join(words)} "
+
+
+def _phrases(terms: Terms, step: Undo) -> tuple[str, str]:
+    """A changed word among its neighbours, as it was and as it became."""
+    left = terms[max(0, step.start - _CONTEXT) : step.start]
+    right = terms[step.end : step.end + _CONTEXT]
+    return _phrase(left + step.words + right), _phrase(left + terms[step.start : step.end] + right)
