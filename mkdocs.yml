@@ -6,7 +6,10 @@ markdown_extensions:
   - pymdownx.superfences
 nav:
   - index.md
+  - adopting.md
+  - ci.md
   - ownership.md
+  - history.md
   - backends.md
   - scoring.md
   - method.md

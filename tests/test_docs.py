@@ -12,6 +12,7 @@ from draft_stability.config.backend import BACKEND_READERS
 from draft_stability.config.options import OPTION_READERS
 from draft_stability.config.rules import SETTING_READERS
 from draft_stability.findings import Code
+from draft_stability.history.agents import known_agents
 
 ROOT = Path(__file__).parents[1]
 
@@ -58,12 +59,19 @@ TABLES = {
     ("records", "Record fields"): list(fields(schema("record"))),
     ("records", "Entry fields"): list(fields(schema("record")["$defs"]["entry"])),
     ("records", "Drafts file fields"): list(fields(schema("drafts"))),
+    ("records", "Baseline fields"): list(fields(schema("baseline"))),
 }
 
 
 @pytest.mark.parametrize(("page", "heading"), TABLES)
 def test_table_matches_the_code(page, heading):
     assert documented(page, heading) == sorted(TABLES[page, heading])
+
+
+def test_every_agent_that_can_be_removed_is_named():
+    text = (ROOT / "docs/history.md").read_text(encoding="utf-8")
+    [row] = re.findall(r"^\| `remove` \|(.*)", text, re.MULTILINE)
+    assert sorted(re.findall(r"`([^`]+)`", row)) == sorted(known_agents())
 
 
 def test_readme_links_to_every_page():
