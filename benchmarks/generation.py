@@ -15,8 +15,10 @@ LATENCY, CONCURRENCY = 0.5, 8
 def main() -> None:
     data = load(DATA / "plain.json")
     drafts = data["sections"]["a02"]
+    arrivals: list[float] = []
 
     def respond(request: object) -> str:
+        arrivals.append(time.perf_counter())
         time.sleep(LATENCY)
         return drafts[len(server.requests) % len(drafts)]
 
@@ -34,12 +36,12 @@ def main() -> None:
         )
         start = time.perf_counter()
         result = run_module("draft_stability", "measure", cwd=project.root)
-        seconds = time.perf_counter() - start
+        end = time.perf_counter()
     assert result.code == 0, result.output
     floor = len(server.requests) * LATENCY / CONCURRENCY
-    print(
-        f"{len(server.requests)} calls: {seconds / floor:.2f} times calls × latency ÷ concurrency"
-    )
+    print(f"{len(server.requests)} calls, against calls × latency ÷ concurrency:")
+    print(f"  the whole command, with the import of LiteLLM: {(end - start) / floor:.2f} times")
+    print(f"  from the first call: {(end - arrivals[0]) / floor:.2f} times")
 
 
 if __name__ == "__main__":
