@@ -19,7 +19,6 @@ _SILENT = (
     nodes.substitution_definition,
     nodes.footnote_reference,
     nodes.label,
-    nodes.field_name,
     nodes.docinfo,
     nodes.image,
     nodes.comment,

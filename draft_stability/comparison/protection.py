@@ -152,4 +152,5 @@ class Comparison:
             return Finding(Code.PROTECTION_RELEASED, *place, message, section.id, notice=True)
         command = command_for("forget", self.new.site.pages[section.page].path, section.id)
         message = f"{subject} Undo that, or say that it is meant: {command} --reason TEXT"
+        message += " (without the #section, for the whole page)"
         return Finding(Code.PROTECTION_WEAKENED, *place, message, section.id)

@@ -42,10 +42,13 @@ def _approvals(comparison: Comparison) -> Iterator[Finding]:
 
 
 def _baseline_growth(old: Side, new: Side) -> Iterator[Finding]:
-    before = {(entry.key, terms_of(entry.text)) for entry in listed(old.ledger.store.baseline)}
     store = new.ledger.store
-    added = [e for e in listed(store.baseline) if (e.key, terms_of(e.text)) not in before]
-    if sections := list(dict.fromkeys("#".join(entry.key) for entry in added)):
+    before, after = (
+        {(entry.key, terms_of(entry.text)) for entry in listed(side.ledger.store.baseline)}
+        for side in (old, new)
+    )
+    added = after - before
+    if sections := sorted({"#".join(key) for key, _ in added}):
         named = ", ".join(sections[:10]) + (", …" if sections[10:] else "")
         message = f"The baseline grew by {len(added)}, in: {named}."
         yield Finding(Code.BASELINE_GREW, store.baseline_path, 1, message, notice=True)

@@ -8,7 +8,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from itertools import accumulate, chain
 from pathlib import Path
 from typing import NamedTuple
@@ -35,9 +35,12 @@ MIN_WORDS_ON_OTHER_PAGE = 7
 _MINUS = re.compile(r"[-−](?<![\w-][-−])(?=\d)")
 _BITS = re.compile(r"(?<=[KMGT])b(?=\b|ps\b)")
 _THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}\b)")
+_TICKS = {**dict.fromkeys(map(ord, "✅✓✔☑"), " yes "), **dict.fromkeys(map(ord, "❌✗✘✖"), " no ")}
 
 
 def terms_of(text: str) -> Terms:
+    if not text.isascii():
+        text = text.translate(_TICKS)
     spelt_out = _BITS.sub("bit", _THOUSANDS.sub("", _MINUS.sub(" minus ", text)))
     return tuple(cased_words(spelt_out.lower()))
 
@@ -88,10 +91,17 @@ class _Text:
         if edit.rival < 1 and size > SHORT_SENTENCE:
             varies = NEW_LIKENESS if size >= MIN_WORDS_TO_VARY else 1.0
             least = max(EDITED_LIKENESS if edit.undo else varies, edit.rival + 0.001)
-            return window_like(edit.terms, self.terms, least)
+            span = window_like(edit.terms, self.terms, least)
+            return span if span and not self._has_old_sentence(edit) else None
         before, after = edit.context
         span = window_like(before + edit.terms + after, self.terms, 1.0) if before + after else None
         return span and (span[0] + len(before), span[1] - len(after))
+
+    def _has_old_sentence(self, edit: Edit) -> bool:
+        """If so, what looks like the edit is another sentence, which a person has added."""
+        old = reduce(lambda terms, step: step.applied_to(terms), reversed(edit.undo), edit.terms)
+        likeness = likeness_within(old, self.terms) if edit.undo else 0
+        return likeness >= likeness_within(edit.terms, self.terms)
 
     def held_by(self, start: int, end: int) -> list[int]:
         """The sentences that make up a span, leaving out neighbours that it only grazes."""
@@ -115,8 +125,8 @@ class _Text:
         numbers = tuple(n - 1 for n in held if edit.undo or n - 1 != HEADING)
         if not numbers or (edit.undo and not standing):
             return None
-        replaced = " ".join(word for step in standing for word in step.words)
-        return Match(edit.origin, numbers, numbers, replaced)
+        swaps = [(" ".join(s.words), " ".join(edit.terms[s.start : s.end])) for s in standing]
+        return Match(edit.origin, numbers, numbers, tuple(swaps))
 
 
 def window_like(terms: Terms, text: Terms, least: float) -> tuple[int, int] | None:

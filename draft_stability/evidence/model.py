@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+Swaps = tuple[tuple[str, str], ...]
+"""The words that an edit took out, each with the words that it put in."""
+
 
 class Origin(NamedTuple):
     id: str
@@ -26,5 +29,4 @@ class Match:
     """Indexes of the section's sentences that hold the model's words."""
     whole: tuple[int, ...]
     """Those that are mostly the model's words, or whose words it changed."""
-    replaced: str = ""
-    """The words that an edit took out."""
+    swaps: Swaps = ()

@@ -1,10 +1,10 @@
 """Model-written text in sections that a person must write."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from draft_stability.evidence.model import Match, Origin
+from draft_stability.evidence.model import Match, Origin, Swaps
 from draft_stability.findings import Code, Finding, command_for
 from draft_stability.gate.binding import is_binding
 from draft_stability.gate.ownership import Standing
@@ -15,6 +15,7 @@ from draft_stability.verdicts import Verdict
 
 DECLARATION = Origin("declared", "text declared as `written_by: model`")
 _QUOTE_LENGTH = 200
+_MAX_SWAPS_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Accusation:
     prose: Prose
     origin: Origin
     sentences: tuple[int, ...]
+    swaps: Mapping[int, Swaps]
 
     @property
     def code(self) -> Code:
@@ -44,18 +46,20 @@ def accuse(standing: Standing, prose: Prose, matches: Iterable[Match]) -> Iterat
     if standing.settings.written_by == "model":
         everything = tuple(range(len(prose.sentences)))
         matches = [*matches, Match(DECLARATION, everything, everything)]
-    by_origin: dict[Origin, set[int]] = defaultdict(set)
+    by_origin: dict[Origin, dict[int, Swaps]] = defaultdict(dict)
     for match in matches:
-        if standing.verdict is Verdict.HUMAN:
-            by_origin[match.origin].update(match.sentences)
-        else:
-            # Turning "must" into "may" leaves a sentence that no longer looks binding.
-            texts = {n: f"{prose.sentence(n).text} {match.replaced}" for n in match.whole}
-            binding = (number for number, text in texts.items() if is_binding(text))
-            by_origin[match.origin].update(binding)
-    for origin, sentences in by_origin.items():
-        if sentences:
-            yield Accusation(standing, prose, origin, tuple(sorted(sentences)))
+        for number in _offending(standing, prose, match):
+            by_origin[match.origin][number] = match.swaps
+    for origin, swaps in by_origin.items():
+        yield Accusation(standing, prose, origin, tuple(sorted(swaps)), swaps)
+
+
+def _offending(standing: Standing, prose: Prose, match: Match) -> Iterable[int]:
+    if standing.verdict is Verdict.HUMAN:
+        return match.sentences
+    # Turning "must" into "may" leaves a sentence that no longer looks binding.
+    was_binding = any(is_binding(old) for old, _ in match.swaps)
+    return (n for n in match.whole if was_binding or is_binding(prose.sentence(n).text))
 
 
 def report(site: Site, accusations: Sequence[Accusation], locator: Locator) -> Iterator[Finding]:
@@ -89,15 +93,30 @@ def _finding(site: Site, accusation: Accusation, passage: list[int], locator: Lo
         quote = f"{quote[:_QUOTE_LENGTH].rstrip()}…"
     verdict = accusation.standing.verdict
     what = "text" if verdict is Verdict.HUMAN else "limit, guarantee or default"
-    remedy = "Rewrite it in your own words"
-    if accusation.origin is DECLARATION:
-        remedy += " and remove the declaration"
     message = (
         f"{'Possibly model' if squash else 'Model'}-written {what} in the {verdict.short} section "
         f"'{section.name}': \"{quote}\" "
-        f"Evidence: {accusation.origin.description}. {remedy}, or have a person sign it off: "
+        f"Evidence: {accusation.origin.description}. {_remedy(accusation, passage)}, "
+        "or have a person sign it off: "
         f"{command_for('approve', page.path, section.id)} --by NAME --reason TEXT"
     )
     path, line = locator.find(page, section, sentences[0])
     notice = squash and site.options.squashes == "notice"
     return Finding(accusation.code, path, line, message, section.id, notice)
+
+
+def _remedy(accusation: Accusation, passage: Sequence[int]) -> str:
+    if accusation.origin is DECLARATION:
+        return "Rewrite it in your own words and remove the declaration"
+    swaps = dict.fromkeys(swap for number in passage for swap in accusation.swaps[number])
+    if len(swaps) > _MAX_SWAPS_NAMED or not all(accusation.swaps[number] for number in passage):
+        return "Rewrite it in your own words"
+    named = (
+        f"changed '{old}' to '{new}'"
+        if old and new
+        else f"added '{new}'"
+        if new
+        else f"cut '{old}'"
+        for old, new in swaps
+    )
+    return f"It {' and '.join(named)}. Put that back"

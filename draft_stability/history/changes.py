@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from rapidfuzz.distance import Indel, Levenshtein
 
 from draft_stability.evidence.edits import Terms, Undo
+from draft_stability.history.reformatting import Reformatting, is_table_header
 from draft_stability.history.revisions import Paragraph, Revision, Sentence
 from draft_stability.history.spelling import is_spelling_fix, same_words
 
@@ -18,8 +19,6 @@ _SAME_SENTENCE = 0.5
 _MAX_SENTENCES_PER_TERM = 20
 _MAX_CANDIDATES = 8
 _MAX_SENTENCES_REGROUPED = 40
-# Making a list of a sentence drops the word before its last item.
-_JOINERS = (("and",), ("or",), ("then",), ("and", "then"))
 
 
 class Change(NamedTuple):
@@ -31,15 +30,44 @@ class Change(NamedTuple):
 def changes_in(before: Sequence[Revision], after: Sequence[Revision]) -> Iterator[Change]:
     """All of a commit's files are compared at once, so that text may move between them."""
     removed, added = _unmatched_sentences(before, after)
+    removed, added = _without_reordered_columns(removed, added)
     pairing = _Pairing([s.terms for s in removed], [s.terms for s in added])
+    headings = {_heading_key(s): s.terms for s in removed if s.paragraph.is_heading}
+    reformatting = Reformatting(removed, before, after)
     at = 0
     while at < len(added):
         old, count = pairing.origin_of(at)
+        if not old and added[at].paragraph.is_heading:
+            old = headings.get(_heading_key(added[at]), ())
         if old:
-            yield from _edits(old, added[at : at + count])
+            yield from _edits(old, added[at : at + count], reformatting)
         else:
             yield Change(added[at], ())
         at += count
+
+
+def _heading_key(heading: Sentence) -> Hashable:
+    """A heading over the same text is the same heading, even with no word in common."""
+    revision, paragraph = heading.revision, heading.paragraph
+    return revision.path, revision.text_after(paragraph) or paragraph.line
+
+
+def _without_reordered_columns(
+    removed: list[Sentence], added: list[Sentence]
+) -> tuple[list[Sentence], list[Sentence]]:
+    """Cells that changed places are a change, unless their table's header moved with them."""
+    old_headers = {(s.revision.path, *sorted(s.terms)) for s in removed if is_table_header(s)}
+    tables = {
+        (s.revision.path, s.paragraph.heading)
+        for s in added
+        if is_table_header(s) and (s.revision.path, *sorted(s.terms)) in old_headers
+    }
+
+    def cells(s: Sentence) -> Hashable:
+        reordered = s.paragraph.text[0] == "|" and (s.revision.path, s.paragraph.heading) in tables
+        return tuple(sorted(s.terms)) if reordered else id(s)
+
+    return _cancel(removed, added, key=cells) if tables else (removed, added)
 
 
 def _unmatched_sentences(
@@ -122,7 +150,9 @@ def _clues(terms: Terms) -> list[Hashable]:
     return list(dict.fromkeys(chain(terms, pairwise(terms))))
 
 
-def _edits(old: Terms, sentences: Sequence[Sentence]) -> Iterator[Change]:
+def _edits(
+    old: Terms, sentences: Sequence[Sentence], reformatting: Reformatting
+) -> Iterator[Change]:
     new = sum((sentence.terms for sentence in sentences), ())
     steps = list(_undo_steps(old, new))
     start = 0
@@ -132,12 +162,9 @@ def _edits(old: Terms, sentences: Sequence[Sentence]) -> Iterator[Change]:
             Undo(step.start - start, step.end - start, step.words)
             for step in steps
             if start <= step.start < end or step.start == end == len(new)
-            if not (
-                step.start == step.end and step.start in (start, end) and step.words in _JOINERS
-            )
         )
-        if own:
-            yield Change(sentence, own)
+        if real := tuple(step for step in own if not reformatting.explains(sentence, step)):
+            yield Change(sentence, real)
         start = end
 
 

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
@@ -14,6 +14,8 @@ from draft_stability.sections.markup import SourceBlock, is_rst, plain, scan
 from draft_stability.sections.words import split_sentences
 
 _DOCSTRING = re.compile(r'"""(.*?)"""', re.DOTALL)
+_REFERENCE = re.compile(r"\|[\w-]{1,80}\|")
+_DEFINITION = re.compile(rf"^\.\. ({_REFERENCE.pattern}) replace:: (.{{1,300}})$", re.MULTILINE)
 # Bounds the work for each sentence, however long its section.
 _REACH = 40
 
@@ -41,7 +43,7 @@ class Sentence(NamedTuple):
 
 class Revision:
     def __init__(self, path: str, source: str) -> None:
-        self.path = path
+        self.path, self.source = path, source
         self.paragraphs: list[Paragraph] = []
         heading = ""
         for line, text, is_heading in _blocks(path, source):
@@ -65,6 +67,14 @@ class Revision:
         index = sentence.index_in_paragraph
         return above + beside[max(0, index - _REACH) : index], beside[index + 1 :][:_REACH] + below
 
+    def text_after(self, paragraph: Paragraph) -> str:
+        at = bisect_right(self.paragraphs, paragraph.line, key=attrgetter("line"))
+        return self.paragraphs[at].text if at < len(self.paragraphs) else ""
+
+    @cached_property
+    def whole_lines(self) -> set[str]:
+        return set(map(str.strip, self.source.split("\n")))
+
     @cached_property
     def _by_heading(self) -> dict[str, list[Paragraph]]:
         grouped = defaultdict(list)
@@ -75,7 +85,7 @@ class Revision:
 
 def _blocks(path: str, source: str) -> Iterator[SourceBlock]:
     if not path.endswith(".py"):
-        yield from scan(source, is_rst(path))
+        yield from scan(_substituted(source), True) if is_rst(path) else scan(source)
         return
     at, lines_above = 0, 0
     for docstring in _DOCSTRING.finditer(source):
@@ -84,6 +94,11 @@ def _blocks(path: str, source: str) -> Iterator[SourceBlock]:
         first, _, rest = docstring[1].partition("\n")
         for block in scan(f"{first}\n{textwrap.dedent(rest)}", rst=True):
             yield block._replace(line=block.line + lines_above)
+
+
+def _substituted(source: str) -> str:
+    defined = dict(_DEFINITION.findall(source))
+    return _REFERENCE.sub(lambda name: defined.get(name[0], name[0]), source) if defined else source
 
 
 @lru_cache(maxsize=65536)

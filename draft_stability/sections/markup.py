@@ -12,16 +12,19 @@ _CODE_DIRECTIVES = frozenset(
     "code code-block code-cell sourcecode literalinclude include math raw toctree doctest "  # noqa: SIM905
     "testcode testoutput graphviz mermaid highlight index image meta stability".split()
 )
-_ADMONITIONS = frozenset(
+ADMONITIONS = frozenset(
     "admonition attention caution danger error hint important note rubric seealso tip "  # noqa: SIM905
     "warning".split()
 )
+_TITLED_DIRECTIVES = ADMONITIONS | {"table", "csv-table", "list-table", "topic", "sidebar"}
 _LIST_MARKER = re.compile(r"(?:[-*+:]|\d{1,9}[.)]|#\.|\[\^[^\]\s]{1,40}\]:)\s+(?:\[[ xX]\]\s+)?")
 _FENCE = re.compile(r"(`{3,}(?=[^`]*$)|~{3,})\s*(?:\{([\w:-]+)\})?")
 _ATX_HEADING = re.compile(r"(?:\[![\w -]{1,40}\][+-]? *)?(#{1,6})(.*)")
 _HTML_HEADING = re.compile(r"<h([1-6])\b", re.IGNORECASE)
 _RULE = re.compile(r"([-=~^\"'`#*+_.:])\1*")
 _DIRECTIVE = re.compile(r"\.\.\s+([\w:-]+)::\s*(.*)")
+_FIELD = re.compile(r":([^:`]{1,80}):(?:\s+|$)")
+_SPACING_TAG = re.compile(r"</?(?:t[dhr]|li|p|br|div|d[dt])\b", re.IGNORECASE)
 _CONTAINER = re.compile(r"(?:!!!|\?\?\?\+?|===[+!]?|/{3,}|:{3,})(?=[\s{]|$)")
 _SILENT_LINE = re.compile(r"\*?\[[^\]]{1,200}\]:|-+8<-|:[\w-]{1,40}:(?:\s|$)|\([\w-]+\)=$")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w\"'#]).*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
@@ -52,6 +55,8 @@ def _visible(markup: re.Match[str]) -> str:
     if markup["code"] and not markup["link"]:
         return f"`{markup['code'].strip('`')}`"
     label = (markup["code"] or markup["label"] or "").strip("`")
+    if _SPACING_TAG.match(markup[0]):
+        label = " "
     if label.endswith(">"):
         label = label.rpartition("<")[0] or label
     return label + "\n" * (markup[0].count("\n") - label.count("\n"))
@@ -82,6 +87,7 @@ class _Scanner:
         self.start = 0
         self.indent = 0
         self.in_container = False
+        self.last_option_line = -1
         self.never_closed: set[str] = set()
 
     def run(self) -> list[SourceBlock]:
@@ -144,15 +150,29 @@ class _Scanner:
         return True
 
     def _take_rst(self, line: str, indent: int) -> bool:
+        if field := _FIELD.match(line):
+            self._take_field(field[1], line[field.end() :], indent)
+            return True
         if line != ".." and not line.startswith(".. "):
             return False
         self._flush()
+        self.last_option_line = self.at
         directive = _DIRECTIVE.match(line)
         if not directive or directive[1] in _CODE_DIRECTIVES:
             self._skip_deeper_than(indent)
-        elif directive[1] in _ADMONITIONS and directive[2]:
+        elif directive[1] in _TITLED_DIRECTIVES and directive[2]:
             self._add(directive[2], indent + 3)
         return True
+
+    def _take_field(self, name: str, body: str, indent: int) -> None:
+        """Straight after a directive a field is an option. Elsewhere readers see it."""
+        if self.at == self.last_option_line + 1:
+            self.last_option_line = self.at
+            self._alone(body if name == "header" else "")
+            return
+        self._alone(name)
+        if body:
+            self._add(body, indent)
 
     def _open_directive_fence(self, fence: str) -> None:
         """A MyST directive holds prose. Blank its closing fence, lest that open a code block."""

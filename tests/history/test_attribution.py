@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from tests.support.drafts import BINDING, NEARLY_SETTLED, PARAGRAPH, TERMS
-from tests.support.history import AGENT, TRAILER, commit, git
+from tests.support.history import AGENT, TRAILER, Story, commit, git
 
 BOTH = f"{TERMS}\n\n{PARAGRAPH}"
 TABLE = "| Plan | Room | Help |\n|-|-|-|\n| Free | 5 GB | by mail |\n| Pro | {} GB | by mail |"
@@ -91,6 +91,12 @@ def test_an_agents_text_is_found_when_moved_from_a_free_page(story, by, text):
         ("Send a e-mail, than wait for teh reply.", "Send an email, then wait for the reply."),
         ("Up to 1000 files.", "Up to 1,000 files."),
         ("- Recieved", "- Received"),
+        ("**Note:** Keys rotate yearly.", "!!! note\n    Keys rotate yearly."),
+        ("!!! warning\n    Keys rotate yearly.", "**Warning:** Keys rotate yearly."),
+        ("To install it, run `pip install x`.", "To install it, run:\n\n```\npip install x\n```"),
+        ("To install it, run:\n\n```\npip install x\n```", "To install it, run `pip install x`."),
+        ("| Plan | Room |\n|-|-|\n| Free | 5 GB |", "| Room | Plan |\n|-|-|\n| 5 GB | Free |"),
+        ("<table><tr><td>Free</td><td>5 GB</td></tr></table>", "| | |\n|-|-|\n| Free | 5 GB |"),
         (
             "Die Datei wird nach dem Hochladen gelöscth.",
             "Die Datei wird nach dem Hochladen gelöscht.",
@@ -137,6 +143,9 @@ def test_an_agent_may_tidy_a_persons_text(story, before, after):
         ("Flags override the files here.", "Files override the flags here."),
         ("- Default: 3\n- Limit: 5", "- Default: 5\n- Limit: 5"),
         (TABLE.format(3), TABLE.format(5)),
+        ("| Plan | Audit |\n|-|-|\n| Free | ❌ |", "| Plan | Audit |\n|-|-|\n| Free | ✅ |"),
+        ("| Low | High |\n|-|-|\n| 3 | 5 |", "| Low | High |\n|-|-|\n| 5 | 3 |"),
+        ("# Allowed\n\nSharing keys.", "# Forbidden\n\nSharing keys."),
         ("Es gibt eine Erstattung für das Porto.", "Es gibt keine Erstattung für das Porto."),
         ("客户必须在三十天内报告丢失的包裹。", "客户必须在十四天内报告丢失的包裹。"),
         ("# Refunds within 30 days\n\nAsk us.", "# Refunds within 14 days\n\nAsk us."),
@@ -164,9 +173,10 @@ def test_an_edit_stands_through_a_persons_rewrap_and_nearby_change(story):
     [
         [TERMS.replace("30", "21")],
         [TERMS, TERMS.replace("30", "14")],
+        [f"{TERMS} Customers must report a broken parcel within 14 days of its dispatch."],
         ["You have 14 days to tell us that something never came."],
     ],
-    ids=["a third value", "put back, then chosen afresh", "rewritten"],
+    ids=["a third value", "put back, then chosen afresh", "put back beside a twin", "rewritten"],
 )
 def test_a_persons_own_choice_ends_an_edit(story, then):
     story.person(TERMS)
@@ -174,6 +184,26 @@ def test_a_persons_own_choice_ends_an_edit(story, then):
     for text in then:
         story.person(text)
     assert story.quotes() == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ":Retention: Logs are kept for 30 days.",
+        ".. |days| replace:: 30 days\n\nLogs are kept for |days|.",
+        ".. list-table:: Kept for 30 days\n   :widths: 1 2\n\n   * - Logs\n     - All",
+        '.. csv-table::\n   :header: "Plan", "First 30 days"\n\n   Free, 5 GB',
+        "====  =======\nPlan  Kept\n====  =======\nFree  30 days\n====  =======",
+        "Retention\n   Logs are kept for 30 days.",
+    ],
+)
+def test_an_edit_in_restructuredtext(tmp_path, text):
+    story = Story(tmp_path / "project", "rst")
+    for by, body in ((story.person, text), (story.agent, text.replace("30", "90"))):
+        story.project.write("docs/terms.rst", f"Terms\n=====\n\nRead this.\n\n{body}\n")
+        by()
+    [finding] = story.findings()
+    assert "It changed '30' to '90'. Put that back" in finding["message"]
 
 
 def test_putting_back_one_of_two_words_is_not_enough(story):
