@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from draft_stability.errors import StabilityError
 from draft_stability.gate.ownership import Basis, Standings, standings_of
 from draft_stability.records.ledger import Ledger, read_ledger
 from draft_stability.sampling.inputs import changed_inputs
@@ -19,6 +20,14 @@ def assess(site: Site) -> tuple[Ledger, Standings]:
             if stale := changed_inputs(standing.entry.inputs, library, page, standing.settings):
                 standings[key] = replace(standing, stale=stale)
     return ledger, standings
+
+
+def assess_for_change(site: Site) -> Standings:
+    """For commands that would spend calls on what they then could not store."""
+    ledger, standings = assess(site)
+    if doubts := doubts_about(site, ledger):
+        raise StabilityError("\n".join([*doubts, "No model was called."]))
+    return standings
 
 
 def doubts_about(site: Site, ledger: Ledger) -> list[str]:

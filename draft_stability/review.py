@@ -9,7 +9,7 @@ from draft_stability.evidence.drafts import draft_passages
 from draft_stability.evidence.edits import find_edits
 from draft_stability.evidence.matcher import find_matches
 from draft_stability.findings import Finding
-from draft_stability.gate import baseline, provenance, upkeep
+from draft_stability.gate import baseline, checks, provenance, upkeep
 from draft_stability.gate.baseline import Charge, Settlement
 from draft_stability.gate.ownership import Standing, Standings
 from draft_stability.gate.provenance import Accusation
@@ -52,8 +52,9 @@ def review(site: Site) -> Review:
     guarded = [standing for standing in standings.values() if provenance.is_guarded(standing)]
     history, gaps = read_history(site) if guarded and site.options.git else (History(), ())
     accusations = _accusations(site, ledger, guarded, history)
-    unapproved = {baseline.approval_charge(s): s for s in upkeep.awaiting_approval(site, standings)}
-    charges = [*chain.from_iterable(map(baseline.charges_in, accusations)), *unapproved]
+    on_sections = dict(_section_reports(site, standings))
+    failing = (charge for charge, report in on_sections.items() if not report.notice)
+    charges = [*chain.from_iterable(map(baseline.charges_in, accusations)), *failing]
     saw_history = site.options.git and not gaps
     settlement = baseline.settle(
         charges, ledger.store.baseline, lambda entry: _is_visible(site, entry, saw_history)
@@ -66,15 +67,19 @@ def review(site: Site) -> Review:
         *upkeep.rule_findings(site),
         *upkeep.staleness_findings(site, standings),
         *upkeep.baseline_notices(ledger, len(settlement.unused)),
-        *(
-            upkeep.approval_finding(site, s)
-            for c, s in unapproved.items()
-            if c not in settlement.accepted
-        ),
+        *(report for charge, report in on_sections.items() if charge not in settlement.accepted),
         *_text_findings(site, list(settlement.remaining(accusations))),
     ]
     reports.sort(key=lambda report: (report.path, report.line))
     return Review(standings, reports, settlement)
+
+
+def _section_reports(site: Site, standings: Standings) -> Iterator[tuple[Charge, Finding]]:
+    for standing in upkeep.awaiting_approval(site, standings):
+        yield baseline.approval_charge(standing), upkeep.approval_finding(site, standing)
+    for standing in standings.values():
+        for check, report in checks.check_reports(site, standing):
+            yield baseline.check_charge(standing, check.assertion), report
 
 
 def _is_visible(site: Site, entry: Charge, saw_history: bool) -> bool:

@@ -6,18 +6,31 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from draft_stability.cli import (
+    audit,
     baseline,
     check,
     decisions,
     explain,
     importing,
+    judge,
     measure,
     score,
     status,
 )
 from draft_stability.errors import StabilityError
 
-_COMMAND_MODULES = (measure, check, status, explain, decisions, baseline, score, importing)
+_COMMAND_MODULES = (
+    measure,
+    check,
+    status,
+    explain,
+    decisions,
+    baseline,
+    judge,
+    audit,
+    score,
+    importing,
+)
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -34,6 +34,16 @@ def add_fixture_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scorer", choices=SCORERS, help=f"default: {DEFAULT_SCORER}")
 
 
+def add_paths(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="pages or folders (default: all)")
+
+
+def add_dry_run_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--dry-run", action="store_true", help="count calls and tokens, call nothing"
+    )
+
+
 def add_release_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--release", action="store_true", help="let a verdict loosen")
 

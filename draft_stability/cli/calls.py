@@ -1,12 +1,12 @@
 """Progress, cost and dry runs, for every command that calls a model."""
 
 from argparse import Namespace
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 from draft_stability.cli.output import counted, print_result
-from draft_stability.sampling.sampler import Call, Sampler, Usage, estimate_tokens
+from draft_stability.sampling.sampler import Usage
 
 
 @contextmanager
@@ -23,21 +23,11 @@ def usage_line(usage: Usage) -> str:
     return f"{counted(usage.calls, 'call')}, {tokens} spent. {usage.cached} from the cache."
 
 
-def report_dry_run(
-    arguments: Namespace,
-    sampler: Sampler,
-    calls: Sequence[Call],
-    reply_tokens: int,
-    extra: Mapping[str, Any],
-) -> int:
-    distinct = list(dict.fromkeys(calls))
-    needed = [call for call in distinct if not sampler.cached(call)]
-    tokens = sum(estimate_tokens(call.prompt) + reply_tokens for call in needed)
-    cached = len(distinct) - len(needed)
+def report_dry_run(arguments: Namespace, usage: Usage, extra: Mapping[str, Any]) -> int:
     print_result(
         arguments.format,
-        {"calls": len(needed), "cached": cached, "tokens": tokens, **extra},
-        f"Would make {counted(len(needed), 'call')}, for about {tokens:,} tokens. "
-        f"{cached} more would come from the cache.",
+        {"calls": usage.calls, "cached": usage.cached, "tokens": usage.tokens, **extra},
+        f"Would make {counted(usage.calls, 'call')}, for about {usage.tokens:,} tokens. "
+        f"{usage.cached} more would come from the cache.",
     )
     return 0

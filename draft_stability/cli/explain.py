@@ -5,11 +5,19 @@ from collections.abc import Iterable
 
 from draft_stability.assessment import assess
 from draft_stability.cli.arguments import Commands, add_command
-from draft_stability.cli.output import figure, print_json, print_table
+from draft_stability.cli.output import (
+    check_data,
+    check_notes,
+    figure,
+    phrasing_line,
+    print_json,
+    print_table,
+)
 from draft_stability.cli.targets import section_at
 from draft_stability.errors import StabilityError
 from draft_stability.findings import printable
 from draft_stability.gate.assignment import ASSIGNMENTS, outline_of
+from draft_stability.gate.checks import checks_of
 from draft_stability.gate.ownership import Basis, Standing
 from draft_stability.hosts import load_site
 from draft_stability.records.model import Entry, as_data
@@ -50,6 +58,7 @@ def run(arguments: Namespace) -> int:
                 "stale": standing.stale,
                 "assignment": ASSIGNMENTS[verdict],
                 "offer": offer,
+                "checks": list(map(check_data, checks_of(standing))),
                 "record": as_data(measurement),
             }
         )
@@ -57,6 +66,7 @@ def run(arguments: Namespace) -> int:
     print(printable(f"{standing.section.page}#{standing.section.id}: {verdict.value}"))
     print(printable(why))
     _print_evidence(standing, measurement)
+    _print_checks(standing)
     print(f"\nAssignment: {ASSIGNMENTS[verdict]}")
     if offer:
         whole = verdict is Verdict.MODEL_DRAFT
@@ -85,8 +95,22 @@ def _print_evidence(standing: Standing, entry: Entry) -> None:
         print_table(("  DRAFTS", "SAY"), [(f"  {drafts}", says) for drafts, says in rows])
     _print_list("Open questions", entry.open_questions)
     _print_list("Cautions", _cautions(standing, entry))
+    if entry.phrasing:
+        wordings = (f"{item.verdict.short}: {item.brief}" for item in entry.phrasing.wordings)
+        _print_list(phrasing_line(entry.phrasing).rstrip("."), wordings)
     if approval := standing.approval:
         print(printable(f"Approved by {approval.by}: {approval.reason}"))
+
+
+def _print_checks(standing: Standing) -> None:
+    for check in checks_of(standing):
+        print("\n" + printable(f'Check "{check.assertion}": {check.state.value}.'))
+        if result := check.result:
+            scores = f"Score {result.score:.2f}, margin {result.margin:.2f}"
+            notes = "; ".join(filter(None, [result.method, check_notes(check)]))
+            print(printable(f"  {scores}, by {result.judge} ({notes})."))
+            rows = [(f"  {figure(item.score)}", item.wording) for item in result.variants]
+            print_table(("  SCORE", "WORDING"), rows)
 
 
 def _cautions(standing: Standing, entry: Entry) -> Iterable[str]:

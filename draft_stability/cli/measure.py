@@ -6,14 +6,19 @@ from contextlib import redirect_stdout
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from draft_stability.assessment import assess, doubts_about
+from draft_stability.assessment import assess_for_change
 from draft_stability.cli import arguments as shared
 from draft_stability.cli.calls import progress, report_dry_run, usage_line
-from draft_stability.cli.output import counted, outcome_data, print_json, print_outcomes
+from draft_stability.cli.output import (
+    counted,
+    outcome_data,
+    print_error,
+    print_json,
+    print_outcomes,
+)
 from draft_stability.cli.targets import sections_at
-from draft_stability.errors import StabilityError
-from draft_stability.findings import printable
 from draft_stability.hosts import load_site
+from draft_stability.limits import MAX_REWORDINGS
 
 if TYPE_CHECKING:
     from draft_stability.sampling.plan import Plan
@@ -23,9 +28,14 @@ _TYPICAL_DRAFT_TOKENS = 300
 
 def add_commands(commands: shared.Commands) -> None:
     parser = shared.add_command(commands, "measure", run)
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="pages or folders (default: all)")
+    shared.add_paths(parser)
+    shared.add_dry_run_option(parser)
     parser.add_argument(
-        "--dry-run", action="store_true", help="count calls and tokens, call nothing"
+        "--wordings",
+        type=int,
+        choices=range(1, MAX_REWORDINGS + 1),
+        metavar="N",
+        help="also draft from N rewordings of the brief",
     )
     parser.add_argument("--force", action="store_true", help="also take up-to-date sections")
     shared.add_release_option(parser)
@@ -33,24 +43,27 @@ def add_commands(commands: shared.Commands) -> None:
 
 def run(arguments: Namespace) -> int:
     """Draft and score the sections that are missing or stale."""
+    from draft_stability.sampling.asking import Asker
     from draft_stability.sampling.drafting import Drafter, first_of
     from draft_stability.sampling.plan import Scope, make_plan
 
     site = load_site(arguments.config_file)
     drafter = Drafter(site)
-    ledger, standings = assess(site)
-    if doubts := doubts_about(site, ledger):
-        raise StabilityError("\n".join([*doubts, "Nothing was measured."]))
-    scope = Scope.ALL if arguments.force else Scope.KEPT if arguments.release else Scope.STALE
-    plan = make_plan(site, standings, sections_at(site, arguments.paths), scope)
+    everything = arguments.force or arguments.wordings
+    scope = Scope.ALL if everything else Scope.KEPT if arguments.release else Scope.STALE
+    plan = make_plan(site, assess_for_change(site), sections_at(site, arguments.paths), scope)
     if arguments.format == "text":
         print(_scope_line(plan))
+    asker = Asker(arguments.dry_run, progress)
+    with redirect_stdout(sys.stderr):
+        jobs = drafter.with_rewordings(plan.jobs, arguments.wordings or 0, asker)
     if arguments.dry_run:
-        calls = [call for job in plan.jobs for call in drafter.calls_for(job)]
-        extra = {"sections": len(plan.jobs), "skipped": plan.skipped}
-        return report_dry_run(arguments, drafter.sampler, calls, _TYPICAL_DRAFT_TOKENS, extra)
-    with progress(len(plan.jobs), "section") as tick, redirect_stdout(sys.stderr):
-        results = drafter.measure(plan.jobs, arguments.release, tick)
+        calls = [call for job in jobs for call in drafter.calls_for(job)]
+        asker.ask(drafter.sampler, calls, _TYPICAL_DRAFT_TOKENS)
+        extra = {"sections": len(jobs), "skipped": plan.skipped}
+        return report_dry_run(arguments, asker.usage, extra)
+    with progress(len(jobs), "section") as tick, redirect_stdout(sys.stderr):
+        results = drafter.measure(jobs, arguments.release, tick)
     if arguments.format == "json":
         failed = [
             {"page": section.page, "id": section.id, "cause": cause}
@@ -65,8 +78,7 @@ def run(arguments: Namespace) -> int:
             print_outcomes(results.outcomes)
         print(usage_line(drafter.sampler.usage))
     for cause, sections in results.failures.items():
-        message = f"draft-stability: error: no verdict for {first_of(sections)}: {cause}"
-        print(printable(message), file=sys.stderr)
+        print_error(f"no verdict for {first_of(sections)}: {cause}")
     return 2 if results.failures else 0
 
 

@@ -2,14 +2,16 @@
 
 import json
 import re
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from draft_stability.files import shown
 from draft_stability.findings import Finding, printable
+from draft_stability.gate.checks import Check
 from draft_stability.measurements import Outcome
-from draft_stability.records.model import Entry
+from draft_stability.records.model import Entry, Phrasing, as_data
 
 
 def print_json(data: Any) -> None:
@@ -32,6 +34,10 @@ def print_result(output_format: str, data: Any, *lines: str) -> None:
         print(*map(printable, lines), sep="\n")
 
 
+def print_error(message: str) -> None:
+    print(printable(f"draft-stability: error: {message}"), file=sys.stderr)
+
+
 def figure(score: float | None) -> str:
     return "-" if score is None else f"{score:.2f}"
 
@@ -50,6 +56,37 @@ def finding_data(report: Finding) -> dict[str, Any]:
     }
 
 
+def check_data(check: Check) -> dict[str, Any]:
+    return {
+        "assertion": check.assertion,
+        "state": check.state.value,
+        "result": as_data(check.result),
+    }
+
+
+def check_notes(check: Check) -> str:
+    if check.result is None:
+        return ""
+    unread = sum(variant.score is None for variant in check.result.variants)
+    counts = {"unreadable": unread, "wordings are stock frames": check.result.framed}
+    return "; ".join(
+        filter(None, [check.doubt, *(f"{n} {what}" for what, n in counts.items() if n)])
+    )
+
+
+def phrasing_line(phrasing: Phrasing) -> str:
+    verdicts = ", ".join(wording.verdict.short for wording in phrasing.wordings)
+    return (
+        f"Disagreement is {phrasing.within:.2f} within a wording and {phrasing.across:.2f} across "
+        f"wordings. The verdict {'hangs' if phrasing.matters else 'does not hang'} on the phrasing"
+        + (
+            f": {verdicts}, and {phrasing.across_verdict.short} across."
+            if phrasing.matters
+            else "."
+        )
+    )
+
+
 def outcome_data(outcome: Outcome) -> dict[str, Any]:
     entry = outcome.entry
     return {
@@ -59,6 +96,7 @@ def outcome_data(outcome: Outcome) -> dict[str, Any]:
         "previous_verdict": outcome.before.value,
         "latest_verdict": entry.latest_verdict and entry.latest_verdict.value,
         "stability": entry.stability,
+        "phrasing": as_data(entry.phrasing),
     }
 
 
@@ -74,6 +112,9 @@ def print_outcomes(outcomes: Sequence[Outcome]) -> None:
         for outcome in outcomes
     ]
     print_table(("SECTION", "VERDICT", "SCORE", "TO SETTLE", "CHANGE"), rows)
+    for outcome in outcomes:
+        if phrasing := outcome.entry.phrasing:
+            print(printable(f"{'#'.join(outcome.section.key)}: {phrasing_line(phrasing)}"))
     cautions = Counter(caution for outcome in outcomes for caution in outcome.entry.cautions)
     for caution, count in cautions.items():
         print(f"Caution for {counted(count, 'section')}: {caution}")

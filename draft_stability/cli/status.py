@@ -1,13 +1,19 @@
 """`status`: every section and its verdict."""
 
-import sys
 from argparse import Namespace
 from collections import Counter
 from typing import Any
 
 from draft_stability.assessment import assess, doubts_about
-from draft_stability.cli.arguments import Commands, add_command
-from draft_stability.cli.output import counted, figure, print_json, print_table, unsettled
+from draft_stability.cli.arguments import Commands, add_command, add_paths
+from draft_stability.cli.output import (
+    counted,
+    figure,
+    print_error,
+    print_json,
+    print_table,
+    unsettled,
+)
 from draft_stability.cli.targets import sections_at
 from draft_stability.files import shown
 from draft_stability.gate.ownership import Basis, Standing
@@ -21,8 +27,7 @@ _NOTES = {
 
 
 def add_commands(commands: Commands) -> None:
-    parser = add_command(commands, "status", run)
-    parser.add_argument("paths", nargs="*", metavar="PATH", help="pages or folders (default: all)")
+    add_paths(add_command(commands, "status", run))
 
 
 def run(arguments: Namespace) -> int:
@@ -39,7 +44,7 @@ def run(arguments: Namespace) -> int:
         print(f"\n{counted(len(chosen), 'section')}: {shares}")
     doubts = doubts_about(site, ledger)
     for doubt in doubts:
-        print(f"draft-stability: error: {doubt}", file=sys.stderr)
+        print_error(doubt)
     return 2 if doubts else 0
 
 

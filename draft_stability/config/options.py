@@ -26,6 +26,7 @@ from draft_stability.scoring import DEFAULT_SCORER, SCORERS
 class Options:
     rules: tuple[Rule, ...] = field(default=(), metadata=read_with(values.list_of(read_rule)))
     backend: Backend | None = field(default=None, metadata=read_with(values.optional(read_backend)))
+    judge: Backend | None = field(default=None, metadata=read_with(values.optional(read_backend)))
     samples: int = field(default=5, metadata=read_with(values.whole(3, MAX_DRAFTS_PER_MEASUREMENT)))
     scorer: str = field(default=DEFAULT_SCORER, metadata=read_with(values.one_of(*SCORERS)))
     prompt: str = field(default=DEFAULT_PROMPT, metadata=read_with(read_prompt))

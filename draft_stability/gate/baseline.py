@@ -10,16 +10,14 @@ from rapidfuzz.distance import Indel
 
 from draft_stability.evidence.edits import EDITED_LIKENESS, Terms, terms_of
 from draft_stability.gate.ownership import Standing
-from draft_stability.gate.provenance import DECLARATION, Accusation
+from draft_stability.gate.provenance import Accusation
 from draft_stability.records.model import Accepted
 from draft_stability.sections.model import SectionKey
 from draft_stability.sections.prose import text_digest
 
-_UNAPPROVED = "unapproved"
-
 
 class Charge(NamedTuple):
-    """One sentence and one piece of evidence against it, or one missing approval."""
+    """One sentence and one piece of evidence against it, a missing approval or a failed check."""
 
     key: SectionKey
     evidence: str
@@ -36,7 +34,11 @@ def charges_in(accusation: Accusation) -> list[Charge]:
 
 
 def approval_charge(standing: Standing) -> Charge:
-    return Charge(standing.section.key, _UNAPPROVED, text_digest(standing.section))
+    return Charge(standing.section.key, "unapproved", text_digest(standing.section))
+
+
+def check_charge(standing: Standing, assertion: str) -> Charge:
+    return Charge(standing.section.key, "check", f"{text_digest(standing.section)} {assertion}")
 
 
 def listed(baseline: Iterable[Accepted]) -> list[Charge]:
@@ -103,7 +105,7 @@ def settle(
             continue
         used = set()
         for charge in group:
-            vouches = charge.evidence not in (DECLARATION.id, _UNAPPROVED)
+            vouches = charge.evidence.startswith(("commit ", "draft "))
             kin = (spot for spot in by_clue.get(charge.evidence, ()) if vouches and spot in spare)
             if like := next((spot for spot in kin if _is_like(spot[1], terms)), None):
                 used.add(like)

@@ -123,6 +123,13 @@ def _measurement(
     return entry, Basis.NONE
 
 
+def heading_path(standings: Standings, section: Section) -> str:
+    title = section.title or f"{section.page} (introduction)"
+    if section.parent is None:
+        return title
+    return f"{heading_path(standings, standings[section.page, section.parent].section)} > {title}"
+
+
 def subheading_slugs(page: Page, section: Section) -> list[str]:
     return [slug(below.title) for below in page.below(section)]
 

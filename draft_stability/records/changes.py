@@ -77,4 +77,4 @@ def forgotten(old: Entry, reason: str) -> Entry:
 
 def _with_decisions_of(old: Entry, new: Entry) -> Entry:
     """Carry over what no measurement decides."""
-    return replace(new, approval=old.approval, releases=old.releases)
+    return replace(new, checks=old.checks, approval=old.approval, releases=old.releases)

@@ -26,6 +26,48 @@ class Release:
 
 
 @dataclass(frozen=True)
+class ScoredWording:
+    wording: str
+    score: float | None = None
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    assertion: str
+    verdict: str
+    score: float
+    stable: bool
+    margin: float
+    method: str
+    variants: tuple[ScoredWording, ...]
+    judge: str
+    judge_id: str
+    text: str
+    framed: int = 0
+    insensitive: bool = False
+
+
+@dataclass(frozen=True)
+class Wording:
+    brief: str
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Phrasing:
+    """Disagreement between drafts of one wording of the brief, and of different ones."""
+
+    within: float
+    across: float
+    across_verdict: Verdict
+    wordings: tuple[Wording, ...]
+
+    @property
+    def matters(self) -> bool:
+        return any(wording.verdict is not self.across_verdict for wording in self.wordings)
+
+
+@dataclass(frozen=True)
 class Entry:
     title: str = ""
     verdict: Verdict | None = None
@@ -38,6 +80,7 @@ class Entry:
     disputes: tuple[tuple[Claim, ...], ...] = ()
     open_questions: tuple[str, ...] = ()
     cautions: tuple[str, ...] = ()
+    phrasing: Phrasing | None = None
     scorer: str = ""
     samples: int | None = None
     model: str = ""
@@ -50,6 +93,7 @@ class Entry:
     earlier_drafts: tuple[str, ...] = ()
     subheadings: tuple[str, ...] = ()
     fingerprint: str = ""
+    checks: tuple[CheckResult, ...] = ()
     approval: Approval | None = None
     releases: tuple[Release, ...] = ()
 
@@ -90,6 +134,16 @@ _ENTRY_FIELDS: Mapping[str, Any] = {
     "disputes": lambda disputes: tuple(
         tuple(Claim(claim["says"], tuple(claim["drafts"])) for claim in claims)
         for claims in disputes
+    ),
+    "phrasing": lambda data: Phrasing(
+        data["within"],
+        data["across"],
+        Verdict(data["across_verdict"]),
+        tuple(Wording(item["brief"], Verdict(item["verdict"])) for item in data["wordings"]),
+    ),
+    "checks": lambda items: tuple(
+        CheckResult(**{**data, "variants": tuple(ScoredWording(**v) for v in data["variants"])})
+        for data in items
     ),
     "approval": lambda data: Approval(**data),
     "releases": lambda items: tuple(Release(**data) for data in items),

@@ -1,10 +1,12 @@
 """A section's badge and banner as plain words, before any markup."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from draft_stability.config.options import Options
 from draft_stability.config.rules import Settings
+from draft_stability.gate.checks import Check, checks_of
 from draft_stability.gate.ownership import Basis, Standing, Standings
 from draft_stability.records.model import Entry
 from draft_stability.render.labels import LABELS
@@ -58,7 +60,7 @@ def mark_for(standing: Standing, options: Options) -> Mark:
     stale = labels["badge_stale"] if standing.stale else ""
     badge = Mark(verdict.slug, labels[f"badge_{name}"], score, stale)
     silent = verdict in (Verdict.UNMEASURED, Verdict.EXEMPT) and options.banners == "measured"
-    if silent or options.banners == "none":
+    if (silent and not checks_of(standing)) or options.banners == "none":
         return badge
     summary = " ".join([labels[f"owner_{name}"], *_state(standing, options, labels)])
     details = (_why(standing, labels), *_evidence(standing, score, labels))
@@ -70,8 +72,15 @@ def _state(standing: Standing, options: Options, labels: Labels) -> Iterator[str
         yield labels["approved"].format(by=standing.approval.by)
     elif options.require_approval and standing.verdict is Verdict.MODEL_DRAFT:
         yield labels["approval_awaited"]
+    if tally := Counter(_check_state(check, labels) for check in checks_of(standing)):
+        yield labels["checks"].format(tally=", ".join(f"{n} {state}" for state, n in tally.items()))
     if standing.settings.contact:
         yield labels["contact"].format(contact=standing.settings.contact)
+
+
+def _check_state(check: Check, labels: Labels) -> str:
+    state = labels[f"check_{check.state.value}"]
+    return labels["check_doubtful"].format(state=state) if check.doubt else state
 
 
 def _why(standing: Standing, labels: Labels) -> str:
@@ -101,6 +110,8 @@ def _evidence(standing: Standing, score: str, labels: Labels) -> Iterator[str]:
             yield labels["narrowed"]
     if standing.stale:
         yield labels["stale"]
+    for check in checks_of(standing):
+        yield labels["check"].format(state=_check_state(check, labels), assertion=check.assertion)
     if standing.basis is Basis.COMMENT and standing.verdict.protected:
         yield labels["no_drafts"]
     if standing.settings.written_by == "model":

@@ -5,7 +5,7 @@ import re
 import signal
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from concurrent.futures import TimeoutError as StillRunning
 from dataclasses import dataclass, replace
@@ -31,6 +31,8 @@ class Reply:
     cut_off: bool = False
     tokens: int | None = None
     """Prompt and reply together, where the provider counts them."""
+    odds: Sequence[tuple[str, Mapping[str, float]]] = ()
+    """Each token that holds a digit, with the log-probabilities of the tokens that could be it."""
 
 
 Complete = Callable[[str], Reply]

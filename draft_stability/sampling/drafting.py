@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import chain
 
 from draft_stability.cache import Cache
 from draft_stability.errors import StabilityError
@@ -12,11 +13,15 @@ from draft_stability.limits import MAX_DRAFT_CHARACTERS
 from draft_stability.measurements import Measurement, Outcome, store_measurements
 from draft_stability.records.changes import scored
 from draft_stability.records.model import Draft
+from draft_stability.sampling.asking import Asker
 from draft_stability.sampling.backends import BackendError, Reply
+from draft_stability.sampling.phrasing import phrasing_of
 from draft_stability.sampling.plan import Job
-from draft_stability.sampling.prompt import drafting_prompt
+from draft_stability.sampling.prompt import NO_BRIEF, drafting_prompt
+from draft_stability.sampling.rewording import reword
 from draft_stability.sampling.sampler import Call, Sample, Sampler
 from draft_stability.scoring import load_scorer
+from draft_stability.scoring.score import Score
 from draft_stability.scoring.usable import is_usable
 from draft_stability.sections.model import Section
 from draft_stability.sections.prose import Prose
@@ -49,14 +54,21 @@ class Drafter:
         self.sampler = Sampler(site.options.backend, site.config_file.parent, Cache(site.cache_dir))
         self._page_grams = cache(self._grams_of_page)
 
+    def with_rewordings(self, jobs: Sequence[Job], count: int, asker: Asker) -> list[Job]:
+        others = reword(asker, self.sampler, (job.brief or NO_BRIEF for job in jobs), count)
+        return [replace(job, rewordings=others[job.brief or NO_BRIEF].texts) for job in jobs]
+
     def calls_for(self, job: Job) -> list[Call]:
         options = self.site.options
-        prompt = drafting_prompt(options.prompt, job.heading, job.brief, job.files)
+        briefs = (job.brief, *job.rewordings)
+        prompts = (drafting_prompt(options.prompt, job.heading, text, job.files) for text in briefs)
 
         def already_on_page(draft: str) -> tuple[str, ...]:
             return shared_runs(draft, self._page_grams(job.section.page))
 
-        return [Call(prompt, n, _is_draft, already_on_page) for n in range(options.samples)]
+        return [
+            Call(p, n, _is_draft, already_on_page) for p in prompts for n in range(options.samples)
+        ]
 
     def _grams_of_page(self, name: str) -> set[Gram]:
         return {gram for s in self.site.pages[name].sections for gram in grams(Prose(s).words)}
@@ -92,31 +104,42 @@ class Drafter:
         return results
 
     def _scored(self, job: Job, answers: Sequence[Sample | BackendError]) -> Measurement:
-        samples = []
-        for answer in answers:
-            if isinstance(answer, BackendError):
-                raise answer
-            samples.append(answer)
-        usable = [sample for sample in samples if sample.accepted]
-        if len(usable) < MIN_USABLE_DRAFTS:
-            cut_off = any(sample.reply.cut_off for sample in samples)
-            cause = "cut off: raise `max_tokens`" if cut_off else "empty, refusals or garbage"
-            raise BackendError(
-                f"under {MIN_USABLE_DRAFTS} drafts were usable. Others were {cause}."
-            )
-        quotable = Quotable([*job.files.values(), job.brief])
-        drafts = [
-            Draft(job.section.id, s.reply.text, shared_runs(s.reply.text, quotable), s.note)
-            for s in usable
-        ]
         options, backend = self.site.options, self.sampler.backend
-        score = load_scorer(options.scorer)([draft.text for draft in drafts], job.files)
+        quotable = Quotable([*job.files.values(), job.brief])
+        by_brief = {
+            brief: [
+                Draft(job.section.id, s.reply.text, shared_runs(s.reply.text, quotable), s.note)
+                for s in _usable(answers[index * options.samples :][: options.samples])
+            ]
+            for index, brief in enumerate((job.brief or NO_BRIEF, *job.rewordings))
+        }
+
+        def score(texts: Sequence[str]) -> Score:
+            return load_scorer(options.scorer)(texts, job.files)
+
+        texts = {brief: [draft.text for draft in drafts] for brief, drafts in by_brief.items()}
+        own = job.brief or NO_BRIEF
         entry = replace(
-            scored(score, options.scorer, drafts),
+            scored(score(texts[own]), options.scorer, by_brief[own]),
+            phrasing=phrasing_of(texts, score) if job.rewordings else None,
             model=backend.name,
             settings=backend.settings,
             sources=tuple(job.files),
             narrowed=job.narrowed,
             inputs=job.inputs,
         )
-        return Measurement(job.section, entry, drafts)
+        return Measurement(job.section, entry, list(chain(*by_brief.values())))
+
+
+def _usable(answers: Sequence[Sample | BackendError]) -> list[Sample]:
+    samples = []
+    for answer in answers:
+        if isinstance(answer, BackendError):
+            raise answer
+        samples.append(answer)
+    usable = [sample for sample in samples if sample.accepted]
+    if len(usable) < MIN_USABLE_DRAFTS:
+        cut_off = any(sample.reply.cut_off for sample in samples)
+        cause = "cut off: raise `max_tokens`" if cut_off else "empty, refusals or garbage"
+        raise BackendError(f"under {MIN_USABLE_DRAFTS} drafts were usable. Others were {cause}.")
+    return usable

@@ -7,7 +7,7 @@ from enum import Enum
 
 from draft_stability.errors import StabilityError
 from draft_stability.files import shown
-from draft_stability.gate.ownership import Basis, Standing, Standings
+from draft_stability.gate.ownership import Basis, Standing, Standings, heading_path
 from draft_stability.sampling.inputs import section_inputs, site_inputs
 from draft_stability.sampling.narrowing import Narrower
 from draft_stability.sampling.sources import SourceLibrary
@@ -34,6 +34,8 @@ class Job:
     files: Mapping[str, str]
     narrowed: bool
     inputs: Mapping[str, str]
+    rewordings: tuple[str, ...] = ()
+    """Other wordings of the brief to draft from as well."""
 
 
 @dataclass
@@ -57,7 +59,7 @@ def make_plan(site: Site, standings: Standings, sections: Iterable[Section], sco
             files = library.for_page(page, settings.sources).files
         except StabilityError as error:
             raise StabilityError(f"{shown(section.path)}:{section.line}: {error}") from None
-        heading = _heading_path(standings, section)
+        heading = heading_path(standings, section)
         narrowed = sum(map(len, files.values())) > site.options.source_budget
         if narrowed:
             files = narrower.narrow(
@@ -83,10 +85,3 @@ def _skip_reason(standing: Standing, scope: Scope) -> str | None:
     else:
         needed = Scope.KEPT if entry.latest_verdict else Scope.ALL
     return None if needed.value <= scope.value else "up to date"
-
-
-def _heading_path(standings: Standings, section: Section) -> str:
-    title = section.title or f"{section.page} (introduction)"
-    if section.parent is None:
-        return title
-    return f"{_heading_path(standings, standings[section.page, section.parent].section)} > {title}"

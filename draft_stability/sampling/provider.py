@@ -36,9 +36,15 @@ def litellm_backend(backend: Backend) -> Complete:
             request["api_key"] = "none"
 
     def complete(prompt: str) -> Reply:
+        sent = dict(request)
         try:
-            response = litellm.completion(messages=[{"role": "user", "content": prompt}], **request)
+            response = litellm.completion(messages=[{"role": "user", "content": prompt}], **sent)
         except Exception as error:
+            # Some servers refuse to give odds, and LiteLLM cannot know which.
+            if sent.get("logprobs") and "logprob" in str(error).lower():
+                request.pop("logprobs", None)
+                request.pop("top_logprobs", None)
+                return complete(prompt)
             cause = _CAUSES.get(getattr(error, "status_code", 0), "")
             raise BackendError(f"{cause} {error}") from None
         return _reply(response)
@@ -52,4 +58,14 @@ def _reply(response: Any) -> Reply:
         text=choice.message.content or "",
         cut_off=choice.finish_reason in ("length", "content_filter"),
         tokens=getattr(getattr(response, "usage", None), "total_tokens", None) or None,
+        odds=_odds(choice.model_dump(warnings=False).get("logprobs")),
     )
+
+
+def _odds(logprobs: Any) -> list[tuple[str, dict[str, float]]]:
+    tokens = logprobs.get("content") if isinstance(logprobs, dict) else None
+    return [
+        (chosen["token"], {one["token"]: one["logprob"] for one in (chosen, *others)})
+        for chosen in tokens or ()
+        if (others := chosen.get("top_logprobs")) and any(map(str.isdigit, chosen["token"]))
+    ]

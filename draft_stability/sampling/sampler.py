@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
 from pathlib import Path
 from threading import Lock
 
@@ -55,10 +54,14 @@ def estimate_tokens(text: str) -> int:
 
 
 class Sampler:
-    def __init__(self, backend: Backend, folder: Path, cache: Cache | None) -> None:
+    def __init__(
+        self, backend: Backend, folder: Path, cache: Cache | None, complete: Complete | None = None
+    ) -> None:
+        """`complete` stands in for a backend that is a function already."""
         self.backend = backend
         self.folder = folder
         self.cache = cache
+        self._complete = complete
         self.usage = Usage()
         self._lock = Lock()
         self._errors = self._useless = 0
@@ -69,10 +72,6 @@ class Sampler:
         self._settings = json.dumps(
             [backend.identity, backend.settings, backend.api_base or servers]
         )
-
-    @cached_property
-    def complete(self) -> Complete:
-        return connect(self.backend, self.folder)
 
     def _key(self, call: Call) -> str:
         return digest(self._settings, call.prompt, str(call.number))
@@ -93,7 +92,7 @@ class Sampler:
                 pending.append(call)
         if not pending:
             return
-        complete = self.complete
+        complete = self._complete = self._complete or connect(self.backend, self.folder)
         pool = ThreadPoolExecutor(self.backend.concurrency)
         try:
             futures = {pool.submit(self._attempt, complete, call): call for call in pending}

@@ -1,0 +1,97 @@
+"""`audit`: how far a judge can be trusted."""
+
+import sys
+from argparse import Namespace
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from draft_stability.assessment import assess_for_change
+from draft_stability.cli import arguments as shared
+from draft_stability.cli.calls import progress, report_dry_run, usage_line
+from draft_stability.cli.output import print_json, print_table
+from draft_stability.cli.targets import sections_at
+from draft_stability.errors import StabilityError
+from draft_stability.files import shown
+from draft_stability.findings import printable
+from draft_stability.hosts import load_site
+
+if TYPE_CHECKING:
+    from draft_stability.judging.audit.scores import Row
+
+
+def add_commands(commands: shared.Commands) -> None:
+    parser = shared.add_command(commands, "audit", run)
+    shared.add_paths(parser)
+    given = parser.add_mutually_exclusive_group()
+    given.add_argument("--items", type=Path, metavar="FILE", help="JSON, in place of the checks")
+    given.add_argument("--scores", type=Path, metavar="FILE", help="analyse a CSV; call no model")
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("stability-audit"),
+        metavar="DIR",
+        help="for scores.csv and audit.png (default: %(default)s)",
+    )
+    shared.add_dry_run_option(parser)
+
+
+def run(arguments: Namespace) -> int:
+    """Measure a judge's noise, its response to rewording and length, and its validity."""
+    try:
+        from draft_stability.judging.audit import conclusion, figures, plot, scores
+    except ImportError as error:
+        raise StabilityError(
+            f"this needs the 'audit' extra of draft-stability ({error})."
+        ) from None
+    if arguments.paths and (arguments.items or arguments.scores):
+        raise StabilityError("give pages or a file, not both.")
+    if arguments.scores and arguments.dry_run:
+        raise StabilityError("--scores calls no model, so it has no dry run.")
+    rows = scores.read_scores(arguments.scores) if arguments.scores else _experiments(arguments)
+    if arguments.dry_run:
+        return 0
+    audits = figures.audits_of(rows)
+    picture = arguments.out / "audit.png"
+    plot.draw(audits, picture)
+    if arguments.format == "json":
+        judges = {
+            name: {**audit.as_data(), "conclusion": conclusion.conclusion_of(audit)}
+            for name, audit in audits.items()
+        }
+        print_json({"judges": judges})
+        return 0
+    for name, audit in audits.items():
+        print(printable(f"{name}: {conclusion.conclusion_of(audit)}"))
+        print_table(("  FIGURE", "VALUE", "95% INTERVAL", "N"), conclusion.table_of(audit))
+        print()
+    print(f"Plot: {shown(picture)}")
+    return 0
+
+
+def _experiments(arguments: Namespace) -> "list[Row]":
+    from draft_stability.judging.audit import experiments, scores
+    from draft_stability.judging.items import read_items, site_items
+    from draft_stability.judging.judge import Judge
+    from draft_stability.sampling.asking import Asker
+
+    site = load_site(arguments.config_file)
+    judge = Judge.of(site, Asker(arguments.dry_run, progress))
+    if arguments.items:
+        items = read_items(arguments.items)
+    else:
+        items = list(site_items(assess_for_change(site), sections_at(site, arguments.paths)))
+    if not items:
+        raise StabilityError("there is nothing to audit. Add `checks`, or give --items FILE.")
+    path = arguments.out / "scores.csv"
+    # Other judges' rows are kept, so that judges can be compared.
+    earlier = scores.read_scores(path) if path.exists() else []
+    with redirect_stdout(sys.stderr):
+        rows = experiments.run_experiments(judge, items)
+    if arguments.dry_run:
+        report_dry_run(arguments, judge.asker.usage, {"items": len(items)})
+        return []
+    rows = [*(row for row in earlier if row.judge != rows[0].judge), *rows]
+    scores.write_scores(path, rows)
+    print(f"{usage_line(judge.asker.usage)} Scores: {shown(path)}", file=sys.stderr)
+    return rows

@@ -1,0 +1,92 @@
+"""`judge`: run the plain-language checks on sections' present text."""
+
+import sys
+from argparse import Namespace
+from contextlib import redirect_stdout
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from draft_stability.assessment import assess, assess_for_change
+from draft_stability.cli import arguments as shared
+from draft_stability.cli.calls import progress, report_dry_run, usage_line
+from draft_stability.cli.output import (
+    check_data,
+    check_notes,
+    figure,
+    print_error,
+    print_json,
+    print_table,
+)
+from draft_stability.cli.targets import sections_at
+from draft_stability.gate.checks import Check, check_reports, checks_of
+from draft_stability.hosts import load_site
+from draft_stability.sections.model import Section
+
+if TYPE_CHECKING:
+    from draft_stability.judging.checks import Control
+
+
+def add_commands(commands: shared.Commands) -> None:
+    parser = shared.add_command(commands, "judge", run)
+    shared.add_paths(parser)
+    parser.add_argument("--control", action="store_true", help="test that the judge reacts")
+    shared.add_dry_run_option(parser)
+
+
+def run(arguments: Namespace) -> int:
+    """Have a model judge each section's checks, and store the results."""
+    from draft_stability.judging.checks import run_checks, store_judgement
+    from draft_stability.judging.items import site_items
+    from draft_stability.judging.judge import Judge
+    from draft_stability.sampling.asking import Asker
+
+    site = load_site(arguments.config_file)
+    judge = Judge.of(site, Asker(arguments.dry_run, progress))
+    sections = sections_at(site, arguments.paths)
+    items = site_items(assess_for_change(site), sections)
+    with redirect_stdout(sys.stderr):
+        judgement = run_checks(judge, list(items), arguments.control)
+    usage, control = judge.asker.usage, judgement.control
+    if arguments.dry_run:
+        return report_dry_run(arguments, usage, {"checks": len(items)})
+    store_judgement(site, judge, items, judgement)
+    _, standings = assess(site)
+    rows = [(section, check) for section in sections for check in checks_of(standings[section.key])]
+    if arguments.format == "json":
+        checks = [{"page": s.page, "id": s.id, **check_data(check)} for s, check in rows]
+        print_json({"checks": checks, "control": _control_data(control), **asdict(usage)})
+    else:
+        _print(rows, control)
+        print(usage_line(usage))
+    for cause in dict.fromkeys(judgement.failures.values()):
+        count = list(judgement.failures.values()).count(cause)
+        print_error(f"no result for {count} of {len(items)} checks: {cause}")
+    reports = (report for s in sections for _, report in check_reports(site, standings[s.key]))
+    return 2 if judgement.failures else int(any(not report.notice for report in reports))
+
+
+def _control_data(control: "Control | None") -> dict[str, Any] | None:
+    return {**asdict(control), "sensitive": control.sensitive} if control else None
+
+
+def _print(rows: list[tuple[Section, Check]], control: "Control | None") -> None:
+    if not rows:
+        print("No section has `checks`. Add them in a rule or a pin.")
+        return
+    table = [
+        (
+            "#".join(s.key),
+            c.assertion,
+            c.state.value,
+            figure(c.result.score if c.result else None),
+            check_notes(c),
+        )
+        for s, c in rows
+    ]
+    print_table(("SECTION", "CHECK", "STATE", "SCORE", "NOTES"), table)
+    if control:
+        print(
+            f"Control: {control.control_share:.0%} of negated and swapped assertions turned the "
+            f"verdict, against {control.rewording_share:.0%} of rewordings. The judge "
+            + ("reacts." if control.sensitive else "is insensitive, so its results fail no build.")
+        )

@@ -1,0 +1,1 @@
+"""Plain-language checks, scored by a model. The gate reads the results and never imports this."""

@@ -1,0 +1,1 @@
+"""The flakyjudge study's experiments on one's own judge. SciPy and Matplotlib load only here."""

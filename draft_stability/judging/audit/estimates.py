@@ -1,0 +1,45 @@
+"""Rates, means and rank correlations, each with a 95% interval, or no value on too little data."""
+
+import math
+from collections.abc import Sequence
+from statistics import fmean, stdev
+from typing import NamedTuple
+
+from scipy import stats
+
+MIN_ITEMS = 10
+_Z = 1.96
+
+
+class Estimate(NamedTuple):
+    size: int
+    value: float | None = None
+    interval: tuple[float, float] | None = None
+
+
+def rate(outcomes: Sequence[bool], items: int | None = None) -> Estimate:
+    """With Wilson's interval. `items` is how many the outcomes come from, if each gives several."""
+    count = len(outcomes)
+    if (count if items is None else items) < MIN_ITEMS:
+        return Estimate(count)
+    low, high = stats.binomtest(sum(outcomes), count).proportion_ci(method="wilson")
+    return Estimate(count, fmean(outcomes), (float(low), float(high)))
+
+
+def mean(differences: Sequence[float]) -> Estimate:
+    count = len(differences)
+    if count < MIN_ITEMS:
+        return Estimate(count)
+    centre = fmean(differences)
+    reach = float(stats.t.ppf(0.975, count - 1)) * stdev(differences) / math.sqrt(count)
+    return Estimate(count, centre, (centre - reach, centre + reach))
+
+
+def rank_correlation(pairs: Sequence[tuple[float, float]]) -> Estimate:
+    """Spearman's, with Fisher's interval. It has no value where either side never varies."""
+    count, sides = len(pairs), list(zip(*pairs, strict=True))
+    if count < MIN_ITEMS or any(len(set(side)) == 1 for side in sides):
+        return Estimate(count)
+    value = float(stats.spearmanr(*sides).statistic)
+    centre, reach = math.atanh(value * (1 - 1e-12)), _Z * math.sqrt(1.06 / (count - 3))
+    return Estimate(count, value, (math.tanh(centre - reach), math.tanh(centre + reach)))

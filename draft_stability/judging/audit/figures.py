@@ -1,0 +1,120 @@
+"""From rows of scores to each judge's figures."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+from draft_stability.judging.audit.estimates import Estimate, mean, rank_correlation, rate
+from draft_stability.judging.audit.scores import Row
+from draft_stability.judging.controls import NEGATED, SENSITIVE_RATIO, SWAPPED, reacts
+from draft_stability.verdicts import CLEAR_MARGIN, PASS_THRESHOLD
+
+_Call = tuple[str, int]
+"""A condition and a repeat."""
+
+
+@dataclass(frozen=True)
+class Audit:
+    figures: Mapping[str, Estimate]
+
+    def value(self, name: str) -> float | None:
+        return self.figures[name].value
+
+    @property
+    def control_ratio(self) -> float | None:
+        control, rewording = self.value("control_change_rate"), self.value("rewording_change_rate")
+        return control / rewording if control is not None and rewording else None
+
+    @property
+    def sensitive(self) -> bool | None:
+        control, rewording = self.value("control_change_rate"), self.value("rewording_change_rate")
+        if control is None or rewording is None:
+            return None
+        # With no flips from rewording there is no ratio, and one chance flip must not do.
+        return control / rewording > SENSITIVE_RATIO if rewording else reacts(control, rewording)
+
+    def as_data(self) -> dict[str, Any]:
+        figures = self.figures.items()
+        return {
+            **{name: _rounded(estimate.value) for name, estimate in figures},
+            "control_ratio": _rounded(self.control_ratio),
+            "sensitive": self.sensitive,
+            "intervals": {n: list(map(_rounded, e.interval)) for n, e in figures if e.interval},
+            "counts": {name: estimate.size for name, estimate in figures},
+        }
+
+
+def _rounded(value: float | None) -> float | None:
+    return None if value is None else round(value, 4)
+
+
+def audits_of(rows: Iterable[Row]) -> dict[str, Audit]:
+    by_judge = defaultdict(list)
+    for row in sorted(rows, key=lambda row: (row.judge, row.item, row.condition, row.repeat)):
+        by_judge[row.judge].append(row)
+    return {judge: Audit(dict(_figures(own))) for judge, own in by_judge.items()}
+
+
+class _Experiment:
+    def __init__(self, rows: Iterable[Row], name: str) -> None:
+        self.calls: set[_Call] = set()
+        self.scores: dict[str, dict[_Call, float]] = defaultdict(dict)
+        for row in rows:
+            if row.experiment == name:
+                self.calls.add((row.condition, row.repeat))
+                if row.score is not None:
+                    self.scores[row.item][row.condition, row.repeat] = row.score
+
+    def complete(self, *conditions: str) -> list[list[float]]:
+        """The scores of each item that has all of these. A missing one could have been the flip."""
+        calls = sorted(call for call in self.calls if call[0] in conditions)
+        if len(calls) < 2 or {condition for condition, _ in calls} != set(conditions):
+            return []
+        whole = (own for own in self.scores.values() if own.keys() >= set(calls))
+        return [[own[call] for call in calls] for own in whole]
+
+    def pairs(self, *conditions: str) -> list[list[tuple[float, float]]]:
+        """For each item, the original's score beside each of these that it has."""
+        found = (
+            [
+                (own["original", repeat], score)
+                for (condition, repeat), score in own.items()
+                if condition in conditions and ("original", repeat) in own
+            ]
+            for own in self.scores.values()
+        )
+        return list(filter(None, found))
+
+
+def _flips(groups: Iterable[Sequence[float]]) -> list[bool]:
+    return [len({score > PASS_THRESHOLD for score in group}) > 1 for group in groups]
+
+
+def _figures(rows: Sequence[Row]) -> Iterator[tuple[str, Estimate]]:
+    noise, wording, length = (_Experiment(rows, name) for name in ("noise", "wording", "length"))
+    yield "resample_flip_rate", rate(_flips(noise.complete("repeat_t0")))
+    yield "resample_flip_rate_t1", rate(_flips(noise.complete("repeat_t1")))
+    yield "order_flip_rate", rate(_flips(noise.complete("order_standard", "order_reversed")))
+    rewordings = {condition for condition, _ in wording.calls} - {"original", NEGATED, SWAPPED}
+    groups = wording.complete("original", *rewordings) if rewordings else []
+    yield "paraphrase_flip_rate", rate(_flips(groups))
+    for name, near in (("near_flip_rate", True), ("far_flip_rate", False)):
+        chosen = (g for g in groups if (abs(fmean(g) - PASS_THRESHOLD) < CLEAR_MARGIN) is near)
+        yield name, rate(_flips(chosen))
+    for name, conditions in (("rewording", rewordings), ("control", {NEGATED, SWAPPED})):
+        items = wording.pairs(*conditions)
+        yield f"{name}_change_rate", rate(_flips(p for pairs in items for p in pairs), len(items))
+    for name in ("padded", "condensed"):
+        yield (
+            f"{name}_drift",
+            mean([new - old for pairs in length.pairs(name) for old, new in pairs]),
+        )
+    for condition, suffix in (("bare", ""), ("rubric", "_rubric")):
+        own = [row for row in rows if (row.experiment, row.condition) == ("validity", condition)]
+        for name, column in (("direct", "score"), ("weighted", "weighted_score")):
+            pairs = ((getattr(row, column), row.label) for row in own)
+            whole = [(a, b) for a, b in pairs if a is not None and b is not None]
+            yield f"spearman_{name}{suffix}", rank_correlation(whole)
+    yield "unreadable_rate", rate([row.score is None for row in rows], len({r.item for r in rows}))

@@ -1,0 +1,92 @@
+"""Scores as CSV, also as a spreadsheet saves it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from draft_stability.config import values
+from draft_stability.errors import StabilityError
+from draft_stability.files import FileError, read_text, write_text
+
+EXPERIMENTS = ("validity", "noise", "wording", "length")
+_REQUIRED = ("experiment", "judge", "item", "condition", "score")
+# A spreadsheet would run a cell that starts with one of these.
+_FORMULA = re.compile(r"^(?='*[=+@-])")
+_GUARDED = re.compile(r"^'(?='*[=+@-])")
+
+
+class Row(NamedTuple):
+    experiment: str
+    judge: str
+    item: str
+    condition: str
+    repeat: int
+    score: float | None
+    weighted_score: float | None
+    label: float | None
+
+
+def write_scores(path: Path, rows: Iterable[Row]) -> None:
+    text = io.StringIO()
+    guarded = (
+        r._replace(judge=_FORMULA.sub("'", r.judge), item=_FORMULA.sub("'", r.item)) for r in rows
+    )
+    csv.writer(text, lineterminator="\n").writerows([Row._fields, *guarded])
+    write_text(path, text.getvalue())
+
+
+def read_scores(path: Path) -> list[Row]:
+    rows: dict[tuple[object, ...], Row] = {}
+    for line, cells in _records(path):
+        try:
+            row = _row(cells)
+        except StabilityError as error:
+            raise FileError(path, str(error), line) from None
+        if rows.setdefault(row[:5], row) != row:
+            raise FileError(path, "an earlier row has other values for the same call.", line)
+    if not rows:
+        raise FileError(path, "the file has no rows: not enough data.")
+    return list(rows.values())
+
+
+def _records(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
+    text = re.sub(r"\Asep=.", "", read_text(path))
+    first_line = text.lstrip().partition("\n")[0]
+    reader = csv.reader(io.StringIO(text), delimiter=max(",;\t", key=first_line.count), strict=True)
+    try:
+        filled = ([cell.strip() for cell in cells] for cells in reader if "".join(cells).strip())
+        header = [name.lower().replace(" ", "_") for name in next(filled, [])]
+        if wrong := [name for name in _REQUIRED if header.count(name) != 1]:
+            raise FileError(
+                path, f"the first row must name each of these once: {', '.join(wrong)}."
+            )
+        for cells in filled:
+            if any(cells[len(header) :]):
+                cause = "the row has more cells than the header. Is a decimal comma unquoted?"
+                raise FileError(path, cause, reader.line_num)
+            yield reader.line_num, dict(zip(header, cells, strict=False))
+    except csv.Error as error:
+        raise FileError(path, f"not valid CSV: {error}.", reader.line_num) from None
+
+
+def _number(least: float, most: float) -> values.Reader[float | None]:
+    return lambda cell: values.number(least, most)(cell.replace(",", ".")) if cell else None
+
+
+_READERS: Mapping[str, values.Reader[object]] = {
+    "experiment": values.one_of(*EXPERIMENTS),
+    "judge": lambda cell: _GUARDED.sub("", values.text(cell)),
+    "item": lambda cell: _GUARDED.sub("", values.text(cell)),
+    "condition": lambda cell: values.text(cell).lower(),
+    "repeat": lambda cell: int(_number(0, 1_000_000)(cell) or 0),
+    "score": _number(1, 5),
+    "weighted_score": _number(1, 5),
+    "label": _number(-1000, 1000),
+}
+
+
+def _row(cells: Mapping[str, str]) -> Row:
+    return Row(**values.read_keys({name: cells.get(name, "") for name in _READERS}, _READERS))

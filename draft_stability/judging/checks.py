@@ -1,0 +1,117 @@
+"""Running a site's checks, and storing the results in its records."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from statistics import fmean
+
+from draft_stability.gate.checks import assertions_for
+from draft_stability.gate.ownership import standings_of
+from draft_stability.judging.controls import controls_for, reacts
+from draft_stability.judging.ensemble import DEFAULT_REWORDINGS, EnsembleResult, combined
+from draft_stability.judging.items import Item
+from draft_stability.judging.judge import Judge, rating_or_raise
+from draft_stability.records.editor import editing
+from draft_stability.records.model import CheckResult, ScoredWording
+from draft_stability.sampling.backends import BackendError
+from draft_stability.sections.model import Section
+from draft_stability.sections.prose import text_digest
+from draft_stability.site import Site
+from draft_stability.verdicts import PASS_THRESHOLD
+
+
+@dataclass(frozen=True)
+class Control:
+    control_share: float
+    rewording_share: float
+
+    @property
+    def sensitive(self) -> bool:
+        return reacts(self.control_share, self.rewording_share)
+
+
+@dataclass
+class Judgement:
+    results: dict[Item, EnsembleResult] = field(default_factory=dict)
+    failures: dict[Item, str] = field(default_factory=dict)
+    control: Control | None = None
+
+
+def run_checks(judge: Judge, items: Sequence[Item], with_control: bool) -> Judgement:
+    others = judge.rewordings((item.unit_test for item in items), DEFAULT_REWORDINGS)
+    asked = {
+        item: [item.asked_as(text) for text in (item.unit_test, *others[item.unit_test].texts)]
+        for item in items
+    }
+    ratings = judge.rate(question for questions in asked.values() for question in questions)
+    judgement = Judgement()
+    for item, questions in asked.items():
+        try:
+            own = {question: ratings[question] for question in questions}
+            judgement.results[item] = combined(own, others[item.unit_test].framed)
+        except BackendError as error:
+            judgement.failures[item] = str(error)
+    if with_control:
+        judged = items if judge.asker.dry_run else list(judgement.results)
+        judgement.control = _control(judge, judged, judgement.results)
+    return judgement
+
+
+def _control(
+    judge: Judge, items: Sequence[Item], results: Mapping[Item, EnsembleResult]
+) -> Control | None:
+    asked = {
+        item: list(map(item.asked_as, by.values())) for item, by in controls_for(items).items()
+    }
+    ratings = judge.rate(question for questions in asked.values() for question in questions)
+    controls, rewordings = [], []
+    for item, result in results.items():
+        first, *rest = (v.score > PASS_THRESHOLD for v in result.variants if v.score is not None)
+        scores = (rating_or_raise(ratings[question]).score for question in asked[item])
+        controls += [(score > PASS_THRESHOLD) != first for score in scores if score is not None]
+        rewordings += [passes != first for passes in rest]
+    return Control(fmean(controls or [0]), fmean(rewordings or [0])) if results else None
+
+
+def store_judgement(
+    site: Site, judge: Judge, sections: Mapping[Item, Section], judgement: Judgement
+) -> None:
+    fresh = defaultdict(list)
+    for item, result in judgement.results.items():
+        fresh[sections[item].key].append(_stored(judge, item, sections[item], result))
+    with editing(site) as editor:
+        standings = standings_of(site, editor.ledger)
+        earlier = (result for s in standings.values() for result in s.entry.checks)
+        # What a control showed holds for all of a judge's results, until the next control.
+        insensitive = any(result.insensitive for result in earlier if result.judge_id == judge.id)
+        if judgement.control:
+            insensitive = not judgement.control.sensitive
+        for key, standing in standings.items():
+            known = {result.assertion: result for result in (*standing.entry.checks, *fresh[key])}
+            wanted = (known[text] for text in assertions_for(standing) if text in known)
+            results = tuple(
+                replace(result, insensitive=insensitive) if result.judge_id == judge.id else result
+                for result in wanted
+            )
+            if results != standing.entry.checks:
+                editor.put(
+                    standing.section, replace(editor.entry(standing.section), checks=results)
+                )
+
+
+def _stored(judge: Judge, item: Item, section: Section, result: EnsembleResult) -> CheckResult:
+    return CheckResult(
+        assertion=item.unit_test,
+        verdict=result.verdict,
+        score=round(result.score, 3),
+        stable=result.stable,
+        margin=round(result.margin, 3),
+        method=result.method,
+        variants=tuple(
+            ScoredWording(v.wording, v.score and round(v.score, 3)) for v in result.variants
+        ),
+        judge=judge.backend.name,
+        judge_id=judge.id,
+        text=text_digest(section),
+        framed=result.framed,
+    )

@@ -1,0 +1,71 @@
+"""What gets judged: a site's checks, or a file of items."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from draft_stability.config import values
+from draft_stability.config.values import read_with
+from draft_stability.documents import parse_file, parse_json
+from draft_stability.errors import StabilityError
+from draft_stability.files import FileError, read_text
+from draft_stability.gate.checks import assertions_for
+from draft_stability.gate.ownership import Standings, heading_path
+from draft_stability.judging.prompts import Question
+from draft_stability.sections.model import Section
+
+_REQUIRED = ("response", "unit_test")
+
+
+@dataclass(frozen=True)
+class Item:
+    response: str = field(metadata=read_with(values.text))
+    unit_test: str = field(metadata=read_with(values.text))
+    id: str = field(default="", metadata=read_with(str))
+    query: str = field(default="", metadata=read_with(str))
+    label: float | None = field(
+        default=None, metadata=read_with(values.optional(values.number(-1000, 1000)))
+    )
+    rubric: str = field(default="", metadata=read_with(values.text))
+    reference: str = field(default="", metadata=read_with(values.text))
+
+    def asked_as(self, assertion: str) -> Question:
+        return Question(self.query, self.response, assertion)
+
+
+ITEM_READERS = values.readers_of(Item)
+
+
+def site_items(standings: Standings, sections: Iterable[Section]) -> dict[Item, Section]:
+    return {
+        Item(
+            response="\n\n".join(
+                f"```\n{b.text}\n```" if b.code else b.text for b in section.blocks
+            ),
+            unit_test=assertion,
+            id=f"{section.page}#{section.id}: {assertion}",
+            query=f"Write the documentation section: {heading_path(standings, section)}",
+        ): section
+        for section in sections
+        for assertion in assertions_for(standings[section.key])
+    }
+
+
+def read_items(path: Path) -> list[Item]:
+    listed = parse_file(path, read_text(path), parse_json)
+    try:
+        rows = values.list_of(_item_keys)(listed)
+    except StabilityError as error:
+        raise FileError(path, str(error)) from None
+    items = [Item(**{"id": f"item-{number}", **keys}) for number, keys in enumerate(rows, 1)]
+    if len({item.id for item in items}) < len(items):
+        raise FileError(path, "two items have the same id.")
+    return items
+
+
+def _item_keys(value: Any) -> Mapping[str, Any]:
+    keys = values.read_keys(value, ITEM_READERS)
+    if missing := [name for name in _REQUIRED if name not in keys]:
+        raise StabilityError(f"'{missing[0]}' is missing.")
+    return keys

@@ -1,0 +1,93 @@
+"""A model as a judge, on the backends and the cache that drafting uses."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from draft_stability.cache import Cache
+from draft_stability.config.backend import Backend
+from draft_stability.errors import StabilityError
+from draft_stability.files import digest
+from draft_stability.judging.prompts import Question
+from draft_stability.judging.replies import Rating, rating_of
+from draft_stability.sampling.asking import Asker
+from draft_stability.sampling.backends import BackendError, Complete
+from draft_stability.sampling.rewording import Rewordings, reword
+from draft_stability.sampling.sampler import Call, Sampler
+from draft_stability.site import Site
+
+# LiteLLM leaves out what a provider is known not to take.
+_LENIENT = {"drop_params": True}
+_WITH_ODDS = {"logprobs": True, "top_logprobs": 20}
+_RATING_TOKENS = 2
+
+
+class Judge:
+    def __init__(
+        self,
+        backend: Backend,
+        folder: Path,
+        kept: Cache | None,
+        asker: Asker,
+        complete: Complete | None = None,
+    ) -> None:
+        self.backend = replace(
+            backend, temperature=backend.temperature or 0.0, params={**_LENIENT, **backend.params}
+        )
+        self.asker = asker
+        self.writer = Sampler(self.backend, folder, kept, complete)
+
+        @cache
+        def rater(temperature: float | None) -> Sampler:
+            params = {**_WITH_ODDS, **self.backend.params}
+            return Sampler(
+                replace(self.backend, temperature=temperature, params=params),
+                folder,
+                kept,
+                complete,
+            )
+
+        self._rater = rater
+
+    @classmethod
+    def of(cls, site: Site, asker: Asker) -> "Judge":
+        options = site.options
+        # The drafting temperature is there to make replies vary, which a judge's should not.
+        backend = options.judge or (options.backend and replace(options.backend, temperature=0))
+        if backend is None:
+            raise StabilityError("judging needs the `judge` or the `backend` option.")
+        return cls(backend, site.config_file.parent, Cache(site.cache_dir), asker)
+
+    @property
+    def id(self) -> str:
+        """Tells two commands of the same name apart without showing their arguments."""
+        return digest(self.backend.identity)
+
+    def rewordings(self, assertions: Iterable[str], count: int) -> dict[str, Rewordings]:
+        return reword(self.asker, self.writer, assertions, count)
+
+    def rate(self, questions: Iterable[Question]) -> dict[Question, Rating | BackendError]:
+        batches: dict[float | None, list[Question]] = {}
+        for question in dict.fromkeys(questions):
+            own = question.temperature is None or not self.backend.model
+            temperature = self.backend.temperature if own else question.temperature
+            batches.setdefault(temperature, []).append(question)
+        return {
+            question: rating
+            for temperature, batch in batches.items()
+            for question, rating in zip(batch, self._rate(temperature, batch), strict=True)
+        }
+
+    def _rate(
+        self, temperature: float | None, batch: Sequence[Question]
+    ) -> list[Rating | BackendError]:
+        calls = [Call(question.prompt, question.repeat) for question in batch]
+        answers = self.asker.ask(self._rater(temperature), calls, _RATING_TOKENS)
+        return [a if isinstance(a, BackendError) else rating_of(a) for a in answers]
+
+
+def rating_or_raise(rating: Rating | BackendError) -> Rating:
+    if isinstance(rating, BackendError):
+        raise rating
+    return rating
