@@ -6,7 +6,7 @@ from contextlib import redirect_stdout
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from draft_stability.assessment import assess, assess_for_change
+from draft_stability.assessment import assess_for_change
 from draft_stability.cli import arguments as shared
 from draft_stability.cli.calls import progress, report_dry_run, usage_line
 from draft_stability.cli.output import (
@@ -18,8 +18,10 @@ from draft_stability.cli.output import (
     print_table,
 )
 from draft_stability.cli.targets import sections_at
-from draft_stability.gate.checks import Check, check_reports, checks_of
+from draft_stability.findings import Code
+from draft_stability.gate.checks import Check, checks_of
 from draft_stability.hosts import load_site
+from draft_stability.review import review
 from draft_stability.sections.model import Section
 
 if TYPE_CHECKING:
@@ -50,7 +52,9 @@ def run(arguments: Namespace) -> int:
     if arguments.dry_run:
         return report_dry_run(arguments, usage, {"checks": len(items)})
     store_judgement(site, judge, items, judgement)
-    _, standings = assess(site)
+    # The gate's own view, so that what the baseline accepts does not fail here either.
+    reviewed = review(site)
+    standings = reviewed.standings
     rows = [(section, check) for section in sections for check in checks_of(standings[section.key])]
     if arguments.format == "json":
         checks = [{"page": s.page, "id": s.id, **check_data(check)} for s, check in rows]
@@ -61,8 +65,8 @@ def run(arguments: Namespace) -> int:
     for cause in dict.fromkeys(judgement.failures.values()):
         count = list(judgement.failures.values()).count(cause)
         print_error(f"no result for {count} of {len(items)} checks: {cause}")
-    reports = (report for s in sections for _, report in check_reports(site, standings[s.key]))
-    return 2 if judgement.failures else int(any(not report.notice for report in reports))
+    failed = {(f.path, f.section) for f in reviewed.findings if f.code is Code.CHECK_FAILED}
+    return 2 if judgement.failures else int(any((s.path, s.id) in failed for s in sections))
 
 
 def _control_data(control: "Control | None") -> dict[str, Any] | None:

@@ -18,17 +18,25 @@ from draft_stability.sections.model import Section
 _REQUIRED = ("response", "unit_test")
 
 
+def _id(value: Any) -> str:
+    return values.text(str(value) if isinstance(value, int) else value)
+
+
+def _text_or_nothing(value: Any) -> str:
+    return "" if value in (None, "") else values.text(value)
+
+
 @dataclass(frozen=True)
 class Item:
     response: str = field(metadata=read_with(values.text))
     unit_test: str = field(metadata=read_with(values.text))
-    id: str = field(default="", metadata=read_with(str))
-    query: str = field(default="", metadata=read_with(str))
+    id: str = field(default="", metadata=read_with(_id))
+    query: str = field(default="", metadata=read_with(_text_or_nothing))
     label: float | None = field(
         default=None, metadata=read_with(values.optional(values.number(-1000, 1000)))
     )
-    rubric: str = field(default="", metadata=read_with(values.text))
-    reference: str = field(default="", metadata=read_with(values.text))
+    rubric: str = field(default="", metadata=read_with(_text_or_nothing))
+    reference: str = field(default="", metadata=read_with(_text_or_nothing))
 
     def asked_as(self, assertion: str) -> Question:
         return Question(self.query, self.response, assertion)

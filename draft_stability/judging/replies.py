@@ -2,30 +2,44 @@
 
 import math
 import re
-import unicodedata
 from typing import NamedTuple
 
+from draft_stability.sampling.asking import without_reasoning
 from draft_stability.sampling.backends import Reply
 
 _DIGITS = ("1", "2", "3", "4", "5")
-_LONGEST_REPLY = 20_000
-_MARKUP = re.compile(r"[*_`#\"'\[\]{}]|</?\w{1,20}>")
-_SCALE = re.compile(r"\(?\b1(?: \([^()]{1,20}\))? ?(?:-|–|to) ?5\b\)?")
+# Not NFKC, which takes quadratic time on a run of accents.
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_MARKUP = re.compile(r"[*_`#\"'’\[\]{}]|</?\w{1,20}>")
+_OTHER_SCALE = re.compile(
+    r"\bscale (?:of |from )?[01] ?(?:-|–|to) ?(?!5\b)\d|\([01][-–]100?\)", re.I
+)
+# Digits that are not the judge's score: the scale itself, and a score that it denies.
+_DECOYS = re.compile(
+    r"\(?\b1(?: \([^()]{1,20}\))? ?(?:-|–|to) ?5\b\)?"
+    r"|\b(?:(?:can)?not|never|(?:ca|wo|do|does|would|could)nt) "
+    r"(?:(?:give|rate|score|deserve|merit|earn|it|this|quite|an?|of) ){1,6}"
+    r"[1-5](?:/5| out of 5)?\b",
+    re.IGNORECASE,
+)
 # Not part of a longer number, a range, a choice, or a share of anything but five.
 _SCORE = (
-    r"(?<![\d./-])([1-5](?:\.\d{1,2})?)"
-    r"(?![.,]?\d|%| ?(?:-|–|to|or) ?\d| ?(?:/|out of) ?(?! |(?:5|five)\b))"
+    r"(?<![\d./–-])(?<!\d,)(?<!\d (?:or|to) )(?<!\d [-–] )([1-5](?:\.\d{1,2})?)"
+    r"(?![.,]?\d|[%½]|,? ?(?:-|–|,|to|or|maybe|perhaps) ?\d\b"
+    r"| ?\(?(?:/|out of) ?(?! |(?:5|five)\b))"
 )
+_LABEL = "score|rating|grade|answer|verdict|result|bewertung|puntuación|оценка|评分|評価"
+_COUNTS_NOTHING = r"(?! (?!(?:out|because|as|since|for|stars|points|overall|here)\b)[a-z])"
 _FORMS = [
     re.compile(form, re.IGNORECASE | re.MULTILINE)
     for form in (
-        rf"\b(?:score|rating|grade|answer|verdict|result)(?: is| of| would be)?\s*[:=-]?\s*"
-        rf"(?:an? )?{_SCORE}(?! (?!out\b|because\b|as\b|since\b|for\b)[a-z])",
-        rf"{_SCORE} ?(?:/|out of) ?(?:5|five)\b",
-        rf"^ ?{_SCORE}\.? ?$",
+        rf"\b(?:{_LABEL})(?: is| of| would be)?[\s\0]*(?:[:=-]\s*)?"
+        rf"(?:an? )?{_SCORE}{_COUNTS_NOTHING}",
+        rf"{_SCORE} ?(?:/|out of) ?(?:5|five)\b(?!/){_COUNTS_NOTHING}",
+        rf"^ ?\(?{_SCORE}\)?\.? ?$",
         rf"\b(?:rate|give|score)(?: (?:it|this|the response))?(?: as)?(?: an?)? {_SCORE}(?! \w)",
-        # Followed by its reason, unless it starts a numbered list.
-        rf"\A\s?{_SCORE}(?: ?[-–—:(,]|\. (?![\s\S]*\b2\. ))",
+        # Followed by its reason, unless it starts a numbered list or a rubric.
+        rf"\A(?![\s\S]*(?:\b2\. |\n[1-5](?:[.:)]| [-–—]) )){_SCORE}(?: ?[-–—:(,]|\. )",
     )
 ]
 
@@ -41,15 +55,15 @@ class Rating(NamedTuple):
 
 
 def rating_of(reply: Reply) -> Rating:
-    if "<think>" in reply.text and "</think>" not in reply.text:
+    text = _MARKUP.sub("", without_reasoning(reply.text).translate(_FULL_WIDTH))
+    text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", text).strip()
+    if _OTHER_SCALE.search(text):
         return Rating(None)
-    answer = reply.text.rpartition("</think>")[2][:_LONGEST_REPLY]
-    text = _MARKUP.sub("", unicodedata.normalize("NFKC", answer))
-    text = re.sub(r"\s+", lambda gap: "\n" if "\n" in gap[0] else " ", text)
     # Blanked, not removed, so that the score's place among the reply's digits still holds.
-    unscaled = _SCALE.sub(lambda scale: "\0" * len(scale[0]), text)
-    for form in _FORMS:
-        found = list(form.finditer(unscaled))
+    plain = _DECOYS.sub(lambda decoy: "\0" * len(decoy[0]), text)
+    may_be_list = reply.cut_off and text.startswith("1. ")
+    for form in _FORMS[:-1] if may_be_list else _FORMS:
+        found = list(form.finditer(plain))
         values = {float(match[1]) for match in found}
         if len(values) == 1 and max(values) <= 5:
             digit, later = found[0][1], text[found[0].end(1) :]

@@ -37,7 +37,7 @@ class Asker:
     def texts(self, sampler: Sampler, prompts: Sequence[str], reply_tokens: int) -> list[str]:
         """For steps that the rest of a job depends on, so that any failure ends it."""
         answers = self.ask(sampler, list(map(Call, prompts)), reply_tokens)
-        return [whole_lines(reply_or_raise(answer)) for answer in answers]
+        return [without_reasoning(whole_lines(reply_or_raise(answer))) for answer in answers]
 
     def _rehearse(self, sampler: Sampler, call: Call, reply_tokens: int) -> Reply:
         if sample := sampler.cached(call):
@@ -52,6 +52,11 @@ def reply_or_raise(answer: Answer) -> Reply:
     if isinstance(answer, BackendError):
         raise answer
     return answer
+
+
+def without_reasoning(text: str) -> str:
+    """What follows a model's thinking. Nothing does if that never ends."""
+    return text.rpartition("</think>")[2].partition("<think>")[0].strip()
 
 
 def whole_lines(reply: Reply) -> str:

@@ -57,8 +57,10 @@ def reword(
 
 def _rewordings_in(reply: str, original: str) -> Iterator[str]:
     seen = {tuple(words_of(original))}
-    for written in reply.rpartition("</think>")[2].split("\n"):
-        line = _LIST_MARKER.sub("", written.strip()).strip('"“”*, ')
+    lines = [line.strip() for line in reply.split("\n")]
+    # What stands around a list is chatter.
+    for written in list(filter(_LIST_MARKER.match, lines)) or lines:
+        line = _LIST_MARKER.sub("", written).strip('"“”*, ')
         words = tuple(words_of(line))
         is_chatter = line.endswith(":") or "<<<" in line or ">>>" in line or not is_usable(line)
         fits = len(original) / 4 < len(line) < 3 * len(original) + 80

@@ -59,7 +59,8 @@ def _records(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     try:
         filled = ([cell.strip() for cell in cells] for cells in reader if "".join(cells).strip())
         header = [name.lower().replace(" ", "_") for name in next(filled, [])]
-        if wrong := [name for name in _REQUIRED if header.count(name) != 1]:
+        used = (name for name in Row._fields if name in _REQUIRED or name in header)
+        if wrong := [name for name in used if header.count(name) != 1]:
             raise FileError(
                 path, f"the first row must name each of these once: {', '.join(wrong)}."
             )
