@@ -12,6 +12,7 @@ nav:
   - history.md
   - backends.md
   - scoring.md
+  - checks.md
   - method.md
   - Reference:
       - reference/options.md
