@@ -1,6 +1,7 @@
 """Untracked results that can be made again. A damaged entry is a missing entry."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -27,19 +28,29 @@ class Cache:
 
     def put(self, name: str, key: str, value: Any) -> None:
         payload = json.dumps(value, separators=(",", ":"))
-        write_text(self.prepare() / name, f"{digest(key, payload)}\n{payload}")
+        write_text(self.prepare() / name, f"{digest(key, payload)}\n{payload}", durable=False)
 
-    def get_derived(self, name: str, key: str) -> Any:
-        """For what our own code works out, and another release may work out differently."""
-        return self.get(name, _code_digest() + key)
-
-    def put_derived(self, name: str, key: str, value: Any) -> None:
-        with suppress(FileError):  # a read-only checkout still builds
-            self.put(name, _code_digest() + key, value)
+    def derived(self, kind: str, subject: Path, key: str, work: Callable[[], Any]) -> Any:
+        """The plain data that `work` gives. The key must cover all that it depends on."""
+        name, key = f"{kind}/{digest(str(subject))}", _code_stamp() + key
+        if (value := self.get(name, key)) is None:
+            value = work()
+            # A read-only checkout still builds, and YAML has values that JSON lacks.
+            with suppress(FileError, TypeError):
+                self.put(name, key, value)
+        return value
 
 
 @cache
-def _code_digest() -> str:
-    """The version will not do: installs from git share one."""
-    files = sorted(Path(__file__).parent.rglob("*"))
-    return digest(*(read_text(path) for path in files if path.suffix in (".py", ".json")))
+def _code_stamp() -> str:
+    """Another release may work things out differently, and installs from git share a version."""
+    packages = Path(__file__).parents[1]
+    files = (
+        path
+        for package in ("draft_stability", "mkdocs_stability")
+        for path in (packages / package).rglob("*")
+        if path.suffix in (".py", ".json")
+    )
+    return digest(
+        *sorted(f"{path.name} {path.stat().st_mtime_ns} {path.stat().st_size}" for path in files)
+    )

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import secrets
 from pathlib import Path
 
 from draft_stability.errors import StabilityError
@@ -36,13 +35,13 @@ def read_text(path: Path) -> str:
         raise FileError(path, f"cannot read the file: {error.strerror}.") from None
 
 
-def write_text(path: Path, text: str) -> None:
+def write_text(path: Path, text: str, durable: bool = True) -> None:
     """Replace the file in one step, so that a kill or a full disk leaves the old one whole."""
     # Arguments and JSON can hold half a surrogate pair, which UTF-8 cannot.
     content = text.encode(errors="replace")
     if len(content) > MAX_FILE_BYTES:
         raise FileError(path, f"the file would pass the limit of {MAX_FILE_BYTES >> 20} MiB.")
-    partial = path.parent / f".{secrets.token_hex(8)}.partial"
+    partial = path.parent / f".{os.urandom(8).hex()}.partial"
     try:
         # An untouched file keeps `mkdocs serve` from rebuilding.
         if path.is_file() and path.read_bytes() == content:
@@ -52,7 +51,8 @@ def write_text(path: Path, text: str) -> None:
             with partial.open("xb") as stream:
                 stream.write(content)
                 stream.flush()
-                os.fsync(stream.fileno())
+                if durable:
+                    os.fsync(stream.fileno())
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)

@@ -7,6 +7,9 @@ from pathlib import Path
 
 from draft_stability.errors import StabilityError
 
+NOTES_REF = "refs/notes/ai"
+"""Where git-ai keeps its notes."""
+
 # Hooks set these for their own repository and folder, which need not be the one we ask about.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_DIFF_OPTS")
 _FIXED = ("--no-replace-objects", "-c", "core.quotePath=true", "-c", f"core.hooksPath={os.devnull}")

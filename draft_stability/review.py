@@ -5,15 +5,13 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, groupby
 
 from draft_stability.assessment import assess
-from draft_stability.evidence.drafts import draft_passages
-from draft_stability.evidence.edits import find_edits
-from draft_stability.evidence.matcher import find_matches
+from draft_stability.evidence.model import History
+from draft_stability.evidence.search import evidence_against
 from draft_stability.findings import Finding
 from draft_stability.gate import baseline, checks, provenance, upkeep
 from draft_stability.gate.baseline import Charge, Settlement
 from draft_stability.gate.ownership import Standing, Standings
 from draft_stability.gate.provenance import Accusation
-from draft_stability.history.collect import History
 from draft_stability.history.reader import read_history
 from draft_stability.records.ledger import Ledger
 from draft_stability.sections.locate import Locator
@@ -50,7 +48,7 @@ def review_for_build(site: Site) -> Review:
 def review(site: Site) -> Review:
     ledger, standings = assess(site)
     guarded = [standing for standing in standings.values() if provenance.is_guarded(standing)]
-    history, gaps = read_history(site) if guarded and site.options.git else (History(), ())
+    history, gaps = read_history(site) if guarded and site.options.git else (History([], []), ())
     accusations = _accusations(site, ledger, guarded, history)
     on_sections = dict(_section_reports(site, standings))
     failing = (charge for charge, report in on_sections.items() if not report.notice)
@@ -91,12 +89,11 @@ def _accusations(
     site: Site, ledger: Ledger, guarded: Sequence[Standing], history: History
 ) -> list[Accusation]:
     targets = [Prose(standing.section) for standing in guarded]
-    matches = find_matches(targets, chain(draft_passages(ledger.store), history.passages))
-    edits = find_edits(site.pages.values(), targets, history.edits)
+    matches = evidence_against(site, targets, ledger.store, history)
     return [
         accusation
-        for standing, prose, found, edited in zip(guarded, targets, matches, edits, strict=True)
-        for accusation in provenance.accuse(standing, prose, [*found, *edited])
+        for standing, prose, found in zip(guarded, targets, matches, strict=True)
+        for accusation in provenance.accuse(standing, prose, found)
     ]
 
 

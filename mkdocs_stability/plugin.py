@@ -22,6 +22,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page as HostPage
 from mkdocs.utils.templates import TemplateContext
 
+from draft_stability.cache import Cache
 from draft_stability.config.options import Options, read_options
 from draft_stability.errors import StabilityError
 from draft_stability.findings import Finding
@@ -85,6 +86,10 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             _docs_dir(config), _config_file(config), config.mdx_configs, *more
         )
         self._pages = {}
+        self._cache = Cache(self._site(config).cache_dir)
+
+    def _site(self, config: MkDocsConfig) -> Site:
+        return Site(_config_file(config), _docs_dir(config), self.options, self._pages)
 
     @event_priority(100)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
@@ -121,11 +126,11 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         markup = witnessed if witnessed is not None and name.endswith(".md") else html
         on_disk = page.file.abs_src_path and not page.file.generated_by
         path = Path(page.file.abs_src_path or "") if on_disk else _docs_dir(config) / name
-        self._pages[name] = read_page(name, path, _source(page), markup, self._folders)
+        self._pages[name] = read_page(name, path, _source(page), markup, self._folders, self._cache)
 
     @event_priority(-100)
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
-        site = Site(_config_file(config), _docs_dir(config), self.options, self._pages)
+        site = self._site(config)
         if self.on_site:
             self.on_site(site)
             return

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from draft_stability.comparison.checkout import site_at_base
 from draft_stability.comparison.protection import Comparison, Side
 from draft_stability.config.options import Options
-from draft_stability.evidence.edits import terms_of
+from draft_stability.evidence.terms import terms_of
 from draft_stability.findings import Code, Finding
 from draft_stability.gate.baseline import listed
 from draft_stability.site import Site

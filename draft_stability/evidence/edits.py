@@ -4,72 +4,28 @@ The matcher needs a dozen words. An edit may be one, so it is sought where it wa
 same section of the same file. Only a whole sentence that has left that place is sought elsewhere.
 """
 
-import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, reduce
 from itertools import accumulate, chain
 from pathlib import Path
-from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.fuzz import partial_ratio_alignment
 
-from draft_stability.evidence.model import Match, Origin
+from draft_stability.evidence.model import Edit, Match
+from draft_stability.evidence.terms import EDITED_LIKENESS, Terms, terms_of
 from draft_stability.sections.model import Page, Section, SectionKey
 from draft_stability.sections.prose import HEADING, Prose
-from draft_stability.sections.words import cased_words, slug, weight
+from draft_stability.sections.words import slug, weight
 
-Terms = tuple[str, ...]
-
-# How much of an edited sentence, or of a new one, must be left for it not to be a rewrite.
-EDITED_LIKENESS = 0.7
+# How much of a new sentence must be left for it not to be a rewrite.
 NEW_LIKENESS = 0.8
 MIN_WORDS_TO_VARY = 8
 SHORT_SENTENCE = 4
 MIN_WORDS_ON_SAME_PAGE = 3
 MIN_WORDS_ON_OTHER_PAGE = 7
-
-# Where case and punctuation change the value: a minus sign, and bits against bytes.
-_MINUS = re.compile(r"[-−](?<![\w-][-−])(?=\d)")
-_BITS = re.compile(r"(?<=[KMGT])b(?=\b|ps\b)")
-_THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}\b)")
-_TICKS = {**dict.fromkeys(map(ord, "✅✓✔☑"), " yes "), **dict.fromkeys(map(ord, "❌✗✘✖"), " no ")}
-
-
-def terms_of(text: str) -> Terms:
-    if not text.isascii():
-        text = text.translate(_TICKS)
-    spelt_out = _BITS.sub("bit", _THOUSANDS.sub("", _MINUS.sub(" minus ", text)))
-    return tuple(cased_words(spelt_out.lower()))
-
-
-class Undo(NamedTuple):
-    """The words that stood in a span of the sentence before."""
-
-    start: int
-    end: int
-    words: Terms
-
-    def applied_to(self, terms: Terms) -> Terms:
-        return (*terms[: self.start], *self.words, *terms[self.end :])
-
-
-class Edit(NamedTuple):
-    terms: Terms
-    undo: tuple[Undo, ...]
-    """Empty if the whole sentence is new."""
-    origin: Origin
-    paths: tuple[Path, ...]
-    """Every name that its file has had since."""
-    heading: str
-    context: tuple[Terms, Terms]
-    """The words before and after it."""
-    rival: float
-    """How like it the rest of its section was. A twin must not be taken for it."""
-    novel: bool
-    """Whether it holds a run of words that nobody had written before."""
 
 
 class _Text:

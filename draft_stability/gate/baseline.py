@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
-
-from draft_stability.evidence.edits import EDITED_LIKENESS, Terms, terms_of
+from draft_stability.evidence.terms import EDITED_LIKENESS, Terms, terms_of
 from draft_stability.gate.ownership import Standing
 from draft_stability.gate.provenance import Accusation
 from draft_stability.records.model import Accepted
@@ -118,4 +116,6 @@ def settle(
 
 def _is_like(old: Terms, new: Terms) -> bool:
     """Measured on the shorter, since a person may split a sentence or add to it."""
+    from rapidfuzz.distance import Indel  # most builds never get here
+
     return Indel.similarity(old, new) / 2 >= EDITED_LIKENESS * min(len(old), len(new))

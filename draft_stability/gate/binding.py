@@ -22,8 +22,8 @@ _CUES = (
     r"必须|必須|不得|最多|最少|至少|最大|最小|上限|下限|默认|預設|保证|保證|始终|永不|限制"
     r"|既定|デフォルト|保証|制限|常に|必ず|なければな|[二三四五六七八九十百千]+[次回秒天日]",
 )
-_BINDING = re.compile("|".join(_CUES), re.IGNORECASE)
+_BINDING = "(?i)" + "|".join(_CUES)
 
 
 def is_binding(sentence: str) -> bool:
-    return _BINDING.search(sentence) is not None
+    return re.search(_BINDING, sentence) is not None

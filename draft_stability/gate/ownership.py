@@ -44,13 +44,13 @@ class Standing:
     def measured_verdict(self) -> Verdict:
         return self.measurement.verdict or Verdict.UNMEASURED
 
-    @property
+    @cached_property
     def basis(self) -> Basis:
         if self.settings.owner == "human":
             return Basis.PIN
         return Basis.EXEMPTION if self.settings.exempt else self.measured_by
 
-    @property
+    @cached_property
     def verdict(self) -> Verdict:
         declared = {Basis.PIN: Verdict.HUMAN, Basis.EXEMPTION: Verdict.EXEMPT}
         return declared.get(self.basis, self.measured_verdict)

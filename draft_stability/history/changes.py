@@ -7,7 +7,8 @@ from typing import NamedTuple, TypeVar
 
 from rapidfuzz.distance import Indel, Levenshtein
 
-from draft_stability.evidence.edits import Terms, Undo
+from draft_stability.evidence.model import Undo
+from draft_stability.evidence.terms import Terms
 from draft_stability.history.reformatting import Reformatting, is_table_header
 from draft_stability.history.revisions import Paragraph, Revision, Sentence
 from draft_stability.history.spelling import is_spelling_fix, same_words

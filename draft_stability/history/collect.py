@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, groupby
 from pathlib import Path
 
 from draft_stability.config.options import Options
 from draft_stability.evidence.drafts import shared_runs
-from draft_stability.evidence.edits import SHORT_SENTENCE, Edit, Terms, likeness_within
-from draft_stability.evidence.model import Origin, Passage
+from draft_stability.evidence.edits import SHORT_SENTENCE, likeness_within
+from draft_stability.evidence.model import Edit, History, Origin, Passage
 from draft_stability.evidence.stock import is_stock_phrase
+from draft_stability.evidence.terms import Terms
 from draft_stability.history.authorship import AgentCommit, agent_commits
 from draft_stability.history.changes import Change, changes_in
 from draft_stability.history.commits import (
@@ -27,12 +28,6 @@ from draft_stability.history.timeline import Timeline
 from draft_stability.limits import MAX_FILE_BYTES
 from draft_stability.sections.markup import plain
 from draft_stability.sections.words import GRAM_SIZE, Gram, grams, slug, words_of
-
-
-@dataclass
-class History:
-    passages: list[Passage] = field(default_factory=list)
-    edits: list[Edit] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -54,7 +49,7 @@ def collect(
     agents = agent_commits(repository, commits, options, has_notes)
     files = changed_files(repository, agents, pathspecs) if agents else {}
     if not files:
-        return History()
+        return History([], [])
     order = [commit.id for commit in commits]
     with ThreadPoolExecutor(1) as pool:
         patches = pool.submit(read_patches, repository, order, pathspecs)
@@ -63,7 +58,7 @@ def collect(
     edits = ((commit, item.edit) for commit, items in found.items() for item in items)
     squashes = {commit for commit, agent in agents.items() if agent.origin.squash}
     timeline = Timeline(order, patches.result(), runs, squashes, edits)
-    history = History()
+    history = History([], [])
     for commit, items in found.items():
         _add(history, timeline, commit, items)
     return history

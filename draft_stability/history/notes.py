@@ -11,10 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from draft_stability.git import git
+from draft_stability.git import NOTES_REF, git
 from draft_stability.history.commits import read_blobs, text_of
 
-NOTES_REF = "refs/notes/ai"
 _RANGE = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
 
 

@@ -8,13 +8,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from draft_stability.cache import Cache
-from draft_stability.evidence.edits import Edit, Undo
-from draft_stability.evidence.model import Origin, Passage
+from draft_stability.evidence.model import Edit, History, Origin, Passage, Undo
 from draft_stability.files import digest, shown
 from draft_stability.findings import Code, Finding
-from draft_stability.git import GitError, GitMissing, git
-from draft_stability.history.collect import History, collect
-from draft_stability.history.notes import NOTES_REF
+from draft_stability.git import NOTES_REF, GitError, GitMissing, git
 from draft_stability.sections.model import Page
 from draft_stability.site import Site, work_tree_of
 
@@ -29,18 +26,18 @@ class Reading(NamedTuple):
 
 
 def read_history(site: Site) -> Reading:
-    history, reports = History(), []
+    history, reports = History([], []), []
     repositories = _repositories(site)
     for repository, pages in repositories.items():
         try:
             found = _cached(site, repository, pages)
         except GitMissing:
-            return Reading(History(), [_absent(site, "Git is not installed")])
+            return Reading(History([], []), [_absent(site, "Git is not installed")])
         except GitError as error:
             reports.append(Finding(Code.HISTORY_INCOMPLETE, site.config_file, 1, str(error)))
             continue
-        history.passages += found.passages
-        history.edits += found.edits
+        history.passages.extend(found.passages)
+        history.edits.extend(found.edits)
     if not repositories:
         reports.append(_absent(site, "The docs are not in a git repository"))
     return Reading(history, reports)
@@ -82,18 +79,22 @@ def _pathspecs(repository: Path, files: set[Path]) -> list[str]:
 def _cached(site: Site, repository: Path, files: set[Path]) -> History:
     state = _state_of(repository)
     if state is None:
-        return History()
+        return History([], [])
     options, pathspecs = site.options, _pathspecs(repository, files)
     key = json.dumps([state, pathspecs, repr(options.agents), repr(options.ignore_commits)])
-    cache, name = Cache(site.cache_dir), f"history-{digest(str(repository), str(site.docs_dir))}"
-    data = cache.get_derived(name, key)
-    if data is None:
+
+    def work() -> dict[str, Any]:
+        from draft_stability.history.collect import collect  # a warm build needs none of it
+
         try:
-            data = _packed(collect(repository, pathspecs, options, has_notes=bool(state[1])))
+            return _packed(collect(repository, pathspecs, options, has_notes=bool(state[1])))
         except GitError as error:
             raise _unreadable(error) from None
-        cache.put_derived(name, key, data)
-    return _unpacked(data, repository, files)
+
+    kind = f"history-{digest(str(repository))}"
+    return _unpacked(
+        Cache(site.cache_dir).derived(kind, site.docs_dir, key, work), repository, files
+    )
 
 
 def _state_of(repository: Path) -> tuple[str, str] | None:

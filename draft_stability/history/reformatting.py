@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from draft_stability.evidence.edits import Terms, Undo, terms_of
+from draft_stability.evidence.model import Undo
+from draft_stability.evidence.terms import Terms, terms_of
 from draft_stability.history.revisions import Revision, Sentence
 from draft_stability.sections.markup import ADMONITIONS
 

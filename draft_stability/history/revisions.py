@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
-from draft_stability.evidence.edits import Terms, terms_of
+from draft_stability.evidence.terms import Terms, terms_of
 from draft_stability.sections.markup import SourceBlock, is_rst, plain, scan
 from draft_stability.sections.words import split_sentences
 

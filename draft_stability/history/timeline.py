@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from draft_stability.evidence.edits import Edit, Terms, Undo
+from draft_stability.evidence.model import Edit, Undo
+from draft_stability.evidence.terms import Terms
 from draft_stability.history.patches import Patch
 from draft_stability.sections.words import Gram, grams
 

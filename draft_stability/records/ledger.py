@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from draft_stability.cache import Cache
 from draft_stability.files import FileError
 from draft_stability.records import comment
 from draft_stability.records.follow import follow
@@ -38,7 +39,7 @@ class Ledger:
 
 
 def read_ledger(site: Site) -> Ledger:
-    store = read_store(site.record_dir)
+    store = read_store(site.record_dir, Cache(site.cache_dir))
     ledger = Ledger(store, errors=list(store.errors))
     for (page, key), section in follow(site, store.records).items():
         filed = Filed(store.records[page].sections[key], page, key, store.record_path(page))

@@ -1,11 +1,13 @@
 """The files under `.stability/`: each page's record and drafts, and the baseline."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
+from draft_stability.cache import Cache
 from draft_stability.documents import dump_yaml, parse_file, parse_json, parse_yaml
 from draft_stability.files import FileError, digest, read_text, write_text
 from draft_stability.records.model import (
@@ -61,28 +63,34 @@ class Store:
             write_text(self.baseline_path, dump_yaml(data))
 
 
-def read_store(folder: Path) -> Store:
+def read_store(folder: Path, cache: Cache) -> Store:
     """Read every file. One that cannot be read is kept as an error, and hides no other."""
     store = Store(folder)
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder).as_posix()
         try:
             if name.endswith(DRAFTS_SUFFIX):
-                data = parse_file(path, read_text(path), parse_json)
-                validate(path, data, "drafts")
-                store.drafts[name.removesuffix(DRAFTS_SUFFIX)] = tuple(
-                    map(draft_from, data["drafts"])
-                )
+                drafts = _checked(path, read_text(path), parse_json, "drafts")["drafts"]
+                store.drafts[name.removesuffix(DRAFTS_SUFFIX)] = tuple(map(draft_from, drafts))
             elif name == BASELINE_NAME:
-                data = parse_file(path, read_text(path), parse_yaml)
-                validate(path, data, "baseline")
-                store.baseline = tuple(map(accepted_from, data["accepted"]))
+                accepted = _yaml(path, "baseline", cache)["accepted"]
+                store.baseline = tuple(map(accepted_from, accepted))
             elif name.endswith(RECORD_SUFFIX):
-                data = parse_file(path, read_text(path), parse_yaml)
-                validate(path, data, "record")
-                store.records[name.removesuffix(RECORD_SUFFIX)] = record_from(data)
+                record = record_from(_yaml(path, "record", cache))
+                store.records[name.removesuffix(RECORD_SUFFIX)] = record
             elif name.lower().endswith((".yaml", RECORD_SUFFIX)):
                 raise FileError(path, f"a record's name must end in {RECORD_SUFFIX}.")
         except FileError as error:
             store.errors.append(error)
     return store
+
+
+def _yaml(path: Path, kind: str, cache: Cache) -> Any:
+    text = read_text(path)
+    return cache.derived("records", path, text, lambda: _checked(path, text, parse_yaml, kind))
+
+
+def _checked(path: Path, text: str, parse: Callable[[str], Any], kind: str) -> Any:
+    data = parse_file(path, text, parse)
+    validate(path, data, kind)
+    return data

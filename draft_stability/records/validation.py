@@ -2,6 +2,8 @@
 
 import json
 import textwrap
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,17 +13,22 @@ from draft_stability.files import FileError
 from draft_stability.records.model import FORMAT
 
 if TYPE_CHECKING:
-    from jsonschema import Draft202012Validator, ValidationError
+    from jsonschema import ValidationError
 
 SCHEMA_DIR = Path(__file__).parent / "schemas"
 
 
 @cache
-def _validator(kind: str) -> "Draft202012Validator":
-    from jsonschema import Draft202012Validator  # slow to import, and unused without records
+def _schema(kind: str) -> Any:
+    return json.loads((SCHEMA_DIR / f"{kind}.schema.json").read_text(encoding="utf-8"))
 
-    schema = (SCHEMA_DIR / f"{kind}.schema.json").read_text(encoding="utf-8")
-    return Draft202012Validator(json.loads(schema))
+
+@cache
+def _quick_check(kind: str) -> Callable[[Any], bool]:
+    """jsonschema would take a tenth of a build, so it sees only what this does not pass."""
+    from jsonschema_rs import Draft202012Validator
+
+    return Draft202012Validator(_schema(kind)).is_valid
 
 
 def validate(path: Path, data: Any, kind: str) -> None:
@@ -34,7 +41,12 @@ def validate(path: Path, data: Any, kind: str) -> None:
             f"the file has format {version}, and this release reads up to format {FORMAT}. "
             "Upgrade draft-stability.",
         )
-    if error := next(_validator(kind).iter_errors(data), None):
+    with suppress(ValueError):  # for a value that JSON lacks, such as a date
+        if _quick_check(kind)(data):
+            return
+    from jsonschema import Draft202012Validator
+
+    if error := next(Draft202012Validator(_schema(kind)).iter_errors(data), None):
         where = ".".join(map(str, error.absolute_path)) or "the top level"
         raise FileError(path, f"the file breaks the {kind} schema at {where}: {_cause(error)}")
 

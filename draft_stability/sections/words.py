@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import pairwise
 
 GRAM_SIZE = 5
@@ -17,37 +18,40 @@ _UNSPACED = _HAN + _KANA + _SOUTHEAST_ASIAN
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff"
 
 
+@cache
 def _word_pattern(letter: str, *extra: str) -> re.Pattern[str]:
     word = rf"{letter}+(?:(?:[_'.]|(?<=\d),(?=\d)){letter}+)*"
     return re.compile("|".join([word, *extra, r"[<>]=?(?=\s?\d)"]))
 
 
 _ASCII_WORD = _word_pattern("[0-9A-Za-z]", "[%$]")
-_WORD = _word_pattern(rf"(?:[^\W_{_UNSPACED}]|[{_MARKS}])", f"[{_UNSPACED}%$€£¥≤≥]")
+# Slow to compile, so left until some text needs it.
+_ANY_SCRIPT = (rf"(?:[^\W_{_UNSPACED}]|[{_MARKS}])", f"[{_UNSPACED}%$€£¥≤≥]")
 _SENTENCE_END = re.compile(
     r"(?<!e\.g)(?<!i\.e)(?<!\betc)(?<!\bvs)[.!?][)\]\"'”’*_]{0,4}(?=\s)|[。！？।]"
 )
 _WEIGHTS = [
-    (re.compile(f"[{_HAN}]"), 0.6),
-    (re.compile(f"[{_KANA}]"), 0.35),
-    (re.compile(f"[{_SOUTHEAST_ASIAN}]"), 0.25),
-    (re.compile(r"[<>%$€£¥≤≥]"), 0.0),
+    (f"[{_HAN}]", 0.6),
+    (f"[{_KANA}]", 0.35),
+    (f"[{_SOUTHEAST_ASIAN}]", 0.25),
+    (r"[<>%$€£¥≤≥]", 0.0),
 ]
 
 
 def cased_words(text: str) -> list[str]:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("\u00ad", "")
-    return (_ASCII_WORD if text.isascii() else _WORD).findall(text)
+    return (_ASCII_WORD if text.isascii() else _word_pattern(*_ANY_SCRIPT)).findall(text)
 
 
 def words_of(text: str) -> list[str]:
     return cased_words(text.lower())
 
 
+@lru_cache(maxsize=8192)
 def weight(word: str) -> float:
     """How much of an English word a token is worth, so that thresholds hold in any script."""
-    return next((worth for script, worth in _WEIGHTS if script.match(word)), 1.0)
+    return next((worth for script, worth in _WEIGHTS if re.match(script, word)), 1.0)
 
 
 def grams(words: Sequence[str], size: int = GRAM_SIZE) -> Iterator[Gram]:
