@@ -12,14 +12,17 @@ from draft_stability.site import Site
 
 def assess(site: Site) -> tuple[Ledger, Standings]:
     ledger = read_ledger(site)
+    return ledger, standings_with_staleness(site, ledger, SourceLibrary(site))
+
+
+def standings_with_staleness(site: Site, ledger: Ledger, library: SourceLibrary) -> Standings:
     standings = standings_of(site, ledger)
-    library = SourceLibrary(site)
     for key, standing in standings.items():
         if standing.basis is Basis.RECORD and standing.entry.inputs:
             page = site.pages[standing.section.page]
             if stale := changed_inputs(standing.entry.inputs, library, page, standing.settings):
                 standings[key] = replace(standing, stale=stale)
-    return ledger, standings
+    return standings
 
 
 def assess_for_change(site: Site) -> Standings:

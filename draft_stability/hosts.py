@@ -1,19 +1,29 @@
 """Finding a project's config file, and asking its host for the pages that a build would see."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from importlib.metadata import entry_points
+from importlib.util import find_spec
 from pathlib import Path
 
 from draft_stability.errors import StabilityError
-from draft_stability.files import FileError
+from draft_stability.files import FileError, read_text
 from draft_stability.site import Site
 
-_CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml", "conf.py")
+_CONFIG_NAMES = (
+    "zensical.toml",
+    "mkdocs.yml",
+    "mkdocs.yaml",
+    "properdocs.yml",
+    "properdocs.yaml",
+    "conf.py",
+)
 _CONFIG_FOLDERS = (".", "docs", "docs/source")
-_HOST_BY_SUFFIX = {".yml": "mkdocs", ".yaml": "mkdocs", ".py": "sphinx"}
+_HOST_BY_SUFFIX = {".yml": "mkdocs", ".yaml": "mkdocs", ".py": "sphinx", ".toml": "zensical"}
+_ZENSICAL_EXTENSION = re.compile(r"^[^#\n]*?\bdraft_stability\b(?![./])", re.MULTILINE)
 
 
 class NotEnabled(FileError):
@@ -22,7 +32,9 @@ class NotEnabled(FileError):
 
 def _config_in(folder: Path) -> Path | None:
     candidates = (folder / sub / name for sub in _CONFIG_FOLDERS for name in _CONFIG_NAMES)
-    return next((path for path in candidates if path.is_file()), None)
+    found = [path for path in candidates if path.is_file()]
+    in_use = (path for path in found if path.suffix != ".toml" or _is_for_zensical(path))
+    return next(in_use, found[0] if found else None)
 
 
 def find_config(given: Path | None) -> Path:
@@ -40,12 +52,22 @@ def find_config(given: Path | None) -> Path:
     )
 
 
-def load_site(given: Path | None) -> Site:
-    config_file = find_config(given)
+def _host_of(config_file: Path) -> str:
     host = _HOST_BY_SUFFIX.get(config_file.suffix.lower())
     # Sphinx reads no other file name, and would quietly take the conf.py beside it.
     if host is None or (host == "sphinx" and config_file.name != "conf.py"):
-        raise FileError(config_file, "expected a mkdocs.yml or a conf.py.")
+        raise FileError(config_file, "expected a mkdocs.yml, a conf.py or a zensical.toml.")
+    return "zensical" if host == "mkdocs" and _is_for_zensical(config_file) else host
+
+
+def _is_for_zensical(config_file: Path) -> bool:
+    """Zensical reads mkdocs.yml too, and a project on its way there may have both configs."""
+    return bool(find_spec("zensical") and _ZENSICAL_EXTENSION.search(read_text(config_file)))
+
+
+def load_site(given: Path | None) -> Site:
+    config_file = find_config(given)
+    host = _host_of(config_file)
     [entry_point, *_] = entry_points(group="draft_stability.hosts", name=host)
     try:
         load = entry_point.load()

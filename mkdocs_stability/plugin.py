@@ -11,15 +11,15 @@ import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from jinja2 import Environment
-from markdown import Extension, Markdown
-from markdown.postprocessors import Postprocessor
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page as HostPage
+from mkdocs.utils import get_relative_url
 from mkdocs.utils.templates import TemplateContext
 
 from draft_stability.cache import Cache
@@ -28,29 +28,19 @@ from draft_stability.errors import StabilityError
 from draft_stability.findings import Finding
 from draft_stability.records.comment import is_record_file
 from draft_stability.render import STYLESHEET
+from draft_stability.render.html import overview_html
 from draft_stability.render.marks import marks_for, unmeasured_mark
+from draft_stability.render.overview import overview_of
 from draft_stability.review import Review, review_for_build
-from draft_stability.sections.model import Page
+from draft_stability.sections.model import Page, Section
 from draft_stability.site import RECORD_FOLDER, Site
 from mkdocs_stability.pages import include_folders, read_page
 from mkdocs_stability.rendered import with_marks, without_our_comments
+from mkdocs_stability.witness import OVERVIEW_SLOT, Witness
 
 log = logging.getLogger("mkdocs.plugins.stability")
 
 _STYLESHEET_URI = f"assets/{STYLESHEET.name}"
-
-
-class _Witness(Extension, Postprocessor):
-    """Sees the HTML before `pymdownx.striphtml` can drop its comments, and so its pins."""
-
-    markup: str | None = None
-
-    def extendMarkdown(self, md: Markdown) -> None:
-        md.postprocessors.register(self, "stability_witness", 2)
-
-    def run(self, text: str) -> str:
-        self.markup = text
-        return text
 
 
 class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
@@ -58,8 +48,9 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         self.options = Options()
         self.on_site: Callable[[Site], None] | None = None
         """Set by the command line, which wants the pages in place of the gate."""
-        self._witness = _Witness()
+        self._witness = Witness()
         self._pages: dict[str, Page] = {}
+        self._urls: dict[str, str] = {}
         self._folders: list[Path] = []
         self._review = Review({}, ())
         self._logged: set[Finding] = set()
@@ -121,6 +112,7 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         self, html: str, /, *, page: HostPage, config: MkDocsConfig, files: Files
     ) -> None:
         name = page.file.src_uri
+        self._urls[name] = page.url
         witnessed = self._witness.markup
         # A page that is not Markdown, such as a notebook, renders itself.
         markup = witnessed if witnessed is not None and name.endswith(".md") else html
@@ -154,6 +146,14 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             page.content = with_marks(
                 page.content, ours, marks, unmeasured_mark(ours, self.options)
             )
+            if OVERVIEW_SLOT in page.content:
+                page.content = page.content.replace(OVERVIEW_SLOT, self._overview(page, config))
+
+    def _overview(self, page: HostPage, config: MkDocsConfig) -> str:
+        def link(section: Section) -> str:
+            return f"{get_relative_url(self._urls[section.page], page.url)}#{quote(section.anchor)}"
+
+        return overview_html(overview_of(self._site(config), self._review.standings, link))
 
     @event_priority(100)
     def on_post_page(self, output: str, /, *, page: HostPage, config: MkDocsConfig) -> str:

@@ -10,9 +10,9 @@ __all__ = ["setup"]
 
 
 def setup(app: "Sphinx") -> dict[str, Any]:
-    from sphinx_stability import collect, decorate, directives, gate, options
+    from sphinx_stability import collect, decorate, directives, gate, options, overview
 
-    for module in (options, directives, collect, gate, decorate):
+    for module in (options, directives, collect, gate, decorate, overview):
         module.register(app)
     return {
         "version": version("draft-stability"),

@@ -34,11 +34,13 @@ def _outdated(app: Sphinx, env: BuildEnvironment, added: Set[str], *_: Set[str])
 
 def _purge(app: Sphinx, env: BuildEnvironment, docname: str) -> None:
     kept_in(env).pages.pop(docname, None)
+    kept_in(env).overviews.discard(docname)
 
 
 def _merge(app: Sphinx, env: BuildEnvironment, docnames: Set[str], other: BuildEnvironment) -> None:
     read = kept_in(other).pages
     kept_in(env).pages.update({name: read[name] for name in docnames if name in read})
+    kept_in(env).overviews |= kept_in(other).overviews & docnames
 
 
 def _collect(app: Sphinx, doctree: nodes.document) -> None:

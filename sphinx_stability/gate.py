@@ -17,6 +17,7 @@ from draft_stability.render.marks import marks_for
 from draft_stability.review import Review, review_for_build
 from draft_stability.site import Site
 from sphinx_stability.options import config_file
+from sphinx_stability.overview import overview_in
 from sphinx_stability.state import build_of, kept_in
 
 logger = logging.getLogger(__name__)
@@ -43,10 +44,13 @@ def _check(app: Sphinx, env: BuildEnvironment) -> list[str]:
         app.statuscode = 1
         return []
     _log(result)
+    build.site, build.standings = site, result.standings
     build.marks = {
         docname: marks_for(page, result.standings, build.options) for docname, page in pages.items()
     }
     now = {docname: digest(repr(marks)) for docname, marks in build.marks.items()}
+    for docname in kept.overviews & now.keys():
+        now[docname] += digest(repr(overview_in(app, docname)))
     before = kept.shown.get(str(app.outdir), {})
     kept.shown[str(app.outdir)] = now
     return [docname for docname in now if now[docname] != before.get(docname)]

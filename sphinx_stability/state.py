@@ -8,6 +8,7 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
 from draft_stability.config.options import Options
+from draft_stability.gate.ownership import Standings
 from draft_stability.render.marks import Mark
 from draft_stability.sections.model import Page
 from draft_stability.site import Site
@@ -19,6 +20,8 @@ class Kept:
 
     release: str = ""
     pages: dict[str, Page] = field(default_factory=dict)
+    overviews: set[str] = field(default_factory=set)
+    """The documents that hold an overview."""
     shown: dict[str, dict[str, str]] = field(default_factory=dict)
     """For each output folder, a digest of the marks last written to each document."""
 
@@ -27,6 +30,8 @@ class Kept:
 class Build:
     options: Options | None = None
     """None when conf.py has an error, which is reported once and fails the build."""
+    site: Site | None = None
+    standings: Standings = field(default_factory=dict)
     marks: dict[str, dict[str, Mark]] = field(default_factory=dict)
     on_site: Callable[[Site], None] | None = None
     """Set by the command line, which wants the pages in place of the gate."""

@@ -57,7 +57,7 @@ def _former_config(repository: Path, base: str, config_file: Path, copy: Path) -
 def _is_ours(path: Path) -> bool:
     if path.suffix in (".yml", ".yaml"):
         return b"site_name" in path.read_bytes() and b"stability" in path.read_bytes()
-    return path.name == "conf.py" and b"sphinx_stability" in path.read_bytes()
+    return path.name in ("conf.py", "zensical.toml") and b"_stability" in path.read_bytes()
 
 
 def _export(repository: Path, commit: str, copy: Path) -> None:

@@ -18,6 +18,7 @@ from draft_stability.config.values import read_with
 from draft_stability.errors import StabilityError
 from draft_stability.files import FileError
 from draft_stability.limits import MAX_DRAFTS_PER_MEASUREMENT
+from draft_stability.render.labels import LABELS, read_labels
 from draft_stability.sampling.prompt import DEFAULT_PROMPT, read_prompt
 from draft_stability.scoring import DEFAULT_SCORER, SCORERS
 
@@ -45,6 +46,8 @@ class Options:
     banners: str = field(
         default="all", metadata=read_with(values.one_of("all", "measured", "none"))
     )
+    publish_questions: bool = field(default=False, metadata=read_with(values.flag))
+    labels: Mapping[str, str] = field(default_factory=LABELS.copy, metadata=read_with(read_labels))
 
 
 OPTION_READERS = values.readers_of(Options)

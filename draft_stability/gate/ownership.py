@@ -61,6 +61,10 @@ class Standing:
         approval = self.entry.approval
         return approval if approval and approval.text == text_digest(self.section) else None
 
+    @property
+    def approval_has_lapsed(self) -> bool:
+        return self.entry.approval is not None and self.approval is None
+
 
 Standings = Mapping[SectionKey, Standing]
 

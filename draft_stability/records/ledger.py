@@ -1,7 +1,7 @@
 """Every stored entry, matched to the section that it is about today."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -12,7 +12,7 @@ from draft_stability.records.follow import follow
 from draft_stability.records.model import Entry, Record
 from draft_stability.records.store import Store, read_store
 from draft_stability.sections.lookup import ids_named, titles_of
-from draft_stability.sections.model import Comment, SectionKey
+from draft_stability.sections.model import Comment, Page, SectionKey
 from draft_stability.site import Site
 
 
@@ -40,6 +40,23 @@ class Ledger:
 
 def read_ledger(site: Site) -> Ledger:
     store = read_store(site.record_dir, Cache(site.cache_dir))
+    return _ledger_of(site, store, comment.record_files(site.docs_dir), site.pages)
+
+
+def read_page_ledger(site: Site, page: Page) -> Ledger:
+    """For a host that gives one page at a time. No record is followed from another page."""
+    store = read_store(site.record_dir, Cache(site.cache_dir), page.name)
+    beside = sorted(page.path.parent.glob("*.md"))
+    record_files = list(filter(comment.is_record_file, beside))
+    neighbours = (path.relative_to(site.docs_dir) for path in beside if path not in record_files)
+    return _ledger_of(
+        site, store, record_files, map(Path.as_posix, neighbours) if record_files else ()
+    )
+
+
+def _ledger_of(
+    site: Site, store: Store, record_files: Sequence[Path], names: Iterable[str]
+) -> Ledger:
     ledger = Ledger(store, errors=list(store.errors))
     for (page, key), section in follow(site, store.records).items():
         filed = Filed(store.records[page].sections[key], page, key, store.record_path(page))
@@ -47,7 +64,7 @@ def read_ledger(site: Site) -> Ledger:
             ledger.entries[section.key] = filed
         else:
             ledger.orphans.append(filed)
-    for page_name, found in _comment_records(site, ledger):
+    for page_name, found in _comment_records(site, ledger, record_files, names):
         try:
             _file_comment(site, ledger, page_name, found)
         except FileError as error:
@@ -55,16 +72,19 @@ def read_ledger(site: Site) -> Ledger:
     return ledger
 
 
-def _comment_records(site: Site, ledger: Ledger) -> Iterator[tuple[str | None, Comment]]:
+def _comment_records(
+    site: Site, ledger: Ledger, record_files: Sequence[Path], names: Iterable[str]
+) -> Iterator[tuple[str | None, Comment]]:
     by_folder = defaultdict(list)
+    for name in names:
+        by_folder[PurePosixPath(name).parent].append(name)
     for page in site.pages.values():
-        by_folder[PurePosixPath(page.name).parent].append(page.name)
         yield from ((page.name, found) for found in page.comment_records)
-    for path in comment.record_files(site.docs_dir):
+    for path in record_files:
         fits = comment.pages_beside(path.relative_to(site.docs_dir).as_posix(), by_folder)
         try:
             for found in comment.comments_in_file(path):
-                yield (fits[0] if len(fits) == 1 else None), found
+                yield (fits[0] if len(fits) == 1 and fits[0] in site.pages else None), found
         except FileError as error:
             ledger.errors.append(error)
 

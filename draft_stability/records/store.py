@@ -63,10 +63,11 @@ class Store:
             write_text(self.baseline_path, dump_yaml(data))
 
 
-def read_store(folder: Path, cache: Cache) -> Store:
-    """Read every file. One that cannot be read is kept as an error, and hides no other."""
+def read_store(folder: Path, cache: Cache, page: str | None = None) -> Store:
+    """Read every file, or one page's record. An unreadable file is an error that hides no other."""
     store = Store(folder)
-    for path in sorted(folder.rglob("*")):
+    paths = filter(Path.exists, [store.record_path(page)]) if page else folder.rglob("*")
+    for path in sorted(paths):
         name = path.relative_to(folder).as_posix()
         try:
             if name.endswith(DRAFTS_SUFFIX):

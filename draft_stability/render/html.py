@@ -6,6 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from draft_stability.render.marks import Mark
+from draft_stability.render.overview import Overview
 
 
 @cache
@@ -23,3 +24,7 @@ def _template(name: str) -> Template:
 @lru_cache(maxsize=256)
 def mark_html(mark: Mark) -> str:
     return _template("mark.html").render(mark=mark)
+
+
+def overview_html(overview: Overview) -> str:
+    return _template("overview.html").render(overview=overview)

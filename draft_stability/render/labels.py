@@ -1,5 +1,13 @@
 """Every word that readers see. Names in braces are filled in."""
 
+from collections.abc import Mapping
+from string import Formatter
+from typing import Any
+
+from draft_stability.config import values
+from draft_stability.errors import StabilityError
+from draft_stability.scoring.cautions import CAUTIONS
+
 LABELS = {
     "badge_human": "HUMAN",
     "badge_model_outline": "MODEL-OUTLINE",
@@ -42,4 +50,39 @@ LABELS = {
     "approval_reason": "Reason for approval: {reason}",
     "approval_lapsed": "The text has changed since it was last approved.",
     "approval_awaited": "Awaiting approval.",
+    "open_question": "Open question: {question}",
+    "divergent": "The drafts differ on: {claim}",
+    **{f"caution_{name}": text for name, text in CAUTIONS.items()},
+    "overview_coverage": "{covered} of {total} sections are measured, pinned or exempt.",
+    "overview_stale": "Stale: {count}",
+    "overview_waiting": "Awaiting approval: {count}",
+    "overview_top": "Top of the page",
 }
+
+
+def read_labels(value: Any) -> Mapping[str, str]:
+    """The built-in labels, with a user's in place of some."""
+    return LABELS | values.read_keys(value, {name: _reader(text) for name, text in LABELS.items()})
+
+
+def _reader(default: str) -> values.Reader[str]:
+    allowed = _fields(default)
+    if not allowed:
+        return values.text
+
+    def read(value: Any) -> str:
+        try:
+            fits = _fields(values.text(value)) <= allowed
+        except ValueError:
+            fits = False
+        if not fits:
+            names = ", ".join(sorted(f"{{{name}}}" for name, _, _ in allowed))
+            raise StabilityError(f"its only braces may be those of {names}.")
+        return values.text(value)
+
+    return read
+
+
+def _fields(label: str) -> set[tuple[str, str | None, str | None]]:
+    parts = Formatter().parse(label)
+    return {(name, form, conversion) for _, name, form, conversion in parts if name is not None}

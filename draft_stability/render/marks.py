@@ -9,11 +9,13 @@ from draft_stability.config.rules import Settings
 from draft_stability.gate.checks import Check, checks_of
 from draft_stability.gate.ownership import Basis, Standing, Standings
 from draft_stability.records.model import Entry
-from draft_stability.render.labels import LABELS
+from draft_stability.scoring.cautions import CAUTIONS
 from draft_stability.sections.model import TOP_ID, Page, Section
 from draft_stability.verdicts import Verdict
 
 Labels = Mapping[str, str]
+
+_CAUTION_LABELS = {text: f"caution_{name}" for name, text in CAUTIONS.items()}
 
 
 @dataclass(frozen=True)
@@ -34,14 +36,14 @@ class Mark:
 
 def marks_for(page: Page, standings: Standings, options: Options) -> dict[str, Mark]:
     """The mark of each section that gets one, by id."""
-    marks = {}
-    for section in page.sections:
-        standing = standings[section.key]
-        # A logo or a row of links above the title needs no badge that says nothing.
-        untitled = section.id == TOP_ID and len(page.sections) > 1
-        if not (untitled and standing.verdict is Verdict.UNMEASURED):
-            marks[section.id] = mark_for(standing, options)
-    return marks
+    own = (standings[section.key] for section in page.sections)
+    return {s.section.id: mark_for(s, options) for s in own if is_shown(page, s)}
+
+
+def is_shown(page: Page, standing: Standing) -> bool:
+    """A logo or a row of links above the title needs no badge that says nothing."""
+    above_title = standing.section.id == TOP_ID and len(page.sections) > 1
+    return not (above_title and standing.verdict is Verdict.UNMEASURED)
 
 
 def unmeasured_mark(page: Page, options: Options) -> Mark:
@@ -51,7 +53,7 @@ def unmeasured_mark(page: Page, options: Options) -> Mark:
 
 
 def mark_for(standing: Standing, options: Options) -> Mark:
-    labels = LABELS
+    labels = options.labels
     verdict = standing.verdict
     name = verdict.name.lower()
     has_score = standing.basis in (Basis.RECORD, Basis.COMMENT)
@@ -63,7 +65,10 @@ def mark_for(standing: Standing, options: Options) -> Mark:
     if (silent and not checks_of(standing)) or options.banners == "none":
         return badge
     summary = " ".join([labels[f"owner_{name}"], *_state(standing, options, labels)])
-    details = (_why(standing, labels), *_evidence(standing, score, labels))
+    questions = (
+        _questions(standing.measurement, labels) if options.publish_questions and has_score else ()
+    )
+    details = (_why(standing, labels), *questions, *_evidence(standing, score, labels))
     return replace(badge, summary=summary, details=details)
 
 
@@ -96,7 +101,13 @@ def _why(standing: Standing, labels: Labels) -> str:
         (measurement.divergent, "divergent"),
     ]
     reason = next((name for applies, name in reasons if applies), standing.verdict.name.lower())
-    return labels[f"why_{reason}"].format(parent=measurement.title)
+    label = labels[f"why_{reason}"]
+    return label.format(parent=measurement.title) if reason == "inherited" else label
+
+
+def _questions(entry: Entry, labels: Labels) -> Iterator[str]:
+    yield from (labels["open_question"].format(question=text) for text in entry.open_questions)
+    yield from (labels["divergent"].format(claim=text) for text in entry.divergent)
 
 
 def _evidence(standing: Standing, score: str, labels: Labels) -> Iterator[str]:
@@ -105,7 +116,8 @@ def _evidence(standing: Standing, score: str, labels: Labels) -> Iterator[str]:
         samples = measurement.samples
         compared = labels["samples"].format(samples=samples) if samples else ""
         yield f"{labels['score'].format(score=score)} {compared}".strip()
-        yield from measurement.cautions
+        for caution in measurement.cautions:
+            yield labels.get(_CAUTION_LABELS.get(caution, ""), caution)
         if measurement.narrowed:
             yield labels["narrowed"]
     if standing.stale:
@@ -118,5 +130,5 @@ def _evidence(standing: Standing, score: str, labels: Labels) -> Iterator[str]:
         yield labels["declared"]
     if standing.approval:
         yield labels["approval_reason"].format(reason=standing.approval.reason)
-    elif standing.entry.approval:
+    elif standing.approval_has_lapsed:
         yield labels["approval_lapsed"]

@@ -27,7 +27,7 @@ _FIELD = re.compile(r":([^:`]{1,80}):(?:\s+|$)")
 _SPACING_TAG = re.compile(r"</?(?:t[dhr]|li|p|br|div|d[dt])\b", re.IGNORECASE)
 _CONTAINER = re.compile(r"(?:!!!|\?\?\?\+?|===[+!]?|/{3,}|:{3,})(?=[\s{]|$)")
 _SILENT_LINE = re.compile(r"\*?\[[^\]]{1,200}\]:|-+8<-|:[\w-]{1,40}:(?:\s|$)|\([\w-]+\)=$")
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w\"'#]).*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
+FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w\"'#]).*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 _INLINE = re.compile(
     r"(?P<code>``[^`]{1,500}``|`[^`]{1,500}`)(?P<link>__?)?"
     r"|(?P<role>:[a-z][\w:.-]{0,40}:|\{[a-z][\w:.-]{0,40}\})`(?P<label>[^`]{1,500})`"
@@ -72,7 +72,7 @@ def is_rst(file_name: str) -> bool:
 
 def scan(source: str, rst: bool = False) -> list[SourceBlock]:
     """Headings and paragraphs in order. Code blocks and comments are left out."""
-    if not rst and (front := _FRONT_MATTER.match(source)):
+    if not rst and (front := FRONT_MATTER.match(source)):
         source = "\n" * front[0].count("\n") + source[front.end() :]
     return _Scanner(source.split("\n"), rst).run()
 

@@ -1,0 +1,1 @@
+"""Zensical, which reads MkDocs projects and ignores their plugins, but runs Markdown extensions."""

@@ -1,0 +1,69 @@
+"""The `stability-overview` directive, and the overview in each builder."""
+
+import re
+from urllib.parse import quote
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.util.docutils import SphinxDirective
+
+from draft_stability.render.html import overview_html
+from draft_stability.render.overview import MARKER, Overview, overview_of
+from draft_stability.sections.model import Section
+from sphinx_stability.decorate import markup_node
+from sphinx_stability.state import build_of, kept_in
+
+_SLOT = "stability_overview"
+
+
+def _slot() -> nodes.comment:
+    """A comment, so that every builder can write one that is left unfilled."""
+    return nodes.comment("", "", **{_SLOT: True})
+
+
+class OverviewDirective(SphinxDirective):
+    def run(self) -> list[nodes.Node]:
+        return [_slot()]
+
+
+def register(app: Sphinx) -> None:
+    app.add_directive("stability-overview", OverviewDirective)
+    app.connect("doctree-read", _note)
+    app.connect("doctree-resolved", _fill)
+
+
+def _note(app: Sphinx, doctree: nodes.document) -> None:
+    """MyST pages may use the comment that MkDocs takes."""
+    found = False
+    for node in list(doctree.findall(lambda node: isinstance(node, nodes.raw | nodes.comment))):
+        if isinstance(node, nodes.raw) and re.fullmatch(MARKER, node.astext().strip(), re.I):
+            node.replace_self(_slot())
+            found = True
+        found = found or (isinstance(node, nodes.comment) and _SLOT in node.attributes)
+    if found:
+        kept_in(app.env).overviews.add(app.env.docname)
+
+
+def overview_in(app: Sphinx, docname: str) -> Overview | None:
+    site, standings = build_of(app).site, build_of(app).standings
+    docnames = {page.name: name for name, page in kept_in(app.env).pages.items()}
+
+    def link(section: Section) -> str:
+        if app.builder.format != "html":
+            return ""
+        uri = app.builder.get_relative_uri(docname, docnames[section.page])
+        # singlehtml addresses a document by a fragment already.
+        return uri if "#" in uri else f"{uri}#{quote(section.anchor)}"
+
+    return overview_of(site, standings, link) if site else None
+
+
+def _fill(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    if not kept_in(app.env).overviews:
+        return
+    for slot in [node for node in doctree.findall(nodes.comment) if _SLOT in node.attributes]:
+        overview = overview_in(app, docname)
+        if overview and app.builder.format == "html":
+            slot.parent.replace(slot, markup_node(markup=overview_html(overview)))
+        elif overview:
+            slot.parent.replace(slot, [nodes.paragraph("", line) for line in overview.as_text()])
