@@ -45,7 +45,14 @@ def run(arguments: Namespace) -> int:
     site = load_site(arguments.config_file)
     judge = Judge.of(site, Asker(arguments.dry_run, progress))
     sections = sections_at(site, arguments.paths)
-    items = site_items(assess_for_change(site), sections)
+    standings = assess_for_change(site)
+    if arguments.control:
+        # Its outcome holds for all of the judge's results, so a few checks must not decide it.
+        judged = (
+            s.section for s in standings.values() for r in s.entry.checks if r.judge_id == judge.id
+        )
+        sections = list({section.key: section for section in (*sections, *judged)}.values())
+    items = site_items(standings, sections)
     with redirect_stdout(sys.stderr):
         judgement = run_checks(judge, list(items), arguments.control)
     usage, control = judge.asker.usage, judgement.control
@@ -64,7 +71,7 @@ def run(arguments: Namespace) -> int:
         print(usage_line(usage))
     for cause in dict.fromkeys(judgement.failures.values()):
         count = list(judgement.failures.values()).count(cause)
-        print_error(f"no result for {count} of {len(items)} checks: {cause}")
+        print_error(f"no new result for {count} of {len(items)} checks: {cause}")
     failed = {(f.path, f.section) for f in reviewed.findings if f.code is Code.CHECK_FAILED}
     return 2 if judgement.failures else int(any((s.path, s.id) in failed for s in sections))
 
@@ -81,7 +88,7 @@ def _print(rows: list[tuple[Section, Check]], control: "Control | None") -> None
         (
             "#".join(s.key),
             c.assertion,
-            c.state.value,
+            c.state.value + " (doubtful)" * bool(c.doubt),
             figure(c.result.score if c.result else None),
             check_notes(c),
         )

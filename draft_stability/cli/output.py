@@ -80,7 +80,7 @@ def phrasing_line(phrasing: Phrasing) -> str:
         f"Disagreement is {phrasing.within:.2f} within a wording and {phrasing.across:.2f} across "
         f"wordings. The verdict {'hangs' if phrasing.matters else 'does not hang'} on the phrasing"
         + (
-            f": {verdicts}, and {phrasing.across_verdict.short} across."
+            f": {verdicts}, and {phrasing.across_verdict.short} when their drafts are mixed."
             if phrasing.matters
             else "."
         )

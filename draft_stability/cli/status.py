@@ -16,6 +16,7 @@ from draft_stability.cli.output import (
 )
 from draft_stability.cli.targets import sections_at
 from draft_stability.files import shown
+from draft_stability.gate.checks import checks_of
 from draft_stability.gate.ownership import Basis, Standing
 from draft_stability.hosts import load_site
 
@@ -72,6 +73,7 @@ def _row(standing: Standing) -> list[str]:
     notes = [_NOTES.get(standing.basis), unsettled(standing.entry)]
     if standing.stale:
         notes.append(f"stale ({', '.join(standing.stale)})")
+    notes += (f"check {check.state.value}" for check in checks_of(standing))
     if standing.entry.approval:
         notes.append("approved" if standing.approval else "approval lapsed")
     return [

@@ -8,6 +8,7 @@ from draft_stability.config.options import Options
 from draft_stability.evidence.terms import terms_of
 from draft_stability.findings import Code, Finding
 from draft_stability.gate.baseline import listed
+from draft_stability.gate.checks import checks_of
 from draft_stability.site import Site
 
 _STRICT_VALUES = {"git": True, "squashes": "fail", "require_approval": True, "fail_on_stale": True}
@@ -23,6 +24,7 @@ def compare_with(site: Site, ref: str) -> list[Finding]:
         # What an unreadable record guards would all look lost, and that is a finding already.
         *(() if new.ledger.errors else comparison.reports()),
         *_approvals(comparison),
+        *_dropped_checks(comparison),
         *_baseline_growth(old, new),
         *_options(old.site.options, site),
     ]
@@ -39,6 +41,20 @@ def _approvals(comparison: Comparison) -> Iterator[Finding]:
             )
             place = section.path, section.line
             yield Finding(Code.APPROVAL_ADDED, *place, message, section.id, notice=True)
+
+
+def _dropped_checks(comparison: Comparison) -> Iterator[Finding]:
+    for key, was in comparison.predecessors.items():
+        now = comparison.new.standings[key]
+        kept = {check.assertion: check for check in checks_of(now)}
+        for old in checks_of(was):
+            if old.assertion not in kept or (old.result and not kept[old.assertion].result):
+                section = now.section
+                message = (
+                    f"The check \"{old.assertion}\" on '{section.name}', or its result, is gone."
+                )
+                place = section.path, section.line
+                yield Finding(Code.PROTECTION_RELEASED, *place, message, section.id, notice=True)
 
 
 def _baseline_growth(old: Side, new: Side) -> Iterator[Finding]:

@@ -108,7 +108,10 @@ def combined(
     ratings = {question.assertion: rating_or_raise(answer) for question, answer in answers.items()}
     scores = [rating.score for rating in ratings.values() if rating.score is not None]
     if not scores:
-        raise BackendError("none of the judge's replies could be read as a score from 1 to 5.")
+        raise BackendError(
+            "none of the judge's replies could be read as a score from 1 to 5. If you have since "
+            f"mended a callable or a command, delete its replies in {CACHE_FOLDER}."
+        )
     weighted = sum(rating.weighted is not None for rating in ratings.values())
     mean = fmean(scores)
     return EnsembleResult(

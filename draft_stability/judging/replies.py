@@ -39,7 +39,7 @@ _FORMS = [
         rf"^ ?\(?{_SCORE}\)?\.? ?$",
         rf"\b(?:rate|give|score)(?: (?:it|this|the response))?(?: as)?(?: an?)? {_SCORE}(?! \w)",
         # Followed by its reason, unless it starts a numbered list or a rubric.
-        rf"\A(?![\s\S]*(?:\b2\. |\n[1-5](?:[.:)]| [-–—]) )){_SCORE}(?: ?[-–—:(,]|\. )",
+        rf"\A(?!1\. |[\s\S]*(?:\b2\. |\n[1-5](?:[.:)]| [-–—]) )){_SCORE}(?: ?[-–—:(,]|\. )",
     )
 ]
 

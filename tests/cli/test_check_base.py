@@ -121,6 +121,13 @@ def test_approvals_baseline_growth_and_options_are_listed(story):
     assert [code for code, _ in notices] == ["approval-added", "baseline-grew", "option-loosened"]
 
 
+def test_a_dropped_check_is_listed(story):
+    story.write(TERMS)
+    story.person("# Fees\n<!-- stability: {checks: [States the fee.]} -->\n\nNone.\n", "fees")
+    story.write("# Fees\n\nNone.\n", "fees")
+    assert against_main(story) == [[], [("protection-released", "fees")]]
+
+
 def test_the_change_that_turns_the_gate_on_passes(story):
     story.project.write("mkdocs.yml", "site_name: Test\n")
     story.person(TERMS)

@@ -41,6 +41,12 @@ def test_an_attentive_judge_passes_the_control(mkdocs_project, server):
     assert project.codes() == ["check-failed"]
 
 
+def test_a_control_on_one_section_takes_in_the_judges_other_results(mkdocs_project, server):
+    project = with_checks(mkdocs_project, server, BOTH)
+    whole = judged(project, "--control").json["control"]
+    assert judged(project, "--control", "docs/guide.md#help").json["control"] == whole
+
+
 def test_an_insensitive_judge_fails_no_build_until_it_is_replaced(mkdocs_project, server):
     project = with_checks(mkdocs_project, server, {"Help": SILENT}, lambda *asked: 1)
     assert judged(project).code == 1

@@ -29,7 +29,7 @@ READABLE = {
         "1. It names the window.\n2. It is clear.\n\nScore: 4",
         "It does not deserve a score of 5. Final score: 4",
     ],
-    1: ["1", "1/5", "1 - not at all", "1. It never says so.", "It does not, so I give it a 1."],
+    1: ["1", "1/5", "1 - not at all", "1 - It never says so.", "It does not, so I give it a 1."],
     5: ["5", "5/5", "Score: 5 (out of 5)"],
     3.5: ["3.5", "Score: 3.5/5"],
 }

@@ -57,13 +57,20 @@ def _trust(audit: Audit) -> str:
             "verdict little more than rewording does, so a low flip rate says nothing for it."
         )
     if audit.sensitive is None or flips is None:
-        return f"No conclusion: {NOT_ENOUGH}. It takes {MIN_ITEMS} items with readable scores."
+        return (
+            f"No conclusion: {NOT_ENOUGH}. It takes {MIN_ITEMS} items with readable scores for the "
+            "original, every rewording and the controls."
+        )
     if flips >= _NOTABLE_RATE:
         return (
             f"It reacts to what is asserted, but rewording flips {flips:.0%} of its verdicts. "
             "Rely only on results that are stable and not borderline."
         )
-    return f"It reacts to what is asserted, and rewording flips only {flips:.0%} of its verdicts."
+    _, most = audit.figures["paraphrase_flip_rate"].interval or (0, 1)
+    return (
+        f"It reacts to what is asserted, and rewording flips {flips:.0%} of its verdicts. "
+        f"On this many items, the true rate may be up to {most:.0%}."
+    )
 
 
 def _warnings(audit: Audit) -> Iterator[str]:

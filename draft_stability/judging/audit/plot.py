@@ -12,8 +12,8 @@ from draft_stability.judging.audit.figures import Audit
 
 _PANELS = {
     "Items whose verdict flips": {
-        "resample_flip_rate": "asked again",
         "paraphrase_flip_rate": "reworded",
+        "resample_flip_rate": "asked again",
     },
     "Scores that turn the verdict": {
         "rewording_change_rate": "reworded (should be few)",

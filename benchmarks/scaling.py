@@ -1,0 +1,46 @@
+"""How the time and memory of the gate grow with the number of pages."""
+
+import argparse
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.history import Writer
+from benchmarks.recorded import Cost, cost_of, record_everything
+from draft_stability.hosts import find_config, load_site
+from tests.support.history import commit
+from tests.support.sites import Project
+
+SECTIONS = 5
+
+
+def check_costs(root: Path, host: str, pages: int) -> list[Cost]:
+    """Of `check`, cold and warm. A whole build would measure the host's navigation instead."""
+    project, writer = Project(root, host, git=True), Writer()
+    for page in range(pages):
+        sections = (f"## Part {n}\n\n{' '.join(writer.paragraph())}\n" for n in range(SECTIONS - 1))
+        project.page(f"part{page % 20}/page{page}", "\n".join([f"# Page {page}\n", *sections]))
+    commit(root)
+    site = load_site(find_config(root))
+    record_everything(site)
+    shutil.rmtree(site.cache_dir)
+    return [cost_of("draft_stability", "check", cwd=root) for _ in ("cold", "warm")]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pages", type=int, nargs=2, default=(200, 2000))
+    few, many = parser.parse_args().pages
+    for host in ("mkdocs", "rst"):
+        with TemporaryDirectory() as folder:
+            small, large = (check_costs(Path(folder, str(n)), host, n) for n in (few, many))
+        for name, a, b in zip(("cold", "warm"), small, large, strict=True):
+            print(
+                f"{host}, {name}: {many / few:g} times the pages take {b.seconds / a.seconds:.1f} "
+                f"times the CPU time ({b.seconds:.0f} s) and {b.megabytes / a.megabytes:.1f} times "
+                f"the memory ({b.megabytes:.0f} MB)"
+            )
+
+
+if __name__ == "__main__":
+    main()
