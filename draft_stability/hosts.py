@@ -15,14 +15,15 @@ from draft_stability.site import Site
 
 _CONFIG_NAMES = (
     "zensical.toml",
-    "mkdocs.yml",
-    "mkdocs.yaml",
     "properdocs.yml",
     "properdocs.yaml",
+    "mkdocs.yml",
+    "mkdocs.yaml",
     "conf.py",
 )
 _CONFIG_FOLDERS = (".", "docs", "docs/source")
 _HOST_BY_SUFFIX = {".yml": "mkdocs", ".yaml": "mkdocs", ".py": "sphinx", ".toml": "zensical"}
+_OUR_NAME = re.compile(r"^[^#\n]*?stability\b", re.MULTILINE)
 _ZENSICAL_EXTENSION = re.compile(r"^[^#\n]*?\bdraft_stability\b(?![./])", re.MULTILINE)
 
 
@@ -33,8 +34,15 @@ class NotEnabled(FileError):
 def _config_in(folder: Path) -> Path | None:
     candidates = (folder / sub / name for sub in _CONFIG_FOLDERS for name in _CONFIG_NAMES)
     found = [path for path in candidates if path.is_file()]
-    in_use = (path for path in found if path.suffix != ".toml" or _is_for_zensical(path))
+    # A project on its way to another host has both configs.
+    in_use = (path for path in found if len(found) > 1 and _names_us(path))
     return next(in_use, found[0] if found else None)
+
+
+def _names_us(config_file: Path) -> bool:
+    if config_file.suffix == ".toml":
+        return _is_for_zensical(config_file)
+    return bool(_OUR_NAME.search(read_text(config_file)))
 
 
 def find_config(given: Path | None) -> Path:
@@ -61,7 +69,7 @@ def _host_of(config_file: Path) -> str:
 
 
 def _is_for_zensical(config_file: Path) -> bool:
-    """Zensical reads mkdocs.yml too, and a project on its way there may have both configs."""
+    """Zensical reads mkdocs.yml too. There, our Markdown extension tells it from MkDocs."""
     return bool(find_spec("zensical") and _ZENSICAL_EXTENSION.search(read_text(config_file)))
 
 
@@ -75,9 +83,33 @@ def load_site(given: Path | None) -> Site:
         cause = f"reading it needs the '{host}' extra of draft-stability ({error})."
         raise FileError(config_file, cause) from None
     # Plugins print, and stdout is kept for results.
-    with redirect_stdout(sys.stderr):
+    with redirect_stdout(sys.stderr), _own_imports():
         site: Site = load(config_file)
     return site
+
+
+@contextmanager
+def _own_imports() -> Iterator[None]:
+    """Forget what a config put on `sys.path`, or autodoc would read it again for the next site."""
+    path, modules = list(sys.path), set(sys.modules)
+    try:
+        yield
+    finally:
+        added = {Path(entry).resolve() for entry in sys.path if entry not in path}
+        sys.path[:] = path
+        for name in set(sys.modules) - modules if added else ():
+            package = name.partition(".")[0]
+            file = getattr(sys.modules[name], "__file__", None)
+            if file and package not in modules and _is_found_in(added, package, Path(file)):
+                del sys.modules[name]
+
+
+def _is_found_in(folders: set[Path], package: str, file: Path) -> bool:
+    file = file.resolve()
+    return any(
+        file.is_relative_to(folder / package) or file == folder / f"{package}.py"
+        for folder in folders
+    )
 
 
 @contextmanager

@@ -1,18 +1,18 @@
 """The command line's way into MkDocs: a real build, stopped as soon as every page is read."""
 
 import logging
+import sys
 from dataclasses import replace
+from importlib import import_module
+from importlib.util import find_spec
 from logging.handlers import BufferingHandler
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from mkdocs.commands.build import build
-from mkdocs.config import load_config
-
 from draft_stability.files import FileError
 from draft_stability.hosts import NotEnabled, working_in
 from draft_stability.site import Site
-from mkdocs_stability.plugin import StabilityPlugin
+from mkdocs_stability.includes import seek_snippets_from_the_root
 
 
 class _PagesRead(BaseException):
@@ -20,17 +20,18 @@ class _PagesRead(BaseException):
 
 
 def load_site(config_file: Path) -> Site:
+    host = _choose_host(config_file)
     # MkDocs gives the causes of a failure only to its log.
     errors = BufferingHandler(capacity=1000)
     errors.setLevel(logging.ERROR)
-    logger = logging.getLogger("mkdocs")
+    logger = logging.getLogger(host.lower())
     logger.addHandler(errors)
     try:
         with working_in(config_file.parent), TemporaryDirectory() as site_dir:
             sites = _build(config_file, site_dir)
     except (Exception, SystemExit) as error:
         causes = " ".join(record.getMessage() for record in errors.buffer) or str(error)
-        raise FileError(config_file, f"MkDocs cannot read the site: {causes}") from None
+        raise FileError(config_file, f"{host} cannot read the site: {causes}") from None
     finally:
         logger.removeHandler(errors)
     if not sites:
@@ -38,7 +39,26 @@ def load_site(config_file: Path) -> Site:
     return replace(sites[0], pages={n: page for site in sites for n, page in site.pages.items()})
 
 
+def _choose_host(config_file: Path) -> str:
+    """ProperDocs takes over the name `mkdocs`, which it can do only before that is imported."""
+    if "mkdocs" not in sys.modules:
+        has_mkdocs = find_spec("mkdocs")
+        if (config_file.stem == "properdocs" or not has_mkdocs) and find_spec("properdocs"):
+            import_module("properdocs.replacement")
+        elif not has_mkdocs:
+            extra = "properdocs" if config_file.stem == "properdocs" else "mkdocs"
+            raise FileError(
+                config_file, f"reading it needs the '{extra}' extra of draft-stability."
+            )
+    return "ProperDocs" if import_module("mkdocs").__name__ == "properdocs" else "MkDocs"
+
+
 def _build(config_file: Path, site_dir: str) -> list[Site]:
+    from mkdocs.commands.build import build
+    from mkdocs.config import load_config
+
+    from mkdocs_stability.plugin import StabilityPlugin
+
     config = load_config(str(config_file), site_dir=site_dir, strict=False)
     plugin = next((p for p in config.plugins.values() if isinstance(p, StabilityPlugin)), None)
     sites: list[Site] = []
@@ -52,6 +72,7 @@ def _build(config_file: Path, site_dir: str) -> list[Site]:
             raise _PagesRead
 
     plugin.on_site = collect
+    seek_snippets_from_the_root(config.mdx_configs, config_file)
     config.plugins.on_startup(command="build", dirty=False)
     try:
         build(config)

@@ -1,6 +1,6 @@
 """A rendered Markdown page as the core's `Page`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,25 +9,15 @@ from draft_stability.files import digest
 from draft_stability.sections.model import Block, Comment, Page
 from draft_stability.sections.outline import Part, build_page
 from mkdocs_stability.rendered import read_parts
-from mkdocs_stability.source_lines import included_files, place_parts
-
-
-def include_folders(
-    docs_dir: Path, config_file: Path, extension_configs: Mapping[str, Any], *more: str
-) -> list[Path]:
-    """Where the site's extensions look for included files."""
-    bases = (extension_configs.get("pymdownx.snippets") or {}).get("base_path") or []
-    bases = bases if isinstance(bases, list) else [bases]
-    named = [config_file.parent / base for base in (*bases, *more)]
-    folders = [path.parent if path.is_file() else path for path in named]
-    return [docs_dir, config_file.parent, *folders]
+from mkdocs_stability.source_lines import place_parts
 
 
 def read_page(
-    name: str, path: Path, source: str, markup: str, folders: list[Path], cache: Cache
+    name: str, sources: dict[Path, str], markup: str, modules: Iterable[Path], cache: Cache
 ) -> Page:
-    sources = {path: source, **included_files(source, [path.parent, *folders])}
+    """`sources` starts with the page, then has its included files. `modules` hold docstrings."""
     files = list(sources)
+    path = files[0]
 
     def work() -> list[Any]:
         parts = read_parts(markup, path)
@@ -36,7 +26,7 @@ def read_page(
 
     key = digest(markup, *map(str, files), *sources.values())
     parts = [_unpacked(row, files) for row in cache.derived("pages", path, key, work)]
-    return build_page(name, path, parts, files)
+    return build_page(name, path, parts, [*files, *modules])
 
 
 def _packed(part: Part, files: list[Path]) -> list[Any]:

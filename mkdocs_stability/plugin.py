@@ -34,7 +34,8 @@ from draft_stability.render.overview import overview_of
 from draft_stability.review import Review, review_for_build
 from draft_stability.sections.model import Page, Section
 from draft_stability.site import RECORD_FOLDER, Site
-from mkdocs_stability.pages import include_folders, read_page
+from mkdocs_stability.includes import docstring_files, include_folders, included_files
+from mkdocs_stability.pages import read_page
 from mkdocs_stability.rendered import with_marks, without_our_comments
 from mkdocs_stability.witness import OVERVIEW_SLOT, Witness
 
@@ -72,12 +73,16 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             config.markdown_extensions.append(self._witness)  # type: ignore[arg-type]
             config.extra_css.insert(0, _STYLESHEET_URI)
         macros = config.plugins.get("macros")
-        more = [macros.config["include_dir"]] if macros else []
-        self._folders = include_folders(
-            _docs_dir(config), _config_file(config), config.mdx_configs, *more
-        )
+        macros_dir = macros.config["include_dir"] if macros else None
+        self._folders = include_folders(_docs_dir(config), _config_file(config), macros_dir)
         self._pages = {}
         self._cache = Cache(self._site(config).cache_dir)
+
+    @event_priority(100)
+    def on_serve(self, server: Any, /, *, config: MkDocsConfig, builder: Any) -> None:
+        from mkdocs_stability.serving import ignore_the_cache
+
+        ignore_the_cache(server.observer)
 
     def _site(self, config: MkDocsConfig) -> Site:
         return Site(_config_file(config), _docs_dir(config), self.options, self._pages)
@@ -105,7 +110,7 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             file.is_modified = lambda: True  # type: ignore[method-assign]
 
     def on_pre_page(self, page: HostPage, /, *, config: MkDocsConfig, files: Files) -> None:
-        self._witness.markup = None
+        self._witness.forget()
 
     @event_priority(100)
     def on_page_content(
@@ -118,7 +123,13 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         markup = witnessed if witnessed is not None and name.endswith(".md") else html
         on_disk = page.file.abs_src_path and not page.file.generated_by
         path = Path(page.file.abs_src_path or "") if on_disk else _docs_dir(config) / name
-        self._pages[name] = read_page(name, path, _source(page), markup, self._folders, self._cache)
+        source = _source(page)
+        included = included_files(source, [path.parent, *self._folders], self._witness.snippets)
+        handlers = getattr(config.plugins.get("mkdocstrings"), "handlers", None)
+        modules = docstring_files(handlers, source, markup)
+        self._pages[name] = read_page(
+            name, {path: source, **included}, markup, modules, self._cache
+        )
 
     @event_priority(-100)
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:

@@ -1,47 +1,15 @@
 """The source file and line of each rendered heading. Python-Markdown keeps no line numbers."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from draft_stability.files import FileError, read_text
 from draft_stability.sections.markup import plain, scan
 from draft_stability.sections.outline import PIN_START, RECORD_START, Part
 from draft_stability.sections.words import words_of
 
-# Snippets, macros, include-markdown and markdown-include, in that order.
-_INCLUDE = re.compile(
-    r"""8<-+[ \t]+["']([^"'\n]+)"""
-    r"""|\{%-?\s*(?:include[\w-]*|import|from)\s+["']([^"'\n]+)"""
-    r"|\{!\s*([^!\n]{1,300})!"
-)
-_SNIPPET_FENCE = re.compile(r"^[ \t]*-+8<-+[ \t]*$", re.MULTILINE)
 _COMMENT_START = re.compile(rf"<!--\s*(?:{PIN_START}|{RECORD_START})", re.IGNORECASE)
-
-
-def included_files(source: str, folders: Sequence[Path]) -> dict[Path, str]:
-    """The files that a page pulls in, at any depth, with their text."""
-    found: dict[Path, str] = {}
-    pending = [source]
-    while pending:
-        for name in _included_names(pending.pop()):
-            for path in ((folder / name).resolve() for folder in folders):
-                if path not in found:
-                    try:
-                        found[path] = read_text(path)
-                    except FileError:  # not in this folder
-                        continue
-                    pending.append(found[path])
-    return found
-
-
-def _included_names(source: str) -> Iterator[str]:
-    names = ["".join(groups) for groups in _INCLUDE.findall(source)]
-    if "8<" in source:
-        names += (n for block in _SNIPPET_FENCE.split(source)[1::2] for n in block.split("\n"))
-    # A snippet's name may end in a line range or a section name.
-    return (stem for name in names if (stem := name.strip().partition(":")[0]))
 
 
 def place_parts(parts: Sequence[Part], sources: dict[Path, str]) -> None:

@@ -48,7 +48,9 @@ def _collect(app: Sphinx, doctree: nodes.document) -> None:
     name = Path(env.doc2path(env.docname, base=False)).as_posix()
     walker = Walker(Path(app.srcdir).resolve() / name)
     walker.walk(doctree, walker.parts[0])
-    page = build_page(name, walker.path, walker.parts, walker.files.values())
+    # Text from `raw`, `csv-table` and substitutions is not marked with the file that it came from.
+    read = (Path(file).resolve() for file in doctree.settings.record_dependencies.list)
+    page = build_page(name, walker.path, walker.parts, [*walker.files.values(), *read])
     headed = [section for section in page.sections if section.id != TOP_ID]
     for node, section in zip(walker.section_nodes, headed, strict=True):
         node[STAMP] = (env.docname, section.id)

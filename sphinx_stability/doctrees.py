@@ -41,18 +41,18 @@ class Walker:
                 continue
             if isinstance(node, nodes.section):
                 self._enter(node, part.level + 1)
-            elif self._take_instruction(node, self.parts[-1]):
+            elif self._take_instruction(node, part):
                 parent.remove(node)
             elif isinstance(node, nodes.raw):
-                self._add(node, _raw_text(node))
+                self._add(part, node, _raw_text(node))
             elif isinstance(node, _CODE):
-                self.parts[-1].blocks.append(Block(node.astext(), code=True))
+                part.blocks.append(Block(node.astext(), code=True))
             elif isinstance(node, nodes.row):
-                self._add(node.next_node(nodes.paragraph) or node, _text(node))
+                self._add(part, node.next_node(nodes.paragraph) or node, _text(node))
             elif isinstance(node, _SILENT) or _is_heading(node) or _is_local_contents(node):
                 continue
             elif isinstance(node, nodes.TextElement) and not _holds_blocks(node):
-                self._add(node, _text(node))
+                self._add(part, node, _text(node))
             else:
                 self.walk(node, part)
 
@@ -89,12 +89,12 @@ class Walker:
             node[:] = [nodes.Text(rest)]
         return rest != written and not rest.strip()
 
-    def _add(self, node: nodes.Element, text: str) -> None:
+    def _add(self, part: Part, node: nodes.Element, text: str) -> None:
         if text:
             path, line = self._place(node)
-            if not self.parts[-1].blocks and len(self.parts) == 1:
-                self.parts[0].line = line
-            self.parts[-1].blocks.append(Block(text, False, path, line))
+            if not part.blocks and part is self.parts[0]:
+                part.line = line
+            part.blocks.append(Block(text, False, path, line))
 
     def _place(self, node: nodes.Element) -> tuple[Path, int]:
         source, line = get_source_line(node)

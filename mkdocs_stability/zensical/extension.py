@@ -2,6 +2,9 @@
 
 import logging
 import posixpath
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -10,6 +13,8 @@ from urllib.parse import quote
 from markdown import Extension, Markdown
 
 from draft_stability.assessment import assess, standings_with_staleness
+from draft_stability.errors import StabilityError
+from draft_stability.records.comment import is_record_file
 from draft_stability.records.ledger import read_page_ledger
 from draft_stability.render import STYLESHEET
 from draft_stability.render.html import overview_html
@@ -35,19 +40,39 @@ class StabilityExtension(Extension):
         # mkdocstrings renders a page's docstrings with further copies of its extensions.
         if vars(context.page).setdefault("stability_renderer", id(md)) != id(md):
             return
-        project, witness, convert = Project.of(context.config), Witness(), md.convert
-        witness.extendMarkdown(md)
+        with _without_traceback():
+            project, witness, convert = Project.of(context.config), Witness(), md.convert
 
         def convert_and_mark(source: str) -> str:
+            if is_record_file(project.site.docs_dir / context.page.path):
+                log.warning(
+                    "Add %s to `exclude_docs`: it is a record, not a page.", context.page.path
+                )
+                return convert("")
+            # Only now are the extensions that are listed after ours in place.
+            witness.extendMarkdown(md)
             markup = convert(source)
-            page = project.read(context.page.path, source, witness.markup or markup)
+            page = project.read(
+                context.page.path, source, witness.markup or markup, witness.snippets
+            )
             if project.collected is None:
-                return _marked(project, page, markup)
+                with _without_traceback():
+                    return _marked(project, page, markup)
             project.collected[page.name] = page
             return markup
 
         # A postprocessor would also be run on each heading, for the table of contents.
         md.convert = convert_and_mark  # type: ignore[method-assign]
+
+
+@contextmanager
+def _without_traceback() -> Iterator[None]:
+    """Only an exception stops Zensical, which would bury our message under two tracebacks."""
+    try:
+        yield
+    except StabilityError:
+        sys.tracebacklimit = 0
+        raise
 
 
 def _marked(project: Project, page: Page, markup: str) -> str:

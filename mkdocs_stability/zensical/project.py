@@ -1,7 +1,8 @@
 """A Zensical project as the core's `Site`."""
 
 import json
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,8 +17,14 @@ from draft_stability.records.comment import is_record_file
 from draft_stability.sampling.sources import SourceLibrary
 from draft_stability.sections.markup import FRONT_MATTER
 from draft_stability.sections.model import Page
-from draft_stability.site import Site
-from mkdocs_stability.pages import include_folders, read_page
+from draft_stability.site import RECORD_FOLDER, Site
+from mkdocs_stability.includes import (
+    docstring_files,
+    include_folders,
+    included_files,
+    seek_snippets_from_the_root,
+)
+from mkdocs_stability.pages import read_page
 
 EXTENSION = "draft_stability"
 _CONFIG_NAMES = ("zensical.toml", "mkdocs.yml", "mkdocs.yaml")
@@ -34,14 +41,27 @@ class Project:
         options = read_options(config["mdx_configs"].get(EXTENSION) or {}, config_file)
         self.config = config
         self.site = Site(config_file, (root / config["docs_dir"]).resolve(), options, {})
+        self._refuse_to_publish_records()
         self.library = SourceLibrary(self.site)
         self.collected: dict[str, Page] | None = None
         """Set while every page is being read, and none is to be marked."""
         macros = config["mdx_configs"].get("zensical.extensions.macros") or {}
-        more = filter(None, [macros.get("include_dir")])
-        self._folders = include_folders(
-            self.site.docs_dir, config_file, config["mdx_configs"], *more
-        )
+        self._folders = include_folders(self.site.docs_dir, config_file, macros.get("include_dir"))
+
+    def _refuse_to_publish_records(self) -> None:
+        """An extension cannot take a file out of the site, as the plugin does."""
+        if "!" not in (self.config.get("exclude_docs") or ""):
+            return
+        from mkdocs_stability.zensical.published import exclusions
+
+        excluded = exclusions(self.config)
+        for path in self.site.record_dir.rglob("*"):
+            if path.is_file() and not excluded.match_file(path.relative_to(self.site.docs_dir)):
+                raise FileError(
+                    self.site.config_file,
+                    "`exclude_docs` would publish records and drafts. "
+                    f"Add `/{RECORD_FOLDER}/**` as its last line.",
+                )
 
     @classmethod
     def of(cls, config: Mapping[str, Any], config_file: Path | None = None) -> "Project":
@@ -50,10 +70,16 @@ class Project:
             cls._latest = cls(config, config_file)
         return cls._latest
 
-    def read(self, name: str, source: str, markup: str) -> Page:
+    def read(self, name: str, source: str, markup: str, snippets: Iterable[Path]) -> Page:
         path = self.site.docs_dir / name
         on_disk = read_text(path) if path.is_file() else source
-        return read_page(name, path, on_disk, markup, self._folders, Cache(self.site.cache_dir))
+        sources = {
+            path: on_disk,
+            **included_files(on_disk, [path.parent, *self._folders], snippets),
+        }
+        handlers = getattr(sys.modules.get("zensical.compat.mkdocstrings"), "HANDLERS", None)
+        modules = docstring_files(handlers, on_disk, markup)
+        return read_page(name, sources, markup, modules, Cache(self.site.cache_dir))
 
     def url_of(self, name: str) -> str:
         folder, _, stem = f"/{name}".removesuffix(".md").rpartition("/")
@@ -65,20 +91,23 @@ class Project:
     def whole_site(self) -> Site:
         from zensical.markdown.render import render
 
+        from mkdocs_stability.zensical.published import is_draft_post, page_names
+
         docs_dir = self.site.docs_dir
         pages = self.collected = {}
         try:
-            for path in sorted(docs_dir.rglob("*.md")):
-                name = path.relative_to(docs_dir).as_posix()
-                if "/." not in f"/{name}" and not is_record_file(path):
-                    body, metadata = _split_front_matter(path)
-                    render(body, name, self.url_of(name), metadata)
+            for name in page_names(self.config, docs_dir):
+                body, metadata = _split_front_matter(docs_dir / name)
+                if not (
+                    is_record_file(docs_dir / name) or is_draft_post(self.config, name, metadata)
+                ):
+                    render(body, name, self.url_of(name), json.dumps(metadata, default=str))
         finally:
             self.collected = None
         return replace(self.site, pages=pages)
 
 
-def _split_front_matter(path: Path) -> tuple[str, str]:
+def _split_front_matter(path: Path) -> tuple[str, dict[str, Any]]:
     source = read_text(path)
     front = FRONT_MATTER.match(source)
     try:
@@ -86,21 +115,25 @@ def _split_front_matter(path: Path) -> tuple[str, str]:
     except StabilityError as error:
         raise FileError(path, f"in the front matter, {error}") from None
     if front and isinstance(data, dict):
-        return source[front.end() :], json.dumps(data, default=str)
-    return source, "{}"
+        return source[front.end() :], data
+    return source, {}
 
 
 def load_site(config_file: Path) -> Site:
     """The command line's way in: Zensical's own config and renderer, with no build."""
     try:
+        from zensical.compat import mkdocstrings
         from zensical.config import parse_config
     except ImportError:
         raise FileError(config_file, "reading it needs Zensical to be installed.") from None
+    # It would keep the modules of the last site that was read.
+    mkdocstrings.reset()
     try:
         with working_in(config_file.parent):
             config = parse_config(str(config_file))
             if EXTENSION not in config["markdown_extensions"]:
                 raise NotEnabled(config_file, f"add `{EXTENSION}` to `markdown_extensions`.")
+            seek_snippets_from_the_root(config["mdx_configs"], config_file)
             return Project.of(config, config_file).whole_site()
     except StabilityError:
         raise

@@ -12,7 +12,8 @@ def test_unreadable_records_pins_and_rules_fail_every_strict_build(either_projec
     site.configure(rules=[{"match": "leagl/**", "owner": "human"}])
     before = site.stored()
     for flags in ((), ("-q",)):
-        result = site.build(*flags)
+        # Before 8.1, Sphinx stops at its first warning.
+        result = site.build(*flags, *["--keep-going"] * (site.host != "mkdocs"))
         assert result.code != 0
         assert "Traceback" not in result.output
         for place, cause in [

@@ -1,0 +1,70 @@
+"""The files that a page's text comes from. Git evidence of an edit is tied to its file."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from draft_stability.files import FileError, read_text
+from draft_stability.site import work_tree_of
+
+# Macros and include-markdown, then markdown-include. `Witness` sees which snippets are read.
+_INCLUDE = re.compile(
+    r"""\{%[-+]?\s*(?:include[\w-]*|extends|import|from)\s+["']([^"'\n]+)"""
+    r"|\{!\s*([^!\n]{1,300})!"
+)
+_OBJECT = re.compile(r"""\bid="([\w.]+)"|::: ?([\w.]+)""")
+
+
+def include_folders(docs_dir: Path, config_file: Path, macros_dir: str | None) -> list[Path]:
+    return [
+        docs_dir,
+        config_file.parent,
+        *([config_file.parent / macros_dir] if macros_dir else []),
+    ]
+
+
+def included_files(
+    source: str, folders: Sequence[Path], snippets: Iterable[Path]
+) -> dict[Path, str]:
+    """The files that a page pulls in, at any depth, with their text."""
+    found: dict[Path, str] = {}
+    pending = [*_named_in(source, folders), *snippets]
+    for path in pending:
+        if path not in found:
+            with suppress(FileError):  # not in this folder
+                found[path] = read_text(path)
+                pending += _named_in(found[path], [path.parent, *folders])
+    return found
+
+
+def _named_in(source: str, folders: Sequence[Path]) -> Iterator[Path]:
+    for groups in _INCLUDE.findall(source):
+        yield from ((folder / "".join(groups).strip()).resolve() for folder in folders)
+
+
+def docstring_files(handlers: Any, source: str, markup: str) -> set[Path]:
+    """The modules behind the objects that mkdocstrings, with these handlers, put on a page."""
+    if handlers is None or "doc-object" not in markup:
+        return set()
+    names = {"".join(groups) for groups in _OBJECT.findall(source + markup)}
+    found = set()
+    for handler in handlers.seen_handlers:
+        # The public `collect` would load unknown names, and reset how docstrings are parsed.
+        loaded = getattr(handler, "_modules_collection", {})
+        for name in names:
+            # Most ids name no object, and Griffe has errors of its own for aliases.
+            with suppress(Exception):
+                found.add(loaded[name].docstring.parent.filepath)
+    return {path.resolve() for path in found if isinstance(path, Path)}
+
+
+def seek_snippets_from_the_root(extension_configs: dict[str, Any], config_file: Path) -> None:
+    """Snippets are sought from where the host is run, and the command line cannot know where."""
+    root = work_tree_of(config_file.parent)
+    if root and root != config_file.parent:
+        settings = extension_configs.setdefault("pymdownx.snippets", {})
+        bases = settings.get("base_path", ".")
+        bases = bases if isinstance(bases, list) else [bases]
+        settings["base_path"] = [*bases, *(str(root / b) for b in bases if isinstance(b, str))]

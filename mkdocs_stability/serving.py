@@ -1,0 +1,23 @@
+"""Keeping `mkdocs serve` from rebuilding because a build wrote to the cache."""
+
+from pathlib import Path
+from typing import Any
+
+from draft_stability.site import CACHE_FOLDER
+
+
+def ignore_the_cache(observer: Any) -> None:
+    """MkDocs cannot leave a folder out of a watched one, as under `watch: [.]`."""
+    schedule = observer.schedule
+
+    def schedule_filtered(handler: Any, *arguments: Any, **options: Any) -> Any:
+        dispatch = handler.dispatch
+
+        def dispatch_filtered(event: Any) -> None:
+            if CACHE_FOLDER not in Path(event.src_path).parts:
+                dispatch(event)
+
+        handler.dispatch = dispatch_filtered
+        return schedule(handler, *arguments, **options)
+
+    observer.schedule = schedule_filtered
