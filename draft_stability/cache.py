@@ -7,16 +7,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from draft_stability.files import FileError, digest, read_text, write_text
+from draft_stability.files import DiskFull, FileError, digest, read_text, write_text
+
+_IGNORE_ALL = "# Made by draft-stability. Safe to delete.\n*\n"
 
 
 class Cache:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-
-    def prepare(self) -> Path:
-        write_text(self.folder / ".gitignore", "# Made by draft-stability. Safe to delete.\n*\n")
-        return self.folder
 
     def get(self, name: str, key: str) -> Any:
         """What was put under this name with this very key, or None."""
@@ -27,16 +25,23 @@ class Cache:
         return json.loads(payload) if seal == digest(key, payload) else None
 
     def put(self, name: str, key: str, value: Any) -> None:
+        """A cache that cannot be written is done without. Only a full disk is an error."""
         payload = json.dumps(value, separators=(",", ":"))
-        write_text(self.prepare() / name, f"{digest(key, payload)}\n{payload}", durable=False)
+        try:
+            write_text(self.folder / ".gitignore", _IGNORE_ALL)
+            write_text(self.folder / name, f"{digest(key, payload)}\n{payload}", durable=False)
+        except DiskFull:
+            raise
+        except FileError:
+            return
 
     def derived(self, kind: str, subject: Path, key: str, work: Callable[[], Any]) -> Any:
         """The plain data that `work` gives. The key must cover all that it depends on."""
         name, key = f"{kind}/{digest(str(subject))}", _code_stamp() + key
         if (value := self.get(name, key)) is None:
             value = work()
-            # A read-only checkout still builds, and YAML has values that JSON lacks.
-            with suppress(FileError, TypeError):
+            # This can be worked out again, and YAML has values that JSON lacks.
+            with suppress(DiskFull, TypeError):
                 self.put(name, key, value)
         return value
 

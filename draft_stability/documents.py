@@ -14,6 +14,8 @@ from draft_stability.files import FileError
 from draft_stability.limits import MAX_NESTING, MAX_YAML_NODES_FROM_ALIASES
 
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
+# Long text counts as many values, or a few aliases to it could fill the memory.
+_CHARACTERS_PER_VALUE = 100
 _TOO_DEEP = f"the data is nested deeper than the limit of {MAX_NESTING} levels."
 
 
@@ -52,39 +54,52 @@ def parse_yaml(text: str) -> Any:
 def _enforce_limits(text: str) -> None:
     """Walk the events first: composing deep or self-multiplying YAML can end the process."""
     opened: list[tuple[str | None, int]] = []
-    sizes: dict[str | None, int] = {}
+    deepest = [0]
+    anchored: dict[str | None, tuple[int, int]] = {}
     nodes = from_aliases = 0
     for event in yaml.parse(text, _Loader):
-        nodes += 1
+        size, depth = 1, 0
         if isinstance(event, yaml.ScalarEvent):
-            sizes[event.anchor] = 1
+            size += len(event.value) // _CHARACTERS_PER_VALUE
+            anchored[event.anchor] = size, 0
         elif isinstance(event, yaml.CollectionStartEvent):
             opened.append((event.anchor, nodes))
-            if len(opened) > MAX_NESTING:
-                raise DocumentError(_TOO_DEEP)
+            deepest.append(0)
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, start = opened.pop()
-            sizes[anchor] = nodes - start
+            size, depth = 0, deepest.pop() + 1
+            anchored[anchor] = nodes - start, depth
         elif isinstance(event, yaml.AliasEvent):
             if any(anchor == event.anchor for anchor, _ in opened):
                 raise DocumentError("a YAML alias refers to itself.")
-            nodes += sizes.get(event.anchor, 0)
-            from_aliases += sizes.get(event.anchor, 0)
+            size, depth = anchored.get(event.anchor, (0, 0))
+            from_aliases += size
             if from_aliases > MAX_YAML_NODES_FROM_ALIASES:
                 raise DocumentError(
                     f"YAML aliases expand past the limit of {MAX_YAML_NODES_FROM_ALIASES} values."
                 )
+        nodes += size
+        if depth > deepest[-1]:
+            deepest[-1] = depth
+        if len(opened) + depth > MAX_NESTING:
+            raise DocumentError(_TOO_DEEP)
 
 
 def parse_json(text: str) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        data = json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise DocumentError(f"not valid JSON: {error.msg}.", error.lineno) from None
     except ValueError as error:
         raise DocumentError(f"not valid JSON: {error}.") from None
     except RecursionError:
         raise DocumentError(_TOO_DEEP) from None
+    level = [data]
+    for _ in range(MAX_NESTING + 1):
+        if not (level := [item for item in level if isinstance(item, (dict, list))]):
+            return data
+        level = [v for item in level for v in (item.values() if isinstance(item, dict) else item)]
+    raise DocumentError(_TOO_DEEP)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -1,11 +1,14 @@
 """Reading and writing files, with failures turned into messages."""
 
+import errno
 import hashlib
 import os
 from pathlib import Path
 
 from draft_stability.errors import StabilityError
 from draft_stability.limits import MAX_FILE_BYTES
+
+PARTIAL_SUFFIX = ".partial"
 
 
 class FileError(StabilityError):
@@ -14,6 +17,10 @@ class FileError(StabilityError):
     def __init__(self, path: Path, cause: str, line: int | None = None) -> None:
         super().__init__(f"{shown(path)}{f':{line}' if line else ''}: {cause}")
         self.path, self.cause, self.line = path, cause, line
+
+
+class DiskFull(FileError):
+    pass
 
 
 def shown(path: Path) -> str:
@@ -41,7 +48,7 @@ def write_text(path: Path, text: str, durable: bool = True) -> None:
     content = text.encode(errors="replace")
     if len(content) > MAX_FILE_BYTES:
         raise FileError(path, f"the file would pass the limit of {MAX_FILE_BYTES >> 20} MiB.")
-    partial = path.parent / f".{os.urandom(8).hex()}.partial"
+    partial = path.parent / f".{os.urandom(8).hex()}{PARTIAL_SUFFIX}"
     try:
         # An untouched file keeps `mkdocs serve` from rebuilding.
         if path.is_file() and path.read_bytes() == content:
@@ -57,7 +64,8 @@ def write_text(path: Path, text: str, durable: bool = True) -> None:
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        raise FileError(path, f"cannot write the file: {error.strerror}.") from None
+        kind = DiskFull if error.errno in (errno.ENOSPC, errno.EDQUOT) else FileError
+        raise kind(path, f"cannot write the file: {error.strerror}.") from None
 
 
 def digest(*parts: str) -> str:

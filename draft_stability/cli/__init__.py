@@ -1,6 +1,7 @@
 """The `draft-stability` command. Exit 0 is clean, 1 is findings, 2 is a job not done."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -47,6 +48,9 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # As stderr does, so that a console that lacks a character still gets the report.
+        sys.stdout.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
     if words and words[0].startswith("-") and any(word.startswith("--fixture") for word in words):
         words.insert(0, "score")

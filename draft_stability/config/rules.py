@@ -1,5 +1,6 @@
 """The keys that a rule sets for pages, and that a pin sets for one section."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -38,14 +39,15 @@ class Rule:
     keys: Keys
 
     def covers(self, page_name: str) -> bool:
-        return _matcher(self.match).match(page_name)
+        return _matcher(self.match).match(unicodedata.normalize("NFC", page_name))
 
 
 @cache
 def _matcher(pattern: str) -> "WcMatcher[str]":
     from wcmatch import glob  # not loaded by sites without rules
 
-    pattern = pattern.removeprefix("./").strip("/")
+    # macOS may store the accents of a file name apart from their letters.
+    pattern = unicodedata.normalize("NFC", pattern).removeprefix("./").strip("/")
     return glob.compile([pattern, f"{pattern}/**"], flags=glob.GLOBSTAR | glob.DOTGLOB)
 
 

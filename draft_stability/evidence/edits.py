@@ -15,6 +15,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.fuzz import partial_ratio_alignment
 
 from draft_stability.evidence.model import Edit, Match
+from draft_stability.evidence.shortlist import LENGTH, Shortlist
 from draft_stability.evidence.terms import EDITED_LIKENESS, Terms, terms_of
 from draft_stability.sections.model import Page, Section, SectionKey
 from draft_stability.sections.prose import HEADING, Prose
@@ -26,6 +27,9 @@ MIN_WORDS_TO_VARY = 8
 SHORT_SENTENCE = 4
 MIN_WORDS_ON_SAME_PAGE = 3
 MIN_WORDS_ON_OTHER_PAGE = 7
+# A section of more terms than this is searched only in the stretches that look likely.
+_LONG_SECTION = 2000
+_STRETCH = 50
 
 
 class _Text:
@@ -37,27 +41,55 @@ class _Text:
         self.sentences = list(map(terms_of, texts))
         self.starts = [0, *accumulate(map(len, self.sentences))]
         self.terms = tuple(chain(*self.sentences))
+        self._start_of = dict(zip(self.sentences[::-1], self.starts[-2::-1], strict=True))
 
     def seek(self, edit: Edit) -> tuple[int, int] | None:
         """The span of terms that the edited sentence has become."""
         size = len(edit.terms)
-        if edit.rival < 1 and edit.terms in self.sentences:
-            start = self.starts[self.sentences.index(edit.terms)]
+        if edit.rival < 1 and (start := self._start_of.get(edit.terms)) is not None:
             return start, start + size
         if edit.rival < 1 and size > SHORT_SENTENCE:
             varies = NEW_LIKENESS if size >= MIN_WORDS_TO_VARY else 1.0
             least = max(EDITED_LIKENESS if edit.undo else varies, edit.rival + 0.001)
-            span = window_like(edit.terms, self.terms, least)
+            span = self._window_like(edit.terms, least)
             return span if span and not self._has_old_sentence(edit) else None
         before, after = edit.context
-        span = window_like(before + edit.terms + after, self.terms, 1.0) if before + after else None
+        span = self._window_like(before + edit.terms + after, 1.0) if before + after else None
         return span and (span[0] + len(before), span[1] - len(after))
 
     def _has_old_sentence(self, edit: Edit) -> bool:
         """If so, what looks like the edit is another sentence, which a person has added."""
         old = reduce(lambda terms, step: step.applied_to(terms), reversed(edit.undo), edit.terms)
-        likeness = likeness_within(old, self.terms) if edit.undo else 0
-        return likeness >= likeness_within(edit.terms, self.terms)
+        likeness = self._likeness(old) if edit.undo else 0
+        return likeness >= self._likeness(edit.terms)
+
+    def _likeness(self, terms: Terms) -> float:
+        return max((likeness_within(terms, text) for _, text in self._near(terms)), default=0.0)
+
+    def _window_like(self, terms: Terms, least: float) -> tuple[int, int] | None:
+        """The span that is most like the terms, if it is like enough."""
+        best, span = 0.0, None
+        for start, text in self._near(terms):
+            padded = _padded(text, terms)
+            found = partial_ratio_alignment(terms, padded, score_cutoff=100 * least - 1e-6)
+            if found and found.dest_start < len(text) and found.score > best:
+                best = found.score
+                span = start + found.dest_start, start + min(found.dest_end, len(text))
+        return span
+
+    def _near(self, terms: Terms) -> Iterator[tuple[int, Terms]]:
+        """The stretches that could hold the terms, each with its position."""
+        if len(self.terms) <= _LONG_SECTION:
+            yield 0, self.terms
+            return
+        for number in self._stretches.likeliest(terms):
+            start = max(0, number * _STRETCH - len(terms))
+            yield start, self.terms[start : (number + 1) * _STRETCH + len(terms)]
+
+    @cached_property
+    def _stretches(self) -> Shortlist:
+        starts = range(0, len(self.terms), _STRETCH)
+        return Shortlist(self.terms[start : start + _STRETCH] for start in starts)
 
     def held_by(self, start: int, end: int) -> list[int]:
         """The sentences that make up a span, leaving out neighbours that it only grazes."""
@@ -85,14 +117,6 @@ class _Text:
         return Match(edit.origin, numbers, numbers, tuple(swaps))
 
 
-def window_like(terms: Terms, text: Terms, least: float) -> tuple[int, int] | None:
-    """The span of the text that is most like the terms, if it is like enough."""
-    found = partial_ratio_alignment(terms, _padded(text, terms), score_cutoff=100 * least - 1e-6)
-    if not found or found.dest_start >= len(text):
-        return None
-    return found.dest_start, min(found.dest_end, len(text))
-
-
 def likeness_within(terms: Terms, text: Terms) -> float:
     found = partial_ratio_alignment(terms, _padded(text, terms))
     return found.score / 100 if found else 0.0
@@ -115,26 +139,27 @@ class _Finder:
     def __init__(self, pages: Iterable[Page], targets: Sequence[Prose]) -> None:
         self._guarded = {target.section.key: target for target in targets}
         self._sections: dict[SectionKey, Section] = {}
-        self._by_file: dict[Path, list[Section]] = defaultdict(list)
+        self._pages_of: dict[Path, set[str]] = defaultdict(set)
         self._by_heading: dict[tuple[Path, str], list[Section]] = defaultdict(list)
         for page in pages:
             self._sections.update((section.key, section) for section in page.sections)
             for path in (page.path.resolve(), *page.includes):
-                self._by_file[path] += page.sections
+                self._pages_of[path].add(page.name)
                 for section in page.sections:
                     self._by_heading[path, slug(section.title)].append(section)
         self._text = cache(lambda key: _Text(self._guarded.get(key) or Prose(self._sections[key])))
+        self._twins = cache(self._index_twins)
 
     def find(self, edits: Iterable[Edit]) -> dict[SectionKey, list[Match]]:
         found = defaultdict(list)
-        for edit in edits:
+        for edit in dict.fromkeys(edits):
             for text, held in self._places(edit):
                 if text.key in self._guarded and (match := text.match(edit, held)):
                     found[text.key].append(match)
         return found
 
     def _places(self, edit: Edit) -> Iterator[tuple[_Text, list[int]]]:
-        homes = [s for path in edit.paths for s in self._by_heading.get((path, edit.heading), ())]
+        homes = [section for path in edit.paths for section in self._homes(path, edit)]
         elsewhere = self._exact.get(edit.terms, ())
         if not elsewhere and not any(section.key in self._guarded for section in homes):
             return
@@ -143,12 +168,30 @@ class _Finder:
         yield from at_home
         if at_home or not elsewhere or not edit.novel:
             return
-        own_pages = {s.page for path in edit.paths for s in self._by_file.get(path, ())}
         words = sum(map(weight, edit.terms))
         for text, number in elsewhere:
-            near = text.key[0] in own_pages
+            near = any(text.key[0] in self._pages_of.get(path, ()) for path in edit.paths)
             if words >= (MIN_WORDS_ON_SAME_PAGE if near else MIN_WORDS_ON_OTHER_PAGE):
                 yield text, [number]
+
+    def _homes(self, path: Path, edit: Edit) -> list[Section]:
+        """The file's sections with the edit's heading or, of very many, the likely ones."""
+        twins = self._by_heading.get((path, edit.heading), [])
+        if len(twins) <= LENGTH:
+            return twins
+        shortlist, holders = self._twins(path, edit.heading)
+        # Only its neighbours tell a sentence from others with the same words.
+        sought = edit.terms if edit.rival < 1 else edit.context[0] + edit.terms + edit.context[1]
+        likely = {*shortlist.likeliest(sought), *holders.get(edit.terms, ())[:LENGTH]}
+        return [twins[number] for number in sorted(likely)]
+
+    def _index_twins(self, path: Path, heading: str) -> tuple[Shortlist, dict[Terms, list[int]]]:
+        texts = [self._text(section.key) for section in self._by_heading[path, heading]]
+        holders = defaultdict(list)
+        for number, text in enumerate(texts):
+            for terms in text.sentences:
+                holders[terms].append(number)
+        return Shortlist(text.terms for text in texts), holders
 
     @cached_property
     def _exact(self) -> dict[Terms, list[tuple[_Text, int]]]:

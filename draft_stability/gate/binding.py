@@ -1,6 +1,7 @@
 """Which sentences bind: those that state a limit, a guarantee or a default."""
 
 import re
+import unicodedata
 
 _CUES = (
     # A quantity, in any language. Digits inside a name, such as `utf8`, are none.
@@ -20,10 +21,10 @@ _CUES = (
     r"\b(?:default(?:s|ed)?|unless|if (?:omitted|unset|not set)|out of the box)\b",
     # The same in Chinese and Japanese.
     r"必须|必須|不得|最多|最少|至少|最大|最小|上限|下限|默认|預設|保证|保證|始终|永不|限制"
-    r"|既定|デフォルト|保証|制限|常に|必ず|なければな|[二三四五六七八九十百千]+[次回秒天日]",
+    r"|既定|デフォルト|保証|制限|常に|必ず|なければな|[二三四五六七八九十百千][次回秒天日]",
 )
 _BINDING = "(?i)" + "|".join(_CUES)
 
 
 def is_binding(sentence: str) -> bool:
-    return re.search(_BINDING, sentence) is not None
+    return re.search(_BINDING, unicodedata.normalize("NFC", sentence)) is not None

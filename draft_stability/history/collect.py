@@ -106,10 +106,15 @@ def _found(change: Change, origin: Origin) -> _Found:
     else:
         rival = float(sentence.terms in chain(before, after))
         runs = tuple(grams(context[0] + sentence.terms + context[1]))
-    heading = slug(plain(paragraph.heading))
+    heading = _slug_of(paragraph.heading)
     path = Path(sentence.revision.path)
     edit = Edit(sentence.terms, change.undo, origin, (path,), heading, context, rival, novel=True)
     return _Found(edit, sentence.text, paragraph.line, paragraph.is_heading, runs)
+
+
+@lru_cache(maxsize=1)
+def _slug_of(heading: str) -> str:
+    return slug(plain(heading))
 
 
 def _terms(sentences: Iterable[Terms]) -> Terms:

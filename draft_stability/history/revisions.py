@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -59,13 +60,12 @@ class Revision:
         own = sentence.paragraph
         paragraphs = self._by_heading[own.heading]
         at = bisect_left(paragraphs, own.line, key=attrgetter("line"))
-        above, below = (
-            [terms for paragraph in side for terms, _, _ in _sentences(paragraph.text)]
-            for side in (paragraphs[max(0, at - _REACH) : at], paragraphs[at + 1 : at + 1 + _REACH])
-        )
-        beside = [terms for terms, _, _ in _sentences(own.text)]
-        index = sentence.index_in_paragraph
-        return above + beside[max(0, index - _REACH) : index], beside[index + 1 :][:_REACH] + below
+        index, beside = sentence.index_in_paragraph, _sentences(own.text)
+        above = [_sentences(p.text)[-_REACH:] for p in paragraphs[max(0, at - _REACH) : at]]
+        below = [_sentences(p.text)[:_REACH] for p in paragraphs[at + 1 : at + 1 + _REACH]]
+        above.append(beside[max(0, index - _REACH) : index])
+        below.insert(0, beside[index + 1 : index + 1 + _REACH])
+        return [found[0] for found in chain(*above)], [found[0] for found in chain(*below)]
 
     def text_after(self, paragraph: Paragraph) -> str:
         at = bisect_right(self.paragraphs, paragraph.line, key=attrgetter("line"))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from draft_stability.evidence.model import Edit, Undo
@@ -10,6 +11,7 @@ from draft_stability.history.patches import Patch
 from draft_stability.sections.words import Gram, grams
 
 _CONTEXT = 3
+_LONGEST_RUN = 8
 _Step = tuple[str, Terms, Undo]
 """A commit, its sentence, and one changed word of that."""
 
@@ -29,7 +31,7 @@ class Timeline:
         self._first_by_person: dict[Gram, int] = {}
         self._renames: dict[Path, set[Path]] = defaultdict(set)
         self._put_back: set[_Step] = set()
-        self._watched: dict[str, list[tuple[_Step, str, str]]] = defaultdict(list)
+        self._watched: dict[str, list[tuple[_Step, Terms, Terms]]] = defaultdict(list)
         pending = defaultdict(list)
         for commit, edit in edits:
             pending[commit].append(edit)
@@ -49,18 +51,20 @@ class Timeline:
     def _watch(self, patch: Patch, words: Sequence[str], made: Iterable[Edit]) -> None:
         """End each edit that this patch undoes. Whoever makes it again does so as their own."""
         if watched := self._watched.get(patch.path):
-            added = _phrase(words)
-            for item in [item for item in watched if item[1] in added and item[2] not in added]:
-                if item[2] in _phrase(patch.words("-")):
-                    self._put_back.add(item[0])
-                    watched.remove(item)
-                    # An agent that undoes an agent's edit has only restored the old words.
-                    self._put_back.update(
-                        (patch.commit, edit.terms, step)
-                        for edit in made
-                        for step in edit.undo
-                        if _phrases(edit.terms, step) == (item[2], item[1])
-                    )
+            added = _Runs(words)
+            back = [item for item in watched if item[1] in added and item[2] not in added]
+            removed = _Runs(patch.words("-") if back else ())
+            if undone := {item for item in back if item[2] in removed}:
+                watched[:] = [item for item in watched if item not in undone]
+                self._put_back.update(step for step, _, _ in undone)
+                # An agent that undoes an agent's edit has only restored the old words.
+                reversals = {(new, old) for _, old, new in undone}
+                self._put_back.update(
+                    (patch.commit, edit.terms, step)
+                    for edit in made
+                    for step in edit.undo
+                    if _phrases(edit.terms, step) in reversals
+                )
         for edit in made:
             for step in edit.undo:
                 item = (patch.commit, edit.terms, step), *_phrases(edit.terms, step)
@@ -82,12 +86,21 @@ class Timeline:
         return tuple(names)
 
 
-def _phrase(words: Iterable[str]) -> str:
-    return f" {' '.join(words)} "
+class _Runs:
+    """Whether some words hold a phrase, without a pass over them for each one."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self._vocabulary = set(words)
+        self._of_size = cache(lambda size: set(grams(words, size)))
+
+    def __contains__(self, phrase: Terms) -> bool:
+        size = min(len(phrase), _LONGEST_RUN)
+        has_words = self._vocabulary.issuperset(phrase)
+        return size > 0 and has_words and self._of_size(size).issuperset(grams(phrase, size))
 
 
-def _phrases(terms: Terms, step: Undo) -> tuple[str, str]:
+def _phrases(terms: Terms, step: Undo) -> tuple[Terms, Terms]:
     """A changed word among its neighbours, as it was and as it became."""
     left = terms[max(0, step.start - _CONTEXT) : step.start]
     right = terms[step.end : step.end + _CONTEXT]
-    return _phrase(left + step.words + right), _phrase(left + terms[step.start : step.end] + right)
+    return left + step.words + right, left + terms[step.start : step.end] + right

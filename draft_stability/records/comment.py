@@ -19,7 +19,7 @@ _ROW = re.compile(
     r"(?P<verdict>HUMAN|MODEL-OUTLINE|MODEL-DRAFT|UNMEASURED)(?:[\s/].*)?",
     re.IGNORECASE,
 )
-_START = re.compile(rf"\s*{RECORD_START}", re.IGNORECASE)
+_START = re.compile(rf"\A\s*{RECORD_START}", re.IGNORECASE)
 _HEADER = re.compile(r"\w+\s*:[^=]*")
 _MEANT_AS_ROW = re.compile(r"(?i:verdict)|\b(?:HUMAN|MODEL-OUTLINE|MODEL-DRAFT)\b")
 _CONFLICT_LINE = re.compile(r"^[<=>|]{7}.*", re.MULTILINE)
@@ -84,8 +84,10 @@ def record_files(docs_dir: Path) -> list[Path]:
 def comments_in_file(path: Path) -> Iterator[Comment]:
     text = read_text(path)
     refuse_conflict(path, text)
+    line, at = 1, 0
     for found in _COMMENT.finditer(text):
-        line = text.count("\n", 0, found.start()) + 1
+        line += text.count("\n", at, found.start())
+        at = found.start()
         if not found[2]:
             raise FileError(path, "the comment record has no closing '-->'.", line)
         yield Comment(found[1], path, line)

@@ -1,13 +1,15 @@
 """Changing records: one writer at a time, and never over a file that cannot be read."""
 
+import os
+import sys
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
-from filelock import FileLock
-
-from draft_stability.cache import Cache
 from draft_stability.errors import StabilityError
+from draft_stability.files import PARTIAL_SUFFIX, digest
 from draft_stability.records.follow import fingerprint
 from draft_stability.records.ledger import Filed, read_ledger
 from draft_stability.records.model import Draft, Entry, Record
@@ -26,6 +28,8 @@ class Editor:
         self._changed: dict[str, dict[str, Entry]] = {}
         self._drafts: dict[str, dict[str, Draft]] = {}
         self._refiled: set[str] = set()
+        self._gaining: set[str] = set()
+        self._leaving: dict[str, dict[str, Entry]] = defaultdict(dict)
 
     def entry(self, section: Section) -> Entry:
         self.refile(section.page)
@@ -57,6 +61,9 @@ class Editor:
             if filed and (filed.page, filed.id) != section.key:
                 del self._entries(filed.page)[filed.id]
                 self._entries(page)[section.id] = _stamped(filed.entry, section)
+                if filed.page != page:
+                    self._gaining.add(page)
+                    self._leaving[filed.page][filed.id] = filed.entry
                 if not self._entries(filed.page) and filed.page not in self.site.pages:
                     self.keep_drafts(page, self._store.drafts.get(filed.page, ()))
 
@@ -70,6 +77,11 @@ class Editor:
         for page, drafts in self._drafts.items():
             if drafts:
                 self._store.write_drafts(page, drafts.values())
+        # Two pages may swap sections, so each takes what it gains before any gives one up.
+        for page in sorted(self._gaining):
+            record = self._record(page)
+            sections = {**self._leaving[page], **record.sections}
+            self._store.write_record(page, replace(record, sections=sections))
         for page in sorted(self._changed, key=lambda name: name not in self._refiled):
             if self._changed[page]:
                 self._store.write_record(page, self._record(page))
@@ -94,7 +106,31 @@ def _stamped(entry: Entry, section: Section) -> Entry:
 @contextmanager
 def editing(site: Site) -> Iterator[Editor]:
     """Read the records under a lock, and write them back if the block ends without an error."""
-    with FileLock(Cache(site.cache_dir).prepare() / "records.lock"):
+    with _locked(site.docs_dir):
         editor = Editor(site)
         yield editor
         editor.save()
+        # Every writer holds the lock, so these are from one that was killed.
+        for leftover in site.record_dir.rglob(f".*{PARTIAL_SUFFIX}"):
+            leftover.unlink()
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """No lock file lies in the project, where it could be committed, or deleted while held."""
+    if sys.platform == "win32":  # which cannot lock a folder
+        from tempfile import gettempdir
+
+        from filelock import FileLock
+
+        with FileLock(Path(gettempdir()) / f"draft-stability-{digest(str(folder))}.lock"):
+            yield
+    else:
+        import fcntl
+
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(descriptor)

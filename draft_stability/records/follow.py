@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import groupby
 from typing import TypeVar
 from zlib import crc32
 
@@ -20,6 +20,8 @@ _HASH_DIGITS = 6
 # The share of a text's sketch, or of a page's headings, that must be found again.
 _SAME_TEXT = 0.5
 _SAME_OUTLINE = 0.6
+# Words that more sections than this share are boilerplate, and point to none of them.
+_MOST_HOLDERS = 50
 
 
 def fingerprint(section: Section) -> str:
@@ -34,14 +36,21 @@ def _hashes(section: Section) -> set[str]:
 
 def renamed_in_place(before: Sequence[str], after: Sequence[str]) -> dict[str, str]:
     """Names that gave way to as many new names between the same neighbours."""
-    changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
-    return {
-        old: new
-        for kind, a, b, c, d in changes
-        if kind == "replace" and b - a == d - c
-        for old, new in zip(before[a:b], after[c:d], strict=True)
-        if old not in after and new not in before
-    }
+    gone, fresh = set(before).difference(after), set(after).difference(before)
+    if not (gone and fresh):
+        return {}
+    from rapidfuzz.distance import Indel  # most builds never get here
+
+    renamed = {}
+    for kept, group in groupby(Indel.opcodes(before, after), lambda step: step.tag == "equal"):
+        steps = list(group)
+        old = before[steps[0].src_start : steps[-1].src_end]
+        new = after[steps[0].dest_start : steps[-1].dest_end]
+        if not kept and len(old) == len(new):
+            renamed.update(
+                {a: b for a, b in zip(old, new, strict=True) if a in gone and b in fresh}
+            )
+    return renamed
 
 
 def follow(site: Site, records: Mapping[str, Record]) -> dict[SectionKey, Section | None]:
@@ -58,9 +67,9 @@ def follow(site: Site, records: Mapping[str, Record]) -> dict[SectionKey, Sectio
     # Every entry gets its turn at a strong clue before any gets a turn at a weaker one.
     for clue in (finder.by_id, finder.by_text, finder.by_title, finder.by_position):
         for page, key in [lost for lost, section in found.items() if section is None]:
-            fits = [fit for fit in clue(page, key, records[page].sections[key]) if fit in free]
-            if fits:
-                found[page, key] = free.pop(fits[0])
+            fits = clue(page, key, records[page].sections[key])
+            if fit := next((fit for fit in fits if fit in free), None):
+                found[page, key] = free.pop(fit)
     return found
 
 
@@ -72,6 +81,9 @@ class _Finder:
         self.records = records
         self.free = free
         self.homes: dict[str, str | None] = {}
+        self._outline = cache(lambda page: frozenset(records[page].outline))
+        self._twins = cache(self._twins_of)
+        self._renamed = cache(self._renamed_on)
 
     def by_id(self, page: str, key: str, entry: Entry) -> Iterator[SectionKey]:
         if home := self._home(page):
@@ -80,7 +92,9 @@ class _Finder:
     def by_text(self, page: str, key: str, entry: Entry) -> Iterator[SectionKey]:
         sketch = entry.fingerprint
         sample = [sketch[at : at + _HASH_DIGITS] for at in range(0, len(sketch), _HASH_DIGITS)]
-        votes = Counter(fit for item in sample for fit in self._by_hash.get(item, ()))
+        holders = [self._by_hash.get(item, set()) for item in sample]
+        candidates = {fit for fits in holders if len(fits) <= _MOST_HOLDERS for fit in fits}
+        votes = {fit: sum(fit in fits for fits in holders) for fit in candidates}
         home = self._home(page)
         ranks = {
             fit: (count, fit[0] == home, self.free[fit].title == entry.title)
@@ -94,22 +108,29 @@ class _Finder:
         yield from _sole_best(ranks)
 
     def by_title(self, page: str, key: str, entry: Entry) -> Iterator[SectionKey]:
-        twins = [fit for fit in self._by_slug.get(slug(entry.title), ()) if self._is_new(fit, page)]
-        yield from (fit for fit in twins if fit[0] == self._home(page))
-        # On a page without a record, nothing shows that the heading was not always there.
-        elsewhere = [fit for fit in twins if fit[0] in self.records]
+        at_home, elsewhere = self._twins(page, slug(entry.title))
+        yield from at_home
         if len(elsewhere) == 1:
             yield elsewhere[0]
 
     def by_position(self, page: str, key: str, entry: Entry) -> Iterator[SectionKey]:
-        if home := self._home(page):
-            now = [section.id for section in self.site.pages[home].sections]
-            if new_id := renamed_in_place(self.records[page].outline, now).get(key):
-                yield home, new_id
+        if (home := self._home(page)) and (new_id := self._renamed(page, home).get(key)):
+            yield home, new_id
+
+    def _twins_of(self, page: str, name: str) -> tuple[Iterator[SectionKey], list[SectionKey]]:
+        """Those at home come as one iterator, so that each entry goes on where the last stopped."""
+        twins = [fit for fit in self._by_slug.get(name, ()) if self._is_new(fit, page)]
+        at_home = [fit for fit in twins if fit[0] == self._home(page)]
+        # On a page without a record, nothing shows that the heading was not always there.
+        return iter(at_home), [fit for fit in twins if fit[0] in self.records]
+
+    def _renamed_on(self, page: str, home: str) -> dict[str, str]:
+        now = [section.id for section in self.site.pages[home].sections]
+        return renamed_in_place(self.records[page].outline, now)
 
     def _is_new(self, fit: SectionKey, old_page: str) -> bool:
-        record = self.records.get(old_page if fit[0] == self._home(old_page) else fit[0])
-        return record is None or fit[1] not in record.outline
+        page = old_page if fit[0] == self._home(old_page) else fit[0]
+        return page not in self.records or fit[1] not in self._outline(page)
 
     def _home(self, page: str) -> str | None:
         """The page's name today, going by its headings."""
@@ -127,8 +148,9 @@ class _Finder:
         return self.homes[page]
 
     @cached_property
-    def _by_hash(self) -> Mapping[str, list[SectionKey]]:
-        return _grouped((item, key) for key, s in self.free.items() for item in _hashes(s))
+    def _by_hash(self) -> Mapping[str, set[SectionKey]]:
+        pairs = ((item, key) for key, section in self.free.items() for item in _hashes(section))
+        return {item: set(keys) for item, keys in _grouped(pairs).items()}
 
     @cached_property
     def _by_slug(self) -> Mapping[str, list[SectionKey]]:

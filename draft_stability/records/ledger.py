@@ -11,8 +11,8 @@ from draft_stability.records import comment
 from draft_stability.records.follow import follow
 from draft_stability.records.model import Entry, Record
 from draft_stability.records.store import Store, read_store
-from draft_stability.sections.lookup import ids_named, titles_of
 from draft_stability.sections.model import Comment, Page, SectionKey
+from draft_stability.sections.names import Names
 from draft_stability.site import Site
 
 
@@ -95,17 +95,16 @@ def _file_comment(site: Site, ledger: Ledger, page: str | None, found: Comment) 
         protects = any(entry.protected for entry in entries)
         ledger.stray_files[found.path] = protects or ledger.stray_files.get(found.path, False)
         return
-    titles = titles_of(site.pages[page])
     stored = ledger.store.records.get(page, Record()).sections
     # An approval alone does not carry the comment's protection to a renamed heading.
-    superseded = {key: kept.title for key, kept in stored.items() if kept.verdict or kept.releases}
+    superseded = Names({key: e.title for key, e in stored.items() if e.verdict or e.releases})
     for entry in entries:
         filed = Filed(entry, page, entry.title, found.path, found.line)
-        fits = ids_named(entry.title, titles)
+        fits = site.pages[page].names.ids_for(entry.title)
         for key in fits:
             # Where rows disagree, their order must not free a section.
             other = ledger.comment_entries.setdefault((page, key), filed).entry
             if other.verdict and entry.verdict and other.verdict.looser_than(entry.verdict):
                 ledger.comment_entries[page, key] = filed
-        if not fits and not ids_named(entry.title, superseded):
+        if not fits and not superseded.ids_for(entry.title):
             ledger.orphans.append(filed)

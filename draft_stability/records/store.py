@@ -25,6 +25,8 @@ from draft_stability.records.validation import validate
 RECORD_SUFFIX = ".yml"
 DRAFTS_SUFFIX = ".drafts.json"
 BASELINE_NAME = "baseline.yml"
+# What macOS and Emacs leave beside a file, under its name.
+_LITTER = ("._", ".#")
 
 
 @dataclass
@@ -68,6 +70,8 @@ def read_store(folder: Path, cache: Cache, page: str | None = None) -> Store:
     store = Store(folder)
     paths = filter(Path.exists, [store.record_path(page)]) if page else folder.rglob("*")
     for path in sorted(paths):
+        if path.name.startswith(_LITTER):
+            continue
         name = path.relative_to(folder).as_posix()
         try:
             if name.endswith(DRAFTS_SUFFIX):

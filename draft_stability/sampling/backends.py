@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from concurrent.futures import TimeoutError as StillRunning
@@ -60,7 +61,7 @@ def guarded(complete: Complete) -> Complete:
             cause = " ".join(redacted(f"{kind}{error}").split())
             raise BackendError(cause[:_LONGEST_CAUSE]) from None
         text = reply.text.encode(errors="replace").decode().replace("\r\n", "\n")
-        return replace(reply, text=redacted(text).strip())
+        return replace(reply, text=unicodedata.normalize("NFC", redacted(text)).strip())
 
     return call
 

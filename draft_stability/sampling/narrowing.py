@@ -51,12 +51,12 @@ class Narrower:
     def narrow(self, files: Mapping[str, str], query: str, budget: int) -> dict[str, str]:
         passages = [item for name, text in files.items() for item in self._indexed(name, text)]
         scores = _scores(passages, set(_terms(query)))
-        chosen = []
+        chosen = set()
         for index in sorted(range(len(passages)), key=lambda at: -scores[at]):
             cost = len(passages[index].text) + len(_GAP)
             if cost <= budget:
                 budget -= cost
-                chosen.append(index)
+                chosen.add(index)
         kept: dict[str, str] = defaultdict(str)
         for index in sorted(chosen):
             file, text, _ = passages[index]

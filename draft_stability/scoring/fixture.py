@@ -1,5 +1,6 @@
 """Fixtures: drafts made elsewhere, as `{"sections": {name: [drafts]}, "sources": {…}}`."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -39,11 +40,12 @@ def read_fixture(path: Path, first: int | None = None) -> list[FixtureSection]:
         raise FileError(path, f"it has no sections: {_SHAPE}")
     if not isinstance(sources, dict) or not all(map(_is_file_map, sources.values())):
         raise FileError(path, '"sources" looks like {"name": {"file": "text"}}.')
+    sources = {_clean(name): files for name, files in sources.items()}
     return [
         FixtureSection(
-            _clean(name),
+            name.encode(errors="replace").decode(),
             _drafts(path, name, drafts, first),
-            {file: _clean(text) for file, text in sources.get(name, {}).items()},
+            {file: _clean(text) for file, text in sources.get(_clean(name), {}).items()},
         )
         for name, drafts in sections.items()
     ]
@@ -72,4 +74,5 @@ def _drafts(path: Path, name: str, drafts: Any, first: int | None) -> tuple[str,
 
 def _clean(text: str) -> str:
     """JSON can spell half a surrogate pair, which no file can hold."""
-    return text.encode(errors="replace").decode().replace("\r\n", "\n")
+    text = text.encode(errors="replace").decode().replace("\r\n", "\n")
+    return unicodedata.normalize("NFC", text.removeprefix("\ufeff"))

@@ -8,7 +8,7 @@ from draft_stability.files import FileError, read_text
 from draft_stability.sections.markup import is_rst, plain, scan
 from draft_stability.sections.model import Page, Section
 from draft_stability.sections.prose import Sentence
-from draft_stability.sections.words import words_of
+from draft_stability.sections.words import Gram, grams, words_of
 
 # Enough of a sentence's opening to tell it from its neighbours, then less if markup got between.
 _OPENINGS = (12, 6, 3)
@@ -18,7 +18,7 @@ class _SourceWords:
     def __init__(self, path: Path) -> None:
         self.words: list[str] = []
         self.lines: list[int] = []
-        self.positions: dict[str, list[int]] = defaultdict(list)
+        self._starts: dict[int, dict[int, list[int]]] = {}
         try:
             source = read_text(path)
         except FileError:  # a page that a plugin generated
@@ -26,17 +26,20 @@ class _SourceWords:
         for block in scan(source, is_rst(path.name)):
             for offset, line in enumerate(plain(block.text).split("\n")):
                 for word in words_of(line):
-                    self.positions[word].append(len(self.words))
                     self.words.append(word)
                     self.lines.append(block.line + offset)
 
-    def line_of(self, words: list[str], first_line: int) -> int | None:
-        starts = self.positions[words[0]]
-        earliest = bisect_left(starts, bisect_left(self.lines, first_line))
-        for index in range(earliest, len(starts)):
-            if self.words[starts[index] : starts[index] + len(words)] == words:
-                return self.lines[starts[index]]
-        return None
+    def line_of(self, words: Gram, first_line: int) -> int | None:
+        starts = self._starts_of_runs(len(words)).get(hash(words), [])
+        index = bisect_left(starts, bisect_left(self.lines, first_line))
+        return self.lines[starts[index]] if index < len(starts) else None
+
+    def _starts_of_runs(self, length: int) -> dict[int, list[int]]:
+        if length not in self._starts:
+            self._starts[length] = defaultdict(list)
+            for start, run in enumerate(grams(self.words, length)):
+                self._starts[length][hash(run)].append(start)
+        return self._starts[length]
 
 
 class Locator:
@@ -54,6 +57,6 @@ class Locator:
             for path, first_line in places:
                 if path not in self._files:
                     self._files[path] = _SourceWords(path)
-                if line := self._files[path].line_of(list(sentence.words[:length]), first_line):
+                if line := self._files[path].line_of(sentence.words[:length], first_line):
                     return path, line
         return places[0][0], places[0][1] or 1

@@ -1,11 +1,13 @@
 """A page as every host reports it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from draft_stability.config.rules import Keys
 from draft_stability.findings import Finding
+from draft_stability.sections.names import Names
 
 TOP_ID = "_top"
 """The id of the text above a page's first heading. No slug starts with an underscore."""
@@ -65,10 +67,19 @@ class Page:
     comment_records: tuple[Comment, ...] = ()
     problems: tuple[Finding, ...] = ()
 
+    @cached_property
+    def names(self) -> Names:
+        return Names({section.id: section.title for section in self.sections})
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {section.id: index for index, section in enumerate(self.sections)}
+
     def below(self, section: Section) -> list[Section]:
         """All subheadings of the section, at any depth."""
-        found: dict[str, Section] = {}
-        for other in self.sections:
-            if other.parent == section.id or other.parent in found:
-                found[other.id] = other
-        return list(found.values())
+        start = end = self.positions[section.id] + 1
+        family = {section.id}
+        while end < len(self.sections) and self.sections[end].parent in family:
+            family.add(self.sections[end].id)
+            end += 1
+        return list(self.sections[start:end])

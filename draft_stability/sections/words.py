@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
+from zlib import crc32
 
 GRAM_SIZE = 5
 Gram = tuple[str, ...]
@@ -30,6 +31,9 @@ _ANY_SCRIPT = (rf"(?:[^\W_{_UNSPACED}]|[{_MARKS}])", f"[{_UNSPACED}%$€£¥≤�
 _SENTENCE_END = re.compile(
     r"(?<!e\.g)(?<!i\.e)(?<!\betc)(?<!\bvs)[.!?][)\]\"'”’*_]{0,4}(?=\s)|[。！？।]"
 )
+# Comparing two sentences costs the product of their lengths, so an endless one is cut up.
+_LONGEST_SENTENCE = 300
+_SHORTEST_PIECE, _USUAL_PIECE = 10, 40
 _WEIGHTS = [
     (f"[{_HAN}]", 0.6),
     (f"[{_KANA}]", 0.35),
@@ -41,7 +45,11 @@ _WEIGHTS = [
 def cased_words(text: str) -> list[str]:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("\u00ad", "")
-    return (_ASCII_WORD if text.isascii() else _word_pattern(*_ANY_SCRIPT)).findall(text)
+    return _pattern_for(text).findall(text)
+
+
+def _pattern_for(text: str) -> re.Pattern[str]:
+    return _ASCII_WORD if text.isascii() else _word_pattern(*_ANY_SCRIPT)
 
 
 def words_of(text: str) -> list[str]:
@@ -61,7 +69,27 @@ def grams(words: Sequence[str], size: int = GRAM_SIZE) -> Iterator[Gram]:
 def split_sentences(text: str) -> list[str]:
     """Pieces that join up to the whole text again, so that callers can count lines."""
     cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
-    return [text[start:end] for start, end in pairwise(cuts) if start < end]
+    pieces = [text[start:end] for start, end in pairwise(cuts) if start < end]
+    if len(text) > _LONGEST_SENTENCE and max(map(len, pieces)) > _LONGEST_SENTENCE:
+        return [part for piece in pieces for part in _cut_if_endless(piece)]
+    return pieces
+
+
+def _cut_if_endless(sentence: str) -> list[str]:
+    """The words decide where, so that neither wrapping nor an edit further up moves a cut."""
+    pattern = _pattern_for(sentence)
+    if len(pattern.findall(sentence)) <= _LONGEST_SENTENCE:
+        return [sentence]
+    cuts, length = [0], 0
+    for before, word in pairwise(pattern.finditer(sentence)):
+        length += 1
+        chosen = crc32(f"{before[0]} {word[0]}".lower().encode()) % _USUAL_PIECE == 0
+        due = length >= (_SHORTEST_PIECE if chosen else _LONGEST_SENTENCE // 2)
+        # A bound is a word only while its number follows.
+        if due and before[0][0] not in "<>":
+            cuts.append(word.start())
+            length = 0
+    return [sentence[start:end] for start, end in pairwise([*cuts, len(sentence)])]
 
 
 def slug(title: str) -> str:

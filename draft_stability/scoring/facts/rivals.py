@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from draft_stability.scoring.facts.reading import Reading
 from draft_stability.scoring.facts.statements import POLARITY, Statement
@@ -17,6 +18,9 @@ _SAME_WORDS = 0.85
 _MARGIN = 0.15
 # Bounds the work on huge drafts: each statement meets this many others for each of its words.
 _MOST_CANDIDATES = 30
+_FEWEST_CANDIDATES = 4
+# Past a few thousand statements, each meets fewer, so that together they meet about this many.
+_MOST_MEETINGS = 100_000
 _RAREST_WORDS = 3
 _UNITLESS = (COUNT.kind, VERSION)
 # With one of these, a negation can restate a claim: "only after" is "not until".
@@ -27,20 +31,27 @@ def rivals_among(
     statements: Sequence[Statement], readings: Sequence[Reading], support: Support
 ) -> Iterator[tuple[Statement, Statement]]:
     texts = {reading.number: reading.text for reading in readings}
-    alike: dict[tuple[str, str], list[Statement]] = defaultdict(list)
+    echoes: dict[tuple[str, str, int], list[Statement]] = defaultdict(list)
     for statement in statements:
-        alike[statement.value[:2]].append(statement)
+        for number in statement.drafts:
+            echoes[(*statement.value[:2], number)].append(statement)
+
+    @cache
+    def best_echo(rival: Statement, number: int, same_bound: bool) -> float | None:
+        """How well a draft's own mentions of the rival's value fit the rival."""
+        mentions = echoes.get((*rival.value[:2], number), [])[: 2 * _MOST_CANDIDATES]
+        fits = (_likeness(e, rival) for e in mentions if not same_bound or e.value == rival.value)
+        return max(fits, default=None)
 
     def stands_against(own: Statement, rival: Statement, likeness: float) -> bool:
         """Whether a draft makes its own statement and does not also make the rival one."""
-        covered: set[int] = set()
-        for echo in alike[rival.value[:2]][: _MOST_CANDIDATES * 10]:
-            same_bound = own.value.normal != rival.value.normal or echo.value == rival.value
-            if same_bound and not echo.drafts.isdisjoint(own.drafts):
-                fit = _likeness(echo, rival)
-                if fit > likeness - _MARGIN or (likeness < _SAME_WORDS and own.has_value):
-                    covered |= echo.drafts
-        alone = own.drafts - covered - rival.drafts
+        same_bound = own.value.normal == rival.value.normal
+        least = -1 if likeness < _SAME_WORDS and own.has_value else likeness - _MARGIN
+        alone = [
+            number
+            for number in own.drafts - rival.drafts
+            if (fit := best_echo(rival, number, same_bound)) is None or fit <= least
+        ]
         if own.value.kind == NAME and len(own.sentence.topic) and not _swapped(own, rival):
             return any(rival.value.normal not in texts[number] for number in alone)
         return bool(alone)
@@ -77,13 +88,14 @@ def _candidates(statements: Sequence[Statement]) -> Iterator[tuple[Statement, St
         for statement in family:
             for word in statement.topic or statement.sentence.topic or ("",):
                 index[word].append(statement)
+        depth = max(_FEWEST_CANDIDATES, min(_MOST_CANDIDATES, _MOST_MEETINGS // len(family)))
         for a in family:
             # Every pair of opposites has a negative side, and those are few.
             if kind == POLARITY and a.value.normal == "is so":
                 continue
             words = sorted(a.topic or a.sentence.topic or ("",))
             postings = sorted([index[word] for word in words], key=len)
-            met = [b for posting in postings[:_RAREST_WORDS] for b in posting[:_MOST_CANDIDATES]]
+            met = [b for posting in postings[:_RAREST_WORDS] for b in posting[:depth]]
             for b in dict.fromkeys(met):
                 if a.value != b.value and a.drafts != b.drafts:
                     yield a, b

@@ -13,7 +13,7 @@ _SWITCHED_ON = re.compile(
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[ _](?=000\b)|(?<=\d)_(?=\d{3}\b)")
 _PER_CENT = re.compile(r" per cent\b")
 _DURATION = re.compile(r"(?<![\w/.-])`?((?:\d{1,4}(?:ms|[dhms])){2,4})\b`?")
-_DURATION_PART = re.compile(r"\d+[a-z]+")
+_DURATION_PART = re.compile(r"\d{1,4}[a-z]+")
 _BITS = re.compile(r"(?<=[\d ])([kKMGT])b\b")
 _SLASHED_RATE = re.compile(
     r"(?<![\w/.-])(\d[\d.,]{0,20} ?[A-Za-z$€£¥]{0,12}) ?/ ?"

@@ -1,0 +1,284 @@
+"""How time and memory grow on hostile input: each shape at two sizes, as a ratio from one run.
+
+Arguments pick rows by part of their name: `python -m benchmarks.long_input patterns twin`.
+"""
+
+import ast
+import json
+import random
+import re
+import resource
+import sys
+import time
+import timeit
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from benchmarks import DATA
+from tests.support.drafts import UNSETTLED
+from tests.support.history import Story
+from tests.support.pages import comment_record, page_of
+from tests.support.sites import Project, run_cli
+
+GROWTH = 4
+"""The larger input is this many times the smaller: linear work gives 4, and quadratic 16."""
+TOO_STEEP = 8
+ROOT = Path(__file__).parents[1]
+PACKAGES = ("draft_stability", "mkdocs_stability", "sphinx_stability")
+LINE = 8000
+# Below this, in seconds, a ratio is noise.
+NOTICEABLE = 0.01
+
+regex_parser = import_module("re._parser" if sys.version_info >= (3, 11) else "sre_parse")
+regex_compiler = import_module("re._compiler" if sys.version_info >= (3, 11) else "sre_compile")
+_SEARCHES = ("search", "findall", "finditer", "sub", "split")
+_CHARACTERS = " \na1A-.`<_é[\t"
+
+
+def patterns() -> Iterator[tuple[str, re.Pattern[str], bool]]:
+    """Each pattern's place, and whether the code searches with it or only matches at the start."""
+    paths = [path for name in PACKAGES for path in sorted((ROOT / name).rglob("[!_]*.py"))]
+    paths += [path for name in PACKAGES for path in sorted((ROOT / name).rglob("__init__.py"))]
+    for path in paths:
+        name = ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+        source, names = path.read_text(encoding="utf-8"), vars(import_module(name))
+        for key, value in names.items():
+            if isinstance(value, re.Pattern) and f"\n{key} = " in source:
+                uses = set(re.findall(rf"\b{key}\.(\w+)\(", source))
+                yield f"{name}.{key}", value, not uses <= {"match", "fullmatch"}
+        for node in ast.walk(ast.parse(source)):
+            called = ast.unparse(node.func) if isinstance(node, ast.Call) else ""
+            if called in (f"re.{use}" for use in (*_SEARCHES, "match", "fullmatch")):
+                try:
+                    text = eval(ast.unparse(node.args[0]), dict(names))
+                except NameError:  # made from an argument
+                    continue
+                yield f"{name}:{node.lineno}", re.compile(text), not called.endswith("match")
+    words = import_module("draft_stability.sections.words")
+    yield "words in any script", words._word_pattern(*words._ANY_SCRIPT), True
+
+
+def _example(tree: Any, before: str, loops: set[tuple[str, str]]) -> str:
+    """Text that fits a parsed pattern. `loops` gets each repeat, with the text that leads to it."""
+    text = ""
+    for item in tree:
+        kind, value = item[0].name, item[1]
+        if kind == "BRANCH":
+            text += next(iter([_example(way, before + text, loops) for way in value[1]]))
+        elif kind == "SUBPATTERN":
+            text += _example(value[-1], before + text, loops)
+        elif kind.startswith("ASSERT"):
+            _example(value[1], before + text, loops)
+        elif kind.endswith("REPEAT"):
+            unit = _example(value[2], before + text, loops)
+            if value[1] > 1:
+                loops.add((before + text, unit))
+            text += unit * value[0]
+        elif kind == "LITERAL":
+            text += chr(value)
+        elif kind in ("IN", "ANY", "NOT_LITERAL"):
+            fits = regex_compiler.compile(regex_parser.SubPattern(tree.state, [item])).match
+            listed = [chr(v) for k, v in value if k.name == "LITERAL"] if kind == "IN" else []
+            text += next(filter(fits, [*_CHARACTERS, *listed]), "語")
+    return text
+
+
+def hostile_lines(pattern: re.Pattern[str]) -> set[tuple[str, str]]:
+    """Openings with a piece to repeat: a loop that never ends well, or one entered many times."""
+    loops: set[tuple[str, str]] = set()
+    whole = _example(regex_parser.parse(pattern.pattern, pattern.flags), "", loops)
+    shapes = {("", whole), *(("", unit) for unit in _CHARACTERS)}
+    for opening, unit in loops:
+        shapes |= {(opening, unit), ("", opening), ("", opening + unit), ("", f"{opening}a ")}
+        shapes |= {(opening, other) for other in " a1"}
+    return {(opening, unit) for opening, unit in shapes if unit}
+
+
+def time_patterns() -> None:
+    count = lines = 0
+    steep = []
+    for name, pattern, searches in patterns():
+        use = (
+            pattern.findall if searches else pattern.fullmatch if "_ROW" in name else pattern.match
+        )
+
+        def seconds(opening: str, unit: str, size: int, repeats: int, use: Any = use) -> float:
+            line = f"{opening}{unit * (size // len(unit))}\0"
+            return min(
+                timeit.repeat(lambda: use(line), timer=time.process_time, number=1, repeat=repeats)
+            )
+
+        shapes = hostile_lines(pattern)
+        count, lines = count + 1, lines + len(shapes)
+        slowest = sorted(shapes, key=lambda shape: -seconds(*shape, LINE // GROWTH, 1))[:3]
+        for shape in slowest:
+            short, long = (seconds(*shape, size, 3) for size in (LINE, LINE * GROWTH))
+            if long > NOTICEABLE and long / short > TOO_STEEP:
+                steep.append(f"  {name}: {long / short:.1f} times on {shape}")
+                break
+    print(f"{count} patterns on {lines} shapes of line: {len(steep)} grow over {TOO_STEEP} times")
+    print(*steep, sep="\n")
+
+
+def sentences(count: int, seed: int = 0) -> list[str]:
+    pick = random.Random(seed)
+    prose = (DATA / "plain.json").read_text(encoding="utf-8")
+    words = sorted(set(re.findall(r"(?<= )[a-z]{4,}(?= )", prose)))
+    return [f"The {' '.join(pick.choices(words, k=9))}." for _ in range(count)]
+
+
+def _headings(count: int, name: str = "Part") -> str:
+    return page_of(*((f"{name} {n}", text) for n, text in enumerate(sentences(count))))
+
+
+def headings(story: Story, size: int) -> list[str]:
+    story.person(_headings(size))
+    return ["check"]
+
+
+def twin_headings(story: Story, size: int) -> list[str]:
+    story.person(page_of(*(("Twin", text) for text in sentences(size))))
+    story.agent(page_of(*(("Twin", text) for text in sentences(size, 1))))
+    return ["check"]
+
+
+def pinned_headings(story: Story, size: int) -> list[str]:
+    story.person(
+        page_of(*((f"Part {n}", "<!-- stability: {owner: human} -->") for n in range(size)))
+    )
+    return ["check"]
+
+
+def imported_headings(story: Story, size: int) -> list[str]:
+    story.person(_headings(size))
+    fixture = {"sections": {f"Part {n}": UNSETTLED for n in range(size)}}
+    story.project.write("fixture.json", json.dumps(fixture))
+    return ["import", "fixture.json", "--page", "docs/terms.md", "--scorer", "shingle"]
+
+
+def renamed_headings(story: Story, size: int) -> list[str]:
+    entries = {f"part-{n}": {"title": f"Part {n}", "verdict": "HUMAN"} for n in range(size)}
+    record = {"format": 1, "sections": entries, "outline": ["guide", *entries]}
+    story.project.write("docs/.stability/terms.md.yml", json.dumps(record))
+    story.person(_headings(size, "Step"))
+    return ["check"]
+
+
+def renamed_twins(story: Story, size: int) -> list[str]:
+    """Twins with the same text, whose ids all change with their parent's heading."""
+    story.person(page_of(*[("Twin", UNSETTLED[0])] * 2))
+    story.project.measured("terms", {"guide/twin": UNSETTLED})
+    entry = story.project.entries("terms")["guide/twin"]
+    entry = {key: entry[key] for key in ("title", "verdict", "fingerprint")}
+    entries = {f"guide/twin~{n + 2}": entry for n in range(size)}
+    record = {"format": 1, "sections": entries, "outline": ["guide", *entries]}
+    story.project.write("docs/.stability/terms.md.yml", json.dumps(record))
+    story.person(page_of(*[("Twin", UNSETTLED[0])] * size, title="Manual"))
+    return ["check"]
+
+
+def comment_rows(story: Story, size: int) -> list[str]:
+    rows = (f"part {n}: stability=0.61 verdict=HUMAN" for n in range(size))
+    story.person(_headings(size) + "\n" + comment_record(*rows))
+    return ["check"]
+
+
+def rewritten_sentences(story: Story, size: int) -> list[str]:
+    story.person("\n\n".join(sentences(size)))
+    story.agent("\n\n".join(sentences(size, 1)))
+    return ["check"]
+
+
+def edited_sentences(story: Story, size: int) -> list[str]:
+    """One paragraph, in which an agent changes every sentence and a person then every other."""
+    for step, (even, odd) in enumerate([("3", "3"), ("5", "5"), ("3", "5 or so")]):
+        lines = (f"{s[:-1]} {(even, odd)[n % 2]} times." for n, s in enumerate(sentences(size)))
+        (story.agent if step == 1 else story.person)("\n".join(lines))
+    return ["check"]
+
+
+def long_line(story: Story, size: int) -> list[str]:
+    """One sentence, in which an agent changes every tenth word."""
+    line = " ".join(sentences(size // 70)).replace(".", "")
+    story.person(line)
+    story.agent(line.replace("The", "Every"))
+    return ["check"]
+
+
+def pasted_draft(story: Story, size: int) -> list[str]:
+    text = " ".join(sentences(size // 70))
+    story.person("Ours.")
+    story.project.measured("terms", {"Terms": [f"{text} {n}." for n in "abc"]})
+    story.person(text)
+    return ["check"]
+
+
+def conflicting_numbers(story: Story, size: int) -> list[str]:
+    pick = random.Random(0)
+    lines = (
+        " ".join(f"wait {pick.randrange(999)} s," for _ in range(size // 11)) for _ in "abcdef"
+    )
+    fixture = {"sections": {"Waits": [line[: size - 1] + "." for line in lines]}}
+    story.project.write("fixture.json", json.dumps(fixture))
+    return ["score", "--fixture", "fixture.json"]
+
+
+Shape = Callable[[Story, int], list[str]]
+SHAPES: dict[Shape, int] = {
+    headings: 5000,
+    twin_headings: 5000,
+    pinned_headings: 5000,
+    imported_headings: 5000,
+    renamed_headings: 5000,
+    renamed_twins: 5000,
+    comment_rows: 5000,
+    rewritten_sentences: 5000,
+    edited_sentences: 5000,
+    long_line: 500_000,
+    pasted_draft: 90_000,
+    conflicting_numbers: 100_000,
+}
+
+
+def _cost(root: Path, words: list[str]) -> tuple[float, float]:
+    """CPU seconds and added MiB of one command, in a process that has made its imports."""
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    start = time.process_time()
+    result = run_cli(*words, cwd=root)
+    assert result.code < 2, result.output
+    grown = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
+    return time.process_time() - start, grown / 1024
+
+
+def cost(shape: Shape, size: int) -> tuple[float, float]:
+    with TemporaryDirectory() as folder, ProcessPoolExecutor(1, get_context("fork")) as pool:
+        story = Story(Path(folder))
+        return pool.submit(_cost, story.root, shape(story, size)).result()
+
+
+def main() -> None:
+    def wanted(name: str) -> bool:
+        return not sys.argv[1:] or any(word in name for word in sys.argv[1:])
+
+    if wanted("patterns"):
+        time_patterns()
+    with TemporaryDirectory() as folder:
+        Project(Path(folder), "mkdocs").check()
+    print(f"Cold commands, and how many times what they take on 1/{GROWTH} of the input:")
+    for shape, size in SHAPES.items():
+        if wanted(shape.__name__):
+            (short, small), (long, large) = cost(shape, size // GROWTH), cost(shape, size)
+            print(
+                f"  {shape.__name__:20} {size:7,}: {long:5.1f} s, {long / short:4.1f} times;"
+                f" {large:4.0f} MiB, {large / max(small, 1):4.1f} times",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()
