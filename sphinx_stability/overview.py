@@ -1,6 +1,7 @@
 """The `stability-overview` directive, and the overview in each builder."""
 
 import re
+from collections import Counter
 from urllib.parse import quote
 
 from docutils import nodes
@@ -47,13 +48,17 @@ def _note(app: Sphinx, doctree: nodes.document) -> None:
 def overview_in(app: Sphinx, docname: str) -> Overview | None:
     site, standings = build_of(app).site, build_of(app).standings
     docnames = {page.name: name for name, page in kept_in(app.env).pages.items()}
+    uses = Counter(standing.section.anchor for standing in standings.values())
 
     def link(section: Section) -> str:
         if app.builder.format != "html":
             return ""
         uri = app.builder.get_relative_uri(docname, docnames[section.page])
-        # singlehtml addresses a document by a fragment already.
-        return uri if "#" in uri else f"{uri}#{quote(section.anchor)}"
+        fragment = f"#{quote(section.anchor)}"
+        if "#" not in uri:
+            return uri + fragment
+        # singlehtml joins the documents, so an anchor that two of them use leads to the first.
+        return fragment if section.anchor and uses[section.anchor] == 1 else uri
 
     return overview_of(site, standings, link) if site else None
 
