@@ -23,7 +23,7 @@ demo-fail: $(INSTALLED)
 	@"$(BIN)/python" example-site/demo_fail.py
 
 test: $(INSTALLED)
-	"$(BIN)/pytest" -n auto
+	"$(BIN)/pytest" -n auto --dist loadgroup
 
 lint: $(INSTALLED)
 	"$(BIN)/ruff" check .
