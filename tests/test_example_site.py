@@ -34,6 +34,7 @@ def test_shows_every_verdict(example, host):
     assert set(verdicts.values()) == set(Verdict)
     assert verdicts["retries"] is verdicts["terms-of-use"] is Verdict.HUMAN
     assert verdicts["file-size"] is Verdict.MODEL_OUTLINE
+    assert verdicts["ownership-overview"] is Verdict.EXEMPT
     assert [row["id"] for row in rows if row["approved"]] == ["configuration"]
 
 

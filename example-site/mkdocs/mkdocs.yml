@@ -7,6 +7,7 @@ nav:
   - uploads.md
   - legal.md
   - changelog.md
+  - overview.md
 plugins:
   - search
   - stability:
@@ -16,3 +17,4 @@ plugins:
         - {match: uploads.md, sources: [../src/upload.py], contact: "@example/docs"}
         - {match: legal.md, owner: human, contact: "@example/legal"}
         - {match: changelog.md, exempt: true}
+        - {match: overview.md, exempt: true}

@@ -11,4 +11,5 @@ stability_rules = [
     {"match": "uploads.rst", "sources": ["../../src/upload.py"], "contact": "@example/docs"},
     {"match": "legal.rst", "owner": "human", "contact": "@example/legal"},
     {"match": "changelog.rst", "exempt": True},
+    {"match": "overview.rst", "exempt": True},
 ]
