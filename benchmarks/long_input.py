@@ -42,9 +42,8 @@ _CHARACTERS = " \na1A-.`<_é[\t"
 
 def patterns() -> Iterator[tuple[str, re.Pattern[str], bool]]:
     """Each pattern's place, and whether the code searches with it or only matches at the start."""
-    paths = [path for name in PACKAGES for path in sorted((ROOT / name).rglob("[!_]*.py"))]
-    paths += [path for name in PACKAGES for path in sorted((ROOT / name).rglob("__init__.py"))]
-    for path in paths:
+    paths = [path for name in PACKAGES for path in sorted((ROOT / name).rglob("*.py"))]
+    for path in (path for path in paths if path.stem != "__main__"):
         name = ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
         source, names = path.read_text(encoding="utf-8"), vars(import_module(name))
         for key, value in names.items():
@@ -122,7 +121,8 @@ def time_patterns() -> None:
                 steep.append(f"  {name}: {long / short:.1f} times on {shape}")
                 break
     print(f"{count} patterns on {lines} shapes of line: {len(steep)} grow over {TOO_STEEP} times")
-    print(*steep, sep="\n")
+    for row in steep:
+        print(row)
 
 
 def sentences(count: int, seed: int = 0) -> list[str]:
@@ -210,6 +210,11 @@ def long_line(story: Story, size: int) -> list[str]:
     return ["check"]
 
 
+def stacked_accents(story: Story, size: int) -> list[str]:
+    story.agent("A" + "\u0301\u0323" * (size // 2))
+    return ["check"]
+
+
 def pasted_draft(story: Story, size: int) -> list[str]:
     text = " ".join(sentences(size // 70))
     story.person("Ours.")
@@ -240,6 +245,7 @@ SHAPES: dict[Shape, int] = {
     rewritten_sentences: 5000,
     edited_sentences: 5000,
     long_line: 500_000,
+    stacked_accents: 500_000,
     pasted_draft: 90_000,
     conflicting_numbers: 100_000,
 }

@@ -42,6 +42,9 @@ def parse_yaml(text: str) -> Any:
         _enforce_limits(text)
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
+        # Newer libyaml has a limit of its own, and reads ahead to it before it yields an event.
+        if "nesting depth" in str(error.problem):
+            raise DocumentError(_TOO_DEEP) from None
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise DocumentError(f"not valid YAML: {error.problem}.", line) from None
     except (yaml.YAMLError, ValueError) as error:

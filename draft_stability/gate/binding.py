@@ -1,7 +1,8 @@
 """Which sentences bind: those that state a limit, a guarantee or a default."""
 
 import re
-import unicodedata
+
+from draft_stability.sections.words import normalized
 
 _CUES = (
     # A quantity, in any language. Digits inside a name, such as `utf8`, are none.
@@ -27,4 +28,4 @@ _BINDING = "(?i)" + "|".join(_CUES)
 
 
 def is_binding(sentence: str) -> bool:
-    return re.search(_BINDING, unicodedata.normalize("NFC", sentence)) is not None
+    return re.search(_BINDING, normalized("NFC", sentence)) is not None

@@ -5,7 +5,6 @@ import re
 import signal
 import subprocess
 import sys
-import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from concurrent.futures import TimeoutError as StillRunning
@@ -16,6 +15,7 @@ from threading import Thread
 
 from draft_stability.config.backend import Backend
 from draft_stability.errors import StabilityError
+from draft_stability.sections.words import normalized
 
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 _SHORTEST_SECRET = 8
@@ -61,7 +61,7 @@ def guarded(complete: Complete) -> Complete:
             cause = " ".join(redacted(f"{kind}{error}").split())
             raise BackendError(cause[:_LONGEST_CAUSE]) from None
         text = reply.text.encode(errors="replace").decode().replace("\r\n", "\n")
-        return replace(reply, text=unicodedata.normalize("NFC", redacted(text)).strip())
+        return replace(reply, text=normalized("NFC", redacted(text)).strip())
 
     return call
 

@@ -1,6 +1,5 @@
 """Fixtures: drafts made elsewhere, as `{"sections": {name: [drafts]}, "sources": {…}}`."""
 
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -11,6 +10,7 @@ from draft_stability.documents import parse_file, parse_json
 from draft_stability.errors import suggestion
 from draft_stability.files import FileError, read_text
 from draft_stability.limits import MAX_DRAFT_CHARACTERS, MAX_DRAFTS_PER_MEASUREMENT
+from draft_stability.sections.words import normalized
 
 _KEYS = ("sections", "sources")
 _MISSPELT = 0.8
@@ -75,4 +75,4 @@ def _drafts(path: Path, name: str, drafts: Any, first: int | None) -> tuple[str,
 def _clean(text: str) -> str:
     """JSON can spell half a surrogate pair, which no file can hold."""
     text = text.encode(errors="replace").decode().replace("\r\n", "\n")
-    return unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
+    return normalized("NFC", text.removeprefix("\ufeff"))

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
+from typing import Literal
 from zlib import crc32
 
 GRAM_SIZE = 5
@@ -34,6 +35,7 @@ _SENTENCE_END = re.compile(
 # Comparing two sentences costs the product of their lengths, so an endless one is cut up.
 _LONGEST_SENTENCE = 300
 _SHORTEST_PIECE, _USUAL_PIECE = 10, 40
+_LONG_TEXT = 2000
 _WEIGHTS = [
     (f"[{_HAN}]", 0.6),
     (f"[{_KANA}]", 0.35),
@@ -42,9 +44,17 @@ _WEIGHTS = [
 ]
 
 
+def normalized(form: Literal["NFC", "NFKC"], text: str) -> str:
+    """Python sorts a stack of accents in quadratic time, so a tall one is taken in parts."""
+    if len(text) < _LONG_TEXT or text.isascii():
+        return unicodedata.normalize(form, text)
+    parts = re.split(r"([^\x00-\x7f\w]{100})", text)
+    return "".join(unicodedata.normalize(form, part) for part in parts)
+
+
 def cased_words(text: str) -> list[str]:
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("\u00ad", "")
+        text = normalized("NFKC", text).replace("’", "'").replace("\u00ad", "")
     return _pattern_for(text).findall(text)
 
 
@@ -94,7 +104,7 @@ def _cut_if_endless(sentence: str) -> list[str]:
 
 def slug(title: str) -> str:
     """A heading as an id, in any script."""
-    folded = unicodedata.normalize("NFKC", title).lower()
+    folded = normalized("NFKC", title).lower()
     # `C++` and `C#` are different headings from `C`.
     kept = re.sub(r"(?<![\w+])[+#]|['’]", "", folded)
     return (

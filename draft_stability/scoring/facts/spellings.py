@@ -1,9 +1,9 @@
 """Rewrites that give each claim one spelling before a sentence is cut into tokens."""
 
 import re
-import unicodedata
 
 from draft_stability.scoring.facts.numerals import with_han_digits
+from draft_stability.sections.words import normalized
 
 _DIGIT = re.compile(r"\d")
 _SWITCHED_ON = re.compile(
@@ -29,7 +29,7 @@ _NUMBER_WITH_LETTERS = re.compile(r"\d[dhms]s?\d")
 def respell(text: str) -> str:
     """Each pattern waits behind a cheap test, because most sentences need none."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("−", "-")
+        text = normalized("NFKC", text).replace("’", "'").replace("−", "-")
         text = with_han_digits(text)
     if " on" in text:
         text = _SWITCHED_ON.sub(" enabled", text)
