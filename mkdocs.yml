@@ -14,6 +14,9 @@ nav:
   - scoring.md
   - checks.md
   - method.md
+  - readers.md
+  - hosts.md
+  - limits.md
   - Reference:
       - reference/options.md
       - reference/commands.md

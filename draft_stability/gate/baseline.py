@@ -3,15 +3,19 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from functools import cache
+from itertools import chain, groupby
 from typing import NamedTuple
 
+from draft_stability.evidence.shortlist import Shortlist
 from draft_stability.evidence.terms import EDITED_LIKENESS, Terms, terms_of
 from draft_stability.gate.ownership import Standing
 from draft_stability.gate.provenance import Accusation
 from draft_stability.records.model import Accepted
 from draft_stability.sections.model import SectionKey
 from draft_stability.sections.prose import text_digest
+
+_Spot = tuple[SectionKey, Terms]
 
 
 class Charge(NamedTuple):
@@ -77,41 +81,55 @@ def settle(
     """
     if not baseline:
         return Settlement(charges)
-    spots: dict[tuple[SectionKey, Terms], list[Charge]] = defaultdict(list)
-    for charge in charges:
-        spots[charge.key, terms_of(charge.text)].append(charge)
-    entries: dict[tuple[SectionKey, Terms], list[Charge]] = defaultdict(list)
-    for entry in listed(baseline):
-        entries[entry.key, terms_of(entry.text)].append(entry)
+    spots, entries = _by_spot(charges), _by_spot(listed(baseline))
     accepted = {charge for spot in spots.keys() & entries.keys() for charge in spots[spot]}
     absent = {spot: group for spot, group in entries.items() if spot not in spots}
-    spare = {spot: group for spot, group in absent.items() if all(map(is_visible, group))}
-    hidden = [entry for spot, group in absent.items() if spot not in spare for entry in group]
-    by_clue: dict[Terms | str, list[tuple[SectionKey, Terms]]] = defaultdict(list)
-    for spot, group in spare.items():
-        by_clue[spot[1]].append(spot)
-        for entry in group:
-            by_clue[entry.evidence].append(spot)
-    unlisted = [
-        (terms, group) for (key, terms), group in spots.items() if (key, terms) not in entries
-    ]
+    visible = {spot: group for spot, group in absent.items() if all(map(is_visible, group))}
+    hidden = [entry for spot, group in absent.items() if spot not in visible for entry in group]
+    spare = _SpareEntries(visible)
+    unlisted = [(spot[1], group) for spot, group in spots.items() if spot not in entries]
     # Moves first, so that an edited neighbour does not take their entries.
-    for terms, group in sorted(unlisted, key=lambda item: item[0] not in by_clue):
-        if moved := next((spot for spot in by_clue.get(terms, ()) if spot in spare), None):
-            del spare[moved]
-            accepted.update(group)
-            continue
-        used = set()
-        for charge in group:
-            vouches = charge.evidence.startswith(("commit ", "draft "))
-            kin = (spot for spot in by_clue.get(charge.evidence, ()) if vouches and spot in spare)
-            if like := next((spot for spot in kin if _is_like(spot[1], terms)), None):
-                used.add(like)
-                accepted.add(charge)
-        for spot in used:
-            del spare[spot]
-    unused = [entry for group in spare.values() for entry in group]
-    return Settlement(charges, frozenset(accepted), unused, hidden)
+    moved = [spare.take_same(terms) for terms, _ in unlisted]
+    for (terms, group), has_moved in zip(unlisted, moved, strict=True):
+        accepted.update(group if has_moved else spare.take_like(terms, group))
+    return Settlement(charges, frozenset(accepted), list(chain(*spare.left.values())), hidden)
+
+
+def _by_spot(charges: Iterable[Charge]) -> dict[_Spot, list[Charge]]:
+    grouped = defaultdict(list)
+    for charge in charges:
+        grouped[charge.key, terms_of(charge.text)].append(charge)
+    return grouped
+
+
+class _SpareEntries:
+    """Entries whose words have left their section. Each can be taken once."""
+
+    def __init__(self, entries: dict[_Spot, list[Charge]]) -> None:
+        self.left = dict(entries)
+        self._by_terms: dict[Terms, list[_Spot]] = defaultdict(list)
+        self._by_evidence: dict[str, list[_Spot]] = defaultdict(list)
+        for spot, group in entries.items():
+            self._by_terms[spot[1]].append(spot)
+            for entry in group:
+                if entry.evidence.startswith(("commit ", "draft ")):
+                    self._by_evidence[entry.evidence].append(spot)
+        self._shortlist = cache(lambda name: Shortlist(s[1] for s in self._by_evidence[name]))
+
+    def take_same(self, terms: Terms) -> bool:
+        twins = self._by_terms.get(terms)
+        return bool(twins and self.left.pop(twins.pop()))
+
+    def take_like(self, terms: Terms, charges: Iterable[Charge]) -> list[Charge]:
+        """Those of a sentence's charges that an entry with the same evidence accounts for."""
+        found = {charge: spot for charge in charges if (spot := self._like(terms, charge.evidence))}
+        for spot in set(found.values()):
+            del self.left[spot]
+        return list(found)
+
+    def _like(self, terms: Terms, evidence: str) -> _Spot | None:
+        kin = (self._by_evidence[evidence][n] for n in self._shortlist(evidence).likeliest(terms))
+        return next((spot for spot in kin if spot in self.left and _is_like(spot[1], terms)), None)
 
 
 def _is_like(old: Terms, new: Terms) -> bool:

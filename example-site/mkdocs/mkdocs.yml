@@ -11,6 +11,7 @@ nav:
 plugins:
   - search
   - stability:
+      git: false  # this repository's history is not the example's own; leave it on in your site
       require_approval: true
       rules:
         - {match: index.md, sources: [../src/config.py]}

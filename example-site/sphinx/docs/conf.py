@@ -5,6 +5,7 @@ html_show_copyright = False
 
 extensions = ["sphinx_stability"]
 
+stability_git = False  # this repository's history is not the example's own; leave it on in yours
 stability_require_approval = True
 stability_rules = [
     {"match": "index.rst", "sources": ["../../src/config.py"]},
