@@ -93,7 +93,7 @@ def test_model_text_cannot_hide_in_another_file(tmp_path, way):
 def test_text_after_an_only_section_stays_with_its_own_heading(sphinx_project):
     only = ".. only:: latex\n\n   In print\n   ~~~~~~~~\n\n   .. stability::\n      :exempt:\n"
     site = with_guide(sphinx_project, retry=f"Text.\n\n{only}\n{UNSETTLED[0]}")
-    result = site.build()
+    result = site.build(strict=False)
     assert "Model-written text in the HUMAN section 'Retry'" in result.output
     verdicts = re.findall(r'data-verdict="(.+?)"', site.html("guide"))
     assert verdicts == ["unmeasured", "model-draft", "human"]
