@@ -8,6 +8,7 @@ import argparse
 import compileall
 import re
 import shutil
+import sys
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -70,6 +71,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         root = Path(folder) / "project"
         shutil.copytree(arguments.project, root, ignore=shutil.ignore_patterns(".git"))
+        sys.path.append(str(root))  # as `python -m` does for the builds
         with working_in(root):
             compare(root, root / arguments.config, arguments.rounds)
 

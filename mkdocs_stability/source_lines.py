@@ -20,13 +20,14 @@ def place_parts(parts: Sequence[Part], sources: dict[Path, str]) -> None:
             unplaced = _align(unplaced, path, source, guess=number == 0 and len(sources) == 1)
     [(_, page_source), *_] = sources.items()
     lost = set(map(id, unplaced))
+    lines = {path: source.split("\n") for path, source in sources.items()}
     previous = parts[0]
     for part in parts:
         if id(part) in lost:  # generated, so the heading above it is the nearest true line
             part.path, part.line = previous.path, previous.line
         previous = part
         if part.pins or part.records:
-            _place_comments(part, sources[part.path])
+            _place_comments(part, lines[part.path])
     if parts[0].blocks:
         parts[0].line = next((block.line for block in scan(page_source)), 1)
 
@@ -55,8 +56,7 @@ def _opcodes(
     return SequenceMatcher(None, shown, written).get_opcodes()
 
 
-def _place_comments(part: Part, source: str) -> None:
-    lines = source.split("\n")
+def _place_comments(part: Part, lines: Sequence[str]) -> None:
     for comments in (part.pins, part.records):
         for index, comment in enumerate(comments):
             opening = str(comment.content).split("\n")[0].strip()
