@@ -6,18 +6,22 @@ the project, in which every section gets a record with five drafts.
 
 import argparse
 import compileall
+import os
 import re
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.recorded import cost_of, record_everything
 from draft_stability.hosts import load_site, working_in
+from draft_stability.site import CACHE_FOLDER
 from tests.support.history import commit
 
 PACKAGES = ("draft_stability", "mkdocs_stability", "sphinx_stability")
+COPIES = ("without", "warm", "cold")
 
 
 def switched_on(config: Path, text: str) -> str:
@@ -33,47 +37,54 @@ def build_command(config: Path, out: Path) -> list[object]:
     return ["mkdocs", "build", "-q", "-f", config, "-d", out]
 
 
-def compare(root: Path, config: Path, rounds: int) -> None:
-    without = config.read_text(encoding="utf-8")
-    ours = switched_on(config, without)
-    config.write_text(ours, encoding="utf-8")
+def prepare(project: Path, config: str, folder: Path) -> None:
+    """Three copies with the same records, of which `without` does not use the plugin."""
+    root = shutil.copytree(project, folder / "warm", ignore=shutil.ignore_patterns(".git"))
+    text = (root / config).read_text(encoding="utf-8")
+    (root / config).write_text(switched_on(root / config, text), encoding="utf-8")
     commit(root)
-    site = load_site(config)
+    sys.path.append(str(root))  # as `python -m` does for the builds
+    with working_in(root):
+        site = load_site(root / config)
     record_everything(site)
     commit(root)
-    out = root.parent / "out"
-
-    def seconds(text: str) -> float:
-        config.write_text(text, encoding="utf-8")
-        shutil.rmtree(out, ignore_errors=True)
-        return cost_of(*build_command(config, out), cwd=root).seconds
-
-    seconds(without)
-    samples = []
-    for _ in range(rounds):
-        shutil.rmtree(site.cache_dir, ignore_errors=True)
-        samples.append((seconds(ours), seconds(without), seconds(ours)))
     print(f"{len(site.pages)} pages, {len(list(site.sections()))} sections.")
-    print(f"Without the plugin: {median(plain for _, plain, _ in samples):.1f} s")
-    for name, column in (("Warm", 2), ("Cold", 0)):
-        ratios = sorted(sample[column] / sample[1] for sample in samples)
-        print(f"{name}: {median(ratios):.2f} times (from {ratios[0]:.2f} to {ratios[-1]:.2f})")
+    for name in ("cold", "without"):
+        shutil.copytree(root, folder / name)
+    (folder / "without" / config).write_text(text, encoding="utf-8")
+
+
+def one_round(folder: Path, config: str) -> dict[str, float]:
+    """The builds share one core at the same time, so that a machine's moods hit them alike."""
+
+    def seconds(name: str) -> float:
+        root, out = folder / name, folder / f"{name}-out"
+        shutil.rmtree(out, ignore_errors=True)
+        return cost_of(*build_command(root / config, out), cwd=root).seconds
+
+    shutil.rmtree(folder / "cold" / CACHE_FOLDER, ignore_errors=True)
+    with ThreadPoolExecutor(len(COPIES)) as pool:
+        return dict(zip(COPIES, pool.map(seconds, COPIES), strict=True))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("project", type=Path)
     parser.add_argument("config", help="from the project's folder")
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     for package in PACKAGES:  # as pip does when it installs them
         compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     with TemporaryDirectory() as folder:
-        root = Path(folder) / "project"
-        shutil.copytree(arguments.project, root, ignore=shutil.ignore_patterns(".git"))
-        sys.path.append(str(root))  # as `python -m` does for the builds
-        with working_in(root):
-            compare(root, root / arguments.config, arguments.rounds)
+        prepare(arguments.project, arguments.config, Path(folder))
+        _, *rounds = (
+            one_round(Path(folder), arguments.config) for _ in range(arguments.rounds + 1)
+        )
+    print(f"Without the plugin: {median(times['without'] for times in rounds):.1f} s")
+    for name in ("warm", "cold"):
+        ratios = sorted(times[name] / times["without"] for times in rounds)
+        print(f"{name}: {median(ratios):.2f} times (from {ratios[0]:.2f} to {ratios[-1]:.2f})")
 
 
 if __name__ == "__main__":
