@@ -15,10 +15,10 @@ _COMMENT_START = re.compile(rf"<!--\s*(?:{PIN_START}|{RECORD_START})", re.IGNORE
 def place_parts(parts: Sequence[Part], sources: dict[Path, str]) -> None:
     """Give each part its place. `sources` starts with the page, then has its included files."""
     unplaced = list(parts[1:])
-    for number, (path, source) in enumerate(sources.items()):
+    for path, source in sources.items():
         if unplaced:
-            unplaced = _align(unplaced, path, source, guess=number == 0 and len(sources) == 1)
-    [(_, page_source), *_] = sources.items()
+            unplaced = _align(unplaced, path, source, only_file=len(sources) == 1)
+    page_source = next(iter(sources.values()))
     lost = set(map(id, unplaced))
     lines = {path: source.split("\n") for path, source in sources.items()}
     previous = parts[0]
@@ -32,19 +32,21 @@ def place_parts(parts: Sequence[Part], sources: dict[Path, str]) -> None:
         parts[0].line = next((block.line for block in scan(page_source)), 1)
 
 
-def _align(parts: list[Part], path: Path, source: str, guess: bool) -> list[Part]:
+def _align(parts: list[Part], path: Path, source: str, only_file: bool) -> list[Part]:
+    """Place the parts whose headings this file holds, and return the rest."""
     headings = [block for block in scan(source) if block.heading]
     written = [tuple(words_of(plain(heading.text))) for heading in headings]
     shown = [tuple(words_of(part.title)) for part in parts]
     unplaced = []
-    for kind, a, b, c, d in _opcodes(shown, written):
+    for kind, start, end, first, last in _opcodes(shown, written):
+        run, found = parts[start:end], headings[first:last]
         # A heading made by a macro or an emoji reads differently, but keeps its turn.
-        if kind == "equal" or (kind == "replace" and (guess or b - a == d - c)):
-            for part, heading in zip(parts[a:b], headings[c:d], strict=False):
+        if kind == "equal" or (kind == "replace" and (only_file or len(run) == len(found))):
+            for part, heading in zip(run, found, strict=False):
                 part.path, part.line = path, heading.line
-            unplaced += parts[a + d - c : b]
+            unplaced += run[len(found) :]
         else:
-            unplaced += parts[a:b]
+            unplaced += run
     return unplaced
 
 

@@ -10,10 +10,10 @@ from typing import Any
 from markdown import Extension, Markdown
 from markdown.postprocessors import Postprocessor
 
-from draft_stability.render.overview import MARKER
+from draft_stability.render.overview import OVERVIEW_MARKER
 
 OVERVIEW_SLOT = '<div class="stability-overview-slot"></div>'
-_MARKER = re.compile(MARKER, re.IGNORECASE)
+_MARKER = re.compile(OVERVIEW_MARKER, re.IGNORECASE)
 
 
 class Witness(Extension, Postprocessor):

@@ -32,19 +32,19 @@ class PinDirective(SphinxDirective):
                 keys[name] = True
             elif name.lower() in ("sources", "checks"):
                 keys[name] = _as_list(str(value), ",\n" if name.lower() == "sources" else "\n")
-        written = [keys] if keys else []
-        # The body is YAML, as in a Markdown pin.
-        node = pin_node(pins=[*written, "\n".join(self.content)] if self.content else [keys])
+        # An empty directive is an empty pin, which the core reports.
+        pins: list[object] = [keys] if keys or not self.content else []
+        if self.content:  # YAML, as in a Markdown pin
+            pins.append("\n".join(self.content))
+        node = pin_node(pins=pins)
         self.set_source_info(node)
         return [node]
 
 
 def _as_list(value: str, separators: str) -> list[str]:
     if value.startswith("[") and value.endswith("]"):
-        value, separators = value[1:-1], ","
-        return [
-            item.strip(" \n\"'") for item in re.findall(r"\"[^\"]*\"|'[^']*'|[^,\s][^,]*", value)
-        ]
+        items = re.findall(r"\"[^\"]*\"|'[^']*'|[^,\s][^,]*", value[1:-1])
+        return [item.strip(" \n\"'") for item in items]
     return [item for item in re.split(f"[{separators}]", value) if item.strip()]
 
 

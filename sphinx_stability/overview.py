@@ -9,7 +9,7 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
 from draft_stability.render.html import overview_html
-from draft_stability.render.overview import MARKER, Overview, overview_of
+from draft_stability.render.overview import OVERVIEW_MARKER, Overview, overview_of
 from draft_stability.sections.model import Section
 from sphinx_stability.decorate import markup_node
 from sphinx_stability.state import build_of, kept_in
@@ -37,12 +37,16 @@ def _note(app: Sphinx, doctree: nodes.document) -> None:
     """MyST pages may use the comment that MkDocs takes."""
     found = False
     for node in list(doctree.findall(lambda node: isinstance(node, nodes.raw | nodes.comment))):
-        if isinstance(node, nodes.raw) and re.fullmatch(MARKER, node.astext().strip(), re.I):
+        if isinstance(node, nodes.raw) and _is_marker(node.astext()):
             node.replace_self(_slot())
             found = True
         found = found or (isinstance(node, nodes.comment) and _SLOT in node.attributes)
     if found:
         kept_in(app.env).overviews.add(app.env.docname)
+
+
+def _is_marker(text: str) -> bool:
+    return re.fullmatch(OVERVIEW_MARKER, text.strip(), re.IGNORECASE) is not None
 
 
 def overview_in(app: Sphinx, docname: str) -> Overview | None:

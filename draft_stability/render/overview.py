@@ -10,7 +10,7 @@ from draft_stability.sections.model import Section
 from draft_stability.site import Site
 from draft_stability.verdicts import Verdict
 
-MARKER = r"<!--\s*stability-overview\s*-->"
+OVERVIEW_MARKER = r"<!--\s*stability-overview\s*-->"
 
 Linker = Callable[[Section], str]
 """The address of a section, from the overview's own page."""
