@@ -72,5 +72,6 @@ class Agents:
             return False
         who = credit["who"]
         if "@" in who:
-            return self.is_agent(who if "<" in who else " <".join(who.rpartition(" ")[::2]) + ">")
+            name, _, address = who.rpartition(" ")
+            return self.is_agent(who if "<" in who else f"{name} <{address}>")
         return bool(self._tool.match(who) or self._added.match(who))

@@ -172,19 +172,22 @@ def _edits(
 def _undo_steps(old: Terms, new: Terms) -> Iterator[Undo]:
     """One step for each changed word, since a person may put back only some."""
     for unchanged, group in groupby(Levenshtein.opcodes(old, new), lambda op: op.tag == "equal"):
-        run = list(group)
-        a, b, c, d = run[0].src_start, run[-1].src_end, run[0].dest_start, run[-1].dest_end
-        left, right = new[max(0, c - 1) : c], new[d : d + 1]
-        if unchanged or same_words(left + old[a:b] + right, left + new[c:d] + right):
+        if unchanged:
             continue
-        while fix := _fix_at(old[a : min(b, a + 2)], new[c : min(d, c + 2)], new):
-            a, c = a + fix[0], c + fix[1]
-        for offset, word in enumerate(new[c:d]):
-            was = old[a + offset : min(b, a + offset + 1)]
+        run = list(group)
+        start, end = run[0].dest_start, run[-1].dest_end
+        removed, added = old[run[0].src_start : run[-1].src_end], new[start:end]
+        left, right = new[max(0, start - 1) : start], new[end : end + 1]
+        if same_words(left + removed + right, left + added + right):
+            continue
+        while fix := _fix_at(removed[:2], added[:2], new):
+            removed, added = removed[fix[0] :], added[fix[1] :]
+        for offset, word in enumerate(added):
+            was, at = removed[offset : offset + 1], end - len(added) + offset
             if not (was and is_spelling_fix(was[0], word, new)):
-                yield Undo(c + offset, c + offset + 1, was)
-        if dropped := old[a + d - c : b]:
-            yield Undo(d, d, dropped)
+                yield Undo(at, at + 1, was)
+        if dropped := removed[len(added) :]:
+            yield Undo(end, end, dropped)
 
 
 def _fix_at(old: Terms, new: Terms, sentence: Terms) -> tuple[int, int] | None:

@@ -25,7 +25,8 @@ class Note:
     tools: tuple[str, ...]
 
     def credits_agent(self, path: str, line: int, signed: bool) -> bool:
-        spans = self.agent_lines.get(path, []) + self.unknown_lines.get(path, []) * signed
+        unknown = self.unknown_lines.get(path, []) if signed else []
+        spans = self.agent_lines.get(path, []) + unknown
         return any(line in span for span in spans)
 
 

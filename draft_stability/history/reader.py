@@ -80,6 +80,7 @@ def _cached(site: Site, repository: Path, files: set[Path]) -> History:
     state = _state_of(repository)
     if state is None:
         return History([], [])
+    _head, notes = state
     options, pathspecs = site.options, _pathspecs(repository, files)
     key = json.dumps([state, pathspecs, repr(options.agents), repr(options.ignore_commits)])
 
@@ -87,7 +88,7 @@ def _cached(site: Site, repository: Path, files: set[Path]) -> History:
         from draft_stability.history.collect import collect  # a warm build needs none of it
 
         try:
-            return _packed(collect(repository, pathspecs, options, has_notes=bool(state[1])))
+            return _packed(collect(repository, pathspecs, options, has_notes=bool(notes)))
         except GitError as error:
             raise _unreadable(error) from None
 
@@ -99,10 +100,12 @@ def _cached(site: Site, repository: Path, files: set[Path]) -> History:
 
 def _state_of(repository: Path) -> tuple[str, str] | None:
     """The commits that HEAD and the notes are at, or None before the first commit."""
+    # A glob, since the ref may be absent. Git would add `/*` to one that has no wildcard.
+    notes_glob = f"--glob={NOTES_REF[:-1]}[{NOTES_REF[-1]}]"
     try:
         shallow, *refs = git(
             repository,
-            *("rev-parse", "--is-shallow-repository", "--revs-only", f"--glob={NOTES_REF[:-1]}[i]"),
+            *("rev-parse", "--is-shallow-repository", "--revs-only", notes_glob),
             *("--not", "HEAD"),
         ).split()
     except GitMissing:
@@ -116,10 +119,9 @@ def _state_of(repository: Path) -> tuple[str, str] | None:
             f"`git fetch --unshallow` elsewhere), {_OR_TURN_OFF}"
         )
     # `--not` marks HEAD with a caret, which tells it from the notes when either is absent.
-    head, notes = (
-        [ref.decode() for ref in refs if ref.startswith(b"^") is mark] for mark in (True, False)
-    )
-    return (head[0], "".join(notes)) if head else None
+    head = next((ref.decode() for ref in refs if ref.startswith(b"^")), None)
+    notes = "".join(ref.decode() for ref in refs if not ref.startswith(b"^"))
+    return (head, notes) if head else None
 
 
 def _unreadable(error: GitError) -> GitError:

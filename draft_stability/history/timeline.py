@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from draft_stability.evidence.model import Edit, Undo
 from draft_stability.evidence.terms import Terms
@@ -14,6 +15,14 @@ _CONTEXT = 3
 _LONGEST_RUN = 8
 _Step = tuple[str, Terms, Undo]
 """A commit, its sentence, and one changed word of that."""
+
+
+class _Watched(NamedTuple):
+    """A changed word that a later commit may put back, as a phrase before and after the change."""
+
+    step: _Step
+    old: Terms
+    new: Terms
 
 
 class Timeline:
@@ -31,7 +40,7 @@ class Timeline:
         self._first_by_person: dict[Gram, int] = {}
         self._renames: dict[Path, set[Path]] = defaultdict(set)
         self._put_back: set[_Step] = set()
-        self._watched: dict[str, list[tuple[_Step, Terms, Terms]]] = defaultdict(list)
+        self._watched: dict[str, list[_Watched]] = defaultdict(list)
         pending = defaultdict(list)
         for commit, edit in edits:
             pending[commit].append(edit)
@@ -52,13 +61,13 @@ class Timeline:
         """End each edit that this patch undoes. Whoever makes it again does so as their own."""
         if watched := self._watched.get(patch.path):
             added = _Runs(words)
-            back = [item for item in watched if item[1] in added and item[2] not in added]
+            back = [item for item in watched if item.old in added and item.new not in added]
             removed = _Runs(patch.words("-") if back else ())
-            if undone := {item for item in back if item[2] in removed}:
+            if undone := {item for item in back if item.new in removed}:
                 watched[:] = [item for item in watched if item not in undone]
-                self._put_back.update(step for step, _, _ in undone)
+                self._put_back.update(item.step for item in undone)
                 # An agent that undoes an agent's edit has only restored the old words.
-                reversals = {(new, old) for _, old, new in undone}
+                reversals = {(item.new, item.old) for item in undone}
                 self._put_back.update(
                     (patch.commit, edit.terms, step)
                     for edit in made
@@ -67,7 +76,7 @@ class Timeline:
                 )
         for edit in made:
             for step in edit.undo:
-                item = (patch.commit, edit.terms, step), *_phrases(edit.terms, step)
+                item = _Watched((patch.commit, edit.terms, step), *_phrases(edit.terms, step))
                 self._watched[edit.paths[0].as_posix()].append(item)
 
     def written_before(self, commit: str) -> set[Gram]:

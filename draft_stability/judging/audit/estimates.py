@@ -9,6 +9,8 @@ from scipy import stats
 
 MIN_ITEMS = 10
 _Z = 1.96
+# Fisher's transform varies this much more for Spearman's correlation than for Pearson's.
+_SPEARMAN_VARIANCE = 1.06
 
 
 class Estimate(NamedTuple):
@@ -41,5 +43,6 @@ def rank_correlation(pairs: Sequence[tuple[float, float]]) -> Estimate:
     if count < MIN_ITEMS or any(len(set(side)) == 1 for side in sides):
         return Estimate(count)
     value = float(stats.spearmanr(*sides).statistic)
-    centre, reach = math.atanh(value * (1 - 1e-12)), _Z * math.sqrt(1.06 / (count - 3))
+    centre = math.atanh(value * (1 - 1e-12))  # kept finite for a perfect correlation
+    reach = _Z * math.sqrt(_SPEARMAN_VARIANCE / (count - 3))
     return Estimate(count, value, (math.tanh(centre - reach), math.tanh(centre + reach)))

@@ -67,8 +67,8 @@ def with_digits(text: str, language: str) -> str:
         text = re.sub(r"(?<=\w{3})mal\b", " mal", text)
     # "A thirty-second timeout" is far more common than the 32nd of anything.
     text = _ORDINAL_LOOKALIKE.sub(r"\1 seconds", text)
-    # A threshold of 2 leaves a lone "one" alone: it is usually a pronoun or an article.
     text = text.replace("one and a half", "1.5")
+    # A threshold of 2 leaves a lone "one" alone: it is usually a pronoun or an article.
     return _AND_A_HALF.sub(".5", alpha2digit(text, language, threshold=2))
 
 

@@ -90,11 +90,8 @@ def _sentence(text: str, language: str) -> Sentence:
         tokens = _tokens(numerals.with_digits(normal, language))
         words = list(map(str.lower, tokens))
     clauses = _clauses(tokens, words, as_written, language)
-    topic: frozenset[str] = frozenset()
-    negative = False
-    if clauses:
-        topic = topic.union(*[clause.topic for clause in clauses])
-        negative = sum([clause.negative for clause in clauses]) % 2 == 1
+    topic = frozenset([stem for clause in clauses for stem in clause.topic])
+    negative = sum([clause.negative for clause in clauses]) % 2 == 1
     return Sentence(text, as_written, topic, negative, clauses)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from draft_stability.scoring.facts.reading import Reading
-from draft_stability.scoring.facts.statements import POLARITY, Statement
+from draft_stability.scoring.facts.statements import AFFIRMED, POLARITY, Statement
 from draft_stability.scoring.facts.support import Support
 from draft_stability.scoring.facts.units import COUNT, TALLIES
 from draft_stability.scoring.facts.values import NAME, URL, VERSION
@@ -16,6 +16,8 @@ _SAME_POINT = 0.6
 _SAME_WORDS = 0.85
 # How much better a rival must fit than the draft's own mention of the same value.
 _MARGIN = 0.15
+# What is left of the likeness of values that stand at different places in their clauses.
+_OTHER_PLACE = 0.8
 # Bounds the work on huge drafts: each statement meets this many others for each of its words.
 _MOST_CANDIDATES = 30
 _FEWEST_CANDIDATES = 4
@@ -34,12 +36,13 @@ def rivals_among(
     echoes: dict[tuple[str, str, int], list[Statement]] = defaultdict(list)
     for statement in statements:
         for number in statement.drafts:
-            echoes[(*statement.value[:2], number)].append(statement)
+            echoes[statement.value.kind, statement.value.normal, number].append(statement)
 
     @cache
     def best_echo(rival: Statement, number: int, same_bound: bool) -> float | None:
         """How well a draft's own mentions of the rival's value fit the rival."""
-        mentions = echoes.get((*rival.value[:2], number), [])[: 2 * _MOST_CANDIDATES]
+        key = rival.value.kind, rival.value.normal, number
+        mentions = echoes.get(key, [])[: 2 * _MOST_CANDIDATES]
         fits = (_likeness(e, rival) for e in mentions if not same_bound or e.value == rival.value)
         return max(fits, default=None)
 
@@ -52,7 +55,7 @@ def rivals_among(
             for number in own.drafts - rival.drafts
             if (fit := best_echo(rival, number, same_bound)) is None or fit <= least
         ]
-        if own.value.kind == NAME and len(own.sentence.topic) and not _swapped(own, rival):
+        if own.value.kind == NAME and own.sentence.topic and not _swapped(own, rival):
             return any(rival.value.normal not in texts[number] for number in alone)
         return bool(alone)
 
@@ -83,7 +86,7 @@ def _candidates(statements: Sequence[Statement]) -> Iterator[tuple[Statement, St
     for statement in statements:
         kind = statement.value.kind
         families[kind if kind in (POLARITY, NAME, URL) else "figure"].append(statement)
-    for kind, family in families.items():
+    for family in families.values():
         index: dict[str, list[Statement]] = defaultdict(list)
         for statement in family:
             for word in statement.topic or statement.sentence.topic or ("",):
@@ -91,7 +94,7 @@ def _candidates(statements: Sequence[Statement]) -> Iterator[tuple[Statement, St
         depth = max(_FEWEST_CANDIDATES, min(_MOST_CANDIDATES, _MOST_MEETINGS // len(family)))
         for a in family:
             # Every pair of opposites has a negative side, and those are few.
-            if kind == POLARITY and a.value.normal == "is so":
+            if a.value is AFFIRMED:
                 continue
             words = sorted(a.topic or a.sentence.topic or ("",))
             postings = sorted([index[word] for word in words], key=len)
@@ -155,7 +158,7 @@ def _names_differ(a: Statement, b: Statement, support: Support) -> bool:
 
 def _likeness(a: Statement, b: Statement) -> float:
     likeness = (_dice(a.topic, b.topic) + _dice(a.sentence.topic, b.sentence.topic)) / 2
-    return likeness if a.place == b.place else likeness * 0.8
+    return likeness if a.place == b.place else likeness * _OTHER_PLACE
 
 
 def _dice(a: frozenset[str], b: frozenset[str]) -> float:

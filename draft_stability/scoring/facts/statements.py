@@ -7,7 +7,7 @@ from draft_stability.scoring.facts.reading import Reading, Sentence
 from draft_stability.scoring.facts.values import Value
 
 POLARITY = "polarity"
-_POLES = (Value(POLARITY, "is so", ()), Value(POLARITY, "is not so", ()))
+AFFIRMED, DENIED = Value(POLARITY, "is so", ()), Value(POLARITY, "is not so", ())
 
 
 @dataclass(eq=False, slots=True)
@@ -42,5 +42,5 @@ def statements_in(readings: Sequence[Reading]) -> list[Statement]:
                     add(value, topic, place)
                 subject = topic.union([value.normal for value in values]) if values else topic
                 if len(subject) > 1 and not example:
-                    add(_POLES[negative], subject, 0)
+                    add(DENIED if negative else AFFIRMED, subject, 0)
     return list(found.values())
