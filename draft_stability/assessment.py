@@ -28,12 +28,12 @@ def standings_with_staleness(site: Site, ledger: Ledger, library: SourceLibrary)
 def assess_for_change(site: Site) -> Standings:
     """For commands that would spend calls on what they then could not store."""
     ledger, standings = assess(site)
-    if doubts := doubts_about(site, ledger):
-        raise StabilityError("\n".join([*doubts, "No model was called."]))
+    if errors := reading_errors(site, ledger):
+        raise StabilityError("\n".join([*errors, "No model was called."]))
     return standings
 
 
-def doubts_about(site: Site, ledger: Ledger) -> list[str]:
+def reading_errors(site: Site, ledger: Ledger) -> list[str]:
     """Unreadable records and pins. While there are any, no verdict can be trusted."""
     problems = (problem for page in site.pages.values() for problem in page.problems)
     return [*map(str, ledger.errors), *map(str, problems)]

@@ -52,6 +52,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # As stderr does, so that a console that lacks a character still gets the report.
         sys.stdout.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
+    # `draft-stability --fixture F` is short for `draft-stability score --fixture F`.
     if words and words[0].startswith("-") and any(word.startswith("--fixture") for word in words):
         words.insert(0, "score")
     arguments = build_parser().parse_args(words)

@@ -14,8 +14,8 @@ from draft_stability.records.changes import forgotten
 from draft_stability.records.editor import Editor, editing
 from draft_stability.records.ledger import Filed
 from draft_stability.records.model import Approval
-from draft_stability.sections.lookup import ids_named
 from draft_stability.sections.model import Section
+from draft_stability.sections.names import Names
 from draft_stability.sections.prose import text_digest
 
 
@@ -40,7 +40,7 @@ def approve(arguments: Namespace) -> int:
     print_result(
         arguments.format,
         {"sections": [{"page": section.page, "id": section.id}]},
-        f"Approved {section.page}#{section.id}. The approval lapses when its words change.",
+        f"Approved {section.address}. The approval lapses when its words change.",
     )
     return 0
 
@@ -72,17 +72,16 @@ def _named(editor: Editor, target: str) -> Iterator[Section | Filed]:
     path, name = split_target(target)
 
     def is_meant(filed: Filed) -> bool:
-        in_place = (site.docs_dir / filed.page).is_relative_to(path)
-        return in_place and (name is None or bool(ids_named(name, {filed.id: filed.entry.title})))
+        if not (site.docs_dir / filed.page).is_relative_to(path):
+            return False
+        return name is None or bool(Names({filed.id: filed.entry.title}).ids_for(name))
 
     orphans = [filed for filed in ledger.orphans if is_meant(filed)]
     try:
         present = sections_at(site, [target])
     except StabilityError:
         moved = {
-            key
-            for key, filed in ledger.entries.items()
-            if key != (filed.page, filed.id) and is_meant(filed)
+            key for key, filed in ledger.entries.items() if key != filed.key and is_meant(filed)
         }
         present = [section for section in site.sections() if section.key in moved]
         if not present and not orphans:
@@ -95,7 +94,7 @@ def follow(arguments: Namespace) -> int:
     """Store the new place of every record that was followed after a rename or a move."""
     with editing(load_site(arguments.config_file)) as editor:
         entries = editor.ledger.entries
-        moves = {key: old for key, old in entries.items() if key != (old.page, old.id)}
+        moves = {key: old for key, old in entries.items() if key != old.key}
         for page, _ in moves:
             editor.refile(page)
     print_result(

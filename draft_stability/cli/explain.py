@@ -5,14 +5,8 @@ from collections.abc import Iterable
 
 from draft_stability.assessment import assess
 from draft_stability.cli.arguments import Commands, add_command
-from draft_stability.cli.output import (
-    check_data,
-    check_notes,
-    figure,
-    phrasing_line,
-    print_json,
-    print_table,
-)
+from draft_stability.cli.outcomes import phrasing_line
+from draft_stability.cli.output import check_data, check_notes, figure, print_json, print_table
 from draft_stability.cli.targets import section_at
 from draft_stability.errors import StabilityError
 from draft_stability.findings import printable
@@ -63,7 +57,7 @@ def run(arguments: Namespace) -> int:
             }
         )
         return 0
-    print(printable(f"{standing.section.page}#{standing.section.id}: {verdict.value}"))
+    print(printable(f"{standing.section.address}: {verdict.value}"))
     print(printable(why))
     _print_evidence(standing, measurement)
     _print_checks(standing)

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from draft_stability.cli import arguments as shared
-from draft_stability.cli.output import outcome_data, print_json, print_outcomes
+from draft_stability.cli.outcomes import outcome_data, print_outcomes
+from draft_stability.cli.output import print_json
 from draft_stability.cli.targets import page_at
 from draft_stability.errors import StabilityError
 from draft_stability.evidence.drafts import Quotable, shared_runs

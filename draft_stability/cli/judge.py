@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from collections import Counter
 from contextlib import redirect_stdout
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -69,11 +70,12 @@ def run(arguments: Namespace) -> int:
     else:
         _print(rows, control)
         print(usage_line(usage))
-    for cause in dict.fromkeys(judgement.failures.values()):
-        count = list(judgement.failures.values()).count(cause)
+    for cause, count in Counter(judgement.failures.values()).items():
         print_error(f"no new result for {count} of {len(items)} checks: {cause}")
+    if judgement.failures:
+        return 2
     failed = {(f.path, f.section) for f in reviewed.findings if f.code is Code.CHECK_FAILED}
-    return 2 if judgement.failures else int(any((s.path, s.id) in failed for s in sections))
+    return 1 if any((section.path, section.id) in failed for section in sections) else 0
 
 
 def _control_data(control: "Control | None") -> dict[str, Any] | None:
@@ -84,16 +86,7 @@ def _print(rows: list[tuple[Section, Check]], control: "Control | None") -> None
     if not rows:
         print("No section has `checks`. Add them in a rule or a pin.")
         return
-    table = [
-        (
-            "#".join(s.key),
-            c.assertion,
-            c.state.value + " (doubtful)" * bool(c.doubt),
-            figure(c.result.score if c.result else None),
-            check_notes(c),
-        )
-        for s, c in rows
-    ]
+    table = [_cells(section, check) for section, check in rows]
     print_table(("SECTION", "CHECK", "STATE", "SCORE", "NOTES"), table)
     if control:
         print(
@@ -101,3 +94,9 @@ def _print(rows: list[tuple[Section, Check]], control: "Control | None") -> None
             f"verdict, against {control.rewording_share:.0%} of rewordings. The judge "
             + ("reacts." if control.sensitive else "is insensitive, so its results fail no build.")
         )
+
+
+def _cells(section: Section, check: Check) -> tuple[str, ...]:
+    state = f"{check.state.value} (doubtful)" if check.doubt else check.state.value
+    score = figure(check.result.score if check.result else None)
+    return section.address, check.assertion, state, score, check_notes(check)

@@ -9,13 +9,8 @@ from typing import TYPE_CHECKING
 from draft_stability.assessment import assess_for_change
 from draft_stability.cli import arguments as shared
 from draft_stability.cli.calls import progress, report_dry_run, usage_line
-from draft_stability.cli.output import (
-    counted,
-    outcome_data,
-    print_error,
-    print_json,
-    print_outcomes,
-)
+from draft_stability.cli.outcomes import outcome_data, print_outcomes
+from draft_stability.cli.output import counted, print_error, print_json
 from draft_stability.cli.targets import sections_at
 from draft_stability.hosts import load_site
 from draft_stability.limits import MAX_REWORDINGS
@@ -49,8 +44,10 @@ def run(arguments: Namespace) -> int:
 
     site = load_site(arguments.config_file)
     drafter = Drafter(site)
-    everything = arguments.force or arguments.wordings
-    scope = Scope.ALL if everything else Scope.KEPT if arguments.release else Scope.STALE
+    if arguments.force or arguments.wordings:
+        scope = Scope.ALL
+    else:
+        scope = Scope.KEPT if arguments.release else Scope.STALE
     plan = make_plan(site, assess_for_change(site), sections_at(site, arguments.paths), scope)
     if arguments.format == "text":
         print(_scope_line(plan))

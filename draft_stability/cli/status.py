@@ -4,16 +4,10 @@ from argparse import Namespace
 from collections import Counter
 from typing import Any
 
-from draft_stability.assessment import assess, doubts_about
+from draft_stability.assessment import assess, reading_errors
 from draft_stability.cli.arguments import Commands, add_command, add_paths
-from draft_stability.cli.output import (
-    counted,
-    figure,
-    print_error,
-    print_json,
-    print_table,
-    unsettled,
-)
+from draft_stability.cli.outcomes import unsettled
+from draft_stability.cli.output import counted, figure, print_error, print_json, print_table
 from draft_stability.cli.targets import sections_at
 from draft_stability.files import shown
 from draft_stability.gate.checks import checks_of
@@ -43,10 +37,10 @@ def run(arguments: Namespace) -> int:
         tally = Counter(standing.verdict.short for standing in chosen)
         shares = ", ".join(f"{count} {name}" for name, count in tally.items())
         print(f"\n{counted(len(chosen), 'section')}: {shares}")
-    doubts = doubts_about(site, ledger)
-    for doubt in doubts:
-        print_error(doubt)
-    return 2 if doubts else 0
+    errors = reading_errors(site, ledger)
+    for error in errors:
+        print_error(error)
+    return 2 if errors else 0
 
 
 def _own_score(standing: Standing) -> float | None:
@@ -77,7 +71,7 @@ def _row(standing: Standing) -> list[str]:
     if standing.entry.approval:
         notes.append("approved" if standing.approval else "approval lapsed")
     return [
-        f"{section.page}#{section.id}",
+        section.address,
         str(section.line),
         standing.verdict.short,
         figure(_own_score(standing)),

@@ -16,6 +16,8 @@ from draft_stability.site import Site
 
 @dataclass(frozen=True)
 class Side:
+    """The site before a change, or after it."""
+
     site: Site
     ledger: Ledger
     standings: Standings
@@ -95,22 +97,21 @@ class Comparison:
             yield self._weakened(now, "was released", releases)
 
     def _loss(self, was: Standing, now: Standing) -> str | None:
-        if was.measured_verdict.protected and now.measured_verdict.looser_than(
-            was.measured_verdict
-        ):
+        before, after = was.measured_verdict, now.measured_verdict
+        if before.protected and after.looser_than(before):
             return "its record was deleted or loosened"
-        before, after = (
-            self.old.ledger.store.drafts_by_digest,
-            self.new.ledger.store.drafts_by_digest,
-        )
-        named = (*was.entry.drafts, *was.entry.earlier_drafts) if was.verdict.protected else ()
-        for name in before.keys() & named:
-            if (
-                name not in after
-                or replace(after[name], section=before[name].section) != before[name]
-            ):
-                return "its drafts were deleted or altered"
+        if was.verdict.protected and self._lost_drafts(was.entry):
+            return "its drafts were deleted or altered"
         return None
+
+    def _lost_drafts(self, entry: Entry) -> bool:
+        """A draft may be filed under another section. Any other change to it counts."""
+        before = self.old.ledger.store.drafts_by_digest
+        after = self.new.ledger.store.drafts_by_digest
+        return any(
+            name not in after or replace(after[name], section=before[name].section) != before[name]
+            for name in before.keys() & entry.all_drafts
+        )
 
     def _added(self, now: Standing) -> Iterator[Finding]:
         """A new heading must not carve free text out of a protected section."""
@@ -146,11 +147,11 @@ class Comparison:
 
     def _weakened(self, now: Standing, what: str, releases: tuple[Release, ...]) -> Finding:
         section = now.section
-        place, subject = (section.path, section.line), f"The section '{section.name}' {what}."
+        subject = f"The section '{section.name}' {what}."
         if releases:
             message = f"{subject} Reason: {releases[-1].reason}"
-            return Finding(Code.PROTECTION_RELEASED, *place, message, section.id, notice=True)
+            return section.finding(Code.PROTECTION_RELEASED, message, notice=True)
         command = command_for("forget", self.new.site.pages[section.page].path, section.id)
         message = f"{subject} Undo that, or say that it is meant: {command} --reason TEXT"
         message += " (without the #section, for the whole page)"
-        return Finding(Code.PROTECTION_WEAKENED, *place, message, section.id)
+        return section.finding(Code.PROTECTION_WEAKENED, message)

@@ -26,7 +26,7 @@ def compare_with(site: Site, ref: str) -> list[Finding]:
         *_approvals(comparison),
         *_dropped_checks(comparison),
         *_baseline_growth(old, new),
-        *_options(old.site.options, site),
+        *_loosened_options(old.site.options, site),
     ]
 
 
@@ -39,8 +39,7 @@ def _approvals(comparison: Comparison) -> Iterator[Finding]:
                 f"{now.approval.by} approved the {now.verdict.short} section '{section.name}': "
                 f"{now.approval.reason}"
             )
-            place = section.path, section.line
-            yield Finding(Code.APPROVAL_ADDED, *place, message, section.id, notice=True)
+            yield section.finding(Code.APPROVAL_ADDED, message, notice=True)
 
 
 def _dropped_checks(comparison: Comparison) -> Iterator[Finding]:
@@ -53,8 +52,7 @@ def _dropped_checks(comparison: Comparison) -> Iterator[Finding]:
                 message = (
                     f"The check \"{old.assertion}\" on '{section.name}', or its result, is gone."
                 )
-                place = section.path, section.line
-                yield Finding(Code.PROTECTION_RELEASED, *place, message, section.id, notice=True)
+                yield section.finding(Code.PROTECTION_RELEASED, message, notice=True)
 
 
 def _baseline_growth(old: Side, new: Side) -> Iterator[Finding]:
@@ -70,14 +68,16 @@ def _baseline_growth(old: Side, new: Side) -> Iterator[Finding]:
         yield Finding(Code.BASELINE_GREW, store.baseline_path, 1, message, notice=True)
 
 
-def _options(old: Options, site: Site) -> Iterator[Finding]:
+def _loosened_options(old: Options, site: Site) -> Iterator[Finding]:
     new = site.options
     changes = [
         (name, f"`{name}` is no longer {str(strict).lower()}")
         for name, strict in _STRICT_VALUES.items()
         if getattr(old, name) == strict != getattr(new, name)
     ]
-    dropped = {*new.agents.remove} - {*old.agents.remove} | {*old.agents.add} - {*new.agents.add}
+    newly_removed = {*new.agents.remove} - {*old.agents.remove}
+    no_longer_added = {*old.agents.add} - {*new.agents.add}
+    dropped = newly_removed | no_longer_added
     changes += [("agents", f"'{name}' no longer counts as an agent") for name in sorted(dropped)]
     changes += [
         (item.commit, f"commit {item.commit} is ignored ({item.reason})")

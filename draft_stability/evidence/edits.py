@@ -15,7 +15,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.fuzz import partial_ratio_alignment
 
 from draft_stability.evidence.model import Edit, Match
-from draft_stability.evidence.shortlist import LENGTH, Shortlist
+from draft_stability.evidence.shortlist import SHORTLIST_LENGTH, Shortlist
 from draft_stability.evidence.terms import EDITED_LIKENESS, Terms, terms_of
 from draft_stability.sections.model import Page, Section, SectionKey
 from draft_stability.sections.prose import HEADING, Prose
@@ -41,6 +41,7 @@ class _Text:
         self.sentences = list(map(terms_of, texts))
         self.starts = [0, *accumulate(map(len, self.sentences))]
         self.terms = tuple(chain(*self.sentences))
+        # Backwards, so that of two equal sentences the first is kept.
         self._start_of = dict(zip(self.sentences[::-1], self.starts[-2::-1], strict=True))
 
     def seek(self, edit: Edit) -> tuple[int, int] | None:
@@ -110,6 +111,7 @@ class _Text:
             for step in edit.undo
             if distance < Levenshtein.distance(step.applied_to(edit.terms), now)
         ]
+        # Here the title counts as a sentence. `Prose` starts with the one after it.
         numbers = tuple(n - 1 for n in held if edit.undo or n - 1 != HEADING)
         if not numbers or (edit.undo and not standing):
             return None
@@ -177,12 +179,12 @@ class _Finder:
     def _homes(self, path: Path, edit: Edit) -> list[Section]:
         """The file's sections with the edit's heading or, of very many, the likely ones."""
         twins = self._by_heading.get((path, edit.heading), [])
-        if len(twins) <= LENGTH:
+        if len(twins) <= SHORTLIST_LENGTH:
             return twins
         shortlist, holders = self._twins(path, edit.heading)
         # Only its neighbours tell a sentence from others with the same words.
         sought = edit.terms if edit.rival < 1 else edit.context[0] + edit.terms + edit.context[1]
-        likely = {*shortlist.likeliest(sought), *holders.get(edit.terms, ())[:LENGTH]}
+        likely = {*shortlist.likeliest(sought), *holders.get(edit.terms, ())[:SHORTLIST_LENGTH]}
         return [twins[number] for number in sorted(likely)]
 
     def _index_twins(self, path: Path, heading: str) -> tuple[Shortlist, dict[Terms, list[int]]]:

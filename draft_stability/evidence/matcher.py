@@ -12,7 +12,7 @@ from draft_stability.evidence.model import Match, Passage
 from draft_stability.evidence.stock import STOCK_WORDS
 from draft_stability.sections.markup import prose_of
 from draft_stability.sections.prose import Prose
-from draft_stability.sections.words import GRAM_SIZE, Gram, grams, weight, words_of
+from draft_stability.sections.words import GRAM_SIZE, Gram, clusters, grams, weight, words_of
 
 # On real sites, people share eight words in a row with a model now and then, and never ten.
 MIN_UNBROKEN_WORDS = 11
@@ -61,11 +61,8 @@ def _matches_in(
             seeds[number].append(start)
     for number, starts in sorted(seeds.items()):
         suspect = suspects[number]
-        stretches = [
-            starts
-            for starts in _stretches(_grown(starts, own, suspect.shared))
-            if _long_enough(target.words, starts)
-        ]
+        nearby = clusters(_grown(starts, own, suspect.shared), reach=GRAM_SIZE + MAX_GAP)
+        stretches = [stretch for stretch in nearby if _long_enough(target.words, stretch)]
         if not stretches:
             continue
         excused = _excused(suspect)
@@ -85,16 +82,6 @@ def _grown(seeds: Sequence[int], own: Sequence[Gram], shared: set[Gram]) -> list
                 starts.add(at)
                 at += step
     return sorted(starts)
-
-
-def _stretches(starts: Sequence[int]) -> list[list[int]]:
-    stretches: list[list[int]] = []
-    for start in starts:
-        if stretches and start - stretches[-1][-1] <= GRAM_SIZE + MAX_GAP:
-            stretches[-1].append(start)
-        else:
-            stretches.append([start])
-    return stretches
 
 
 def _covered(starts: Iterable[int]) -> set[int]:

@@ -7,7 +7,7 @@ from itertools import chain
 from draft_stability.evidence.terms import Terms
 from draft_stability.sections.words import Gram, grams
 
-LENGTH = 20
+SHORTLIST_LENGTH = 20
 _CLUE_SIZES = (1, 2, 4)
 
 
@@ -21,11 +21,12 @@ class Shortlist:
     def likeliest(self, terms: Terms) -> list[int]:
         """The numbers of the texts that share most of its rare words and runs, in order."""
         found = [holders for clue in _clues(terms) if (holders := self._holders.get(clue))]
-        votes = Counter(chain.from_iterable(h for h in found if len(h) <= LENGTH))
+        votes = Counter(chain.from_iterable(h for h in found if len(h) <= SHORTLIST_LENGTH))
         if not votes:
-            return min(found, key=len, default=[])[:LENGTH]
+            return min(found, key=len, default=[])[:SHORTLIST_LENGTH]
         [(_, most)] = votes.most_common(1)
-        return sorted(number for number, count in votes.most_common(LENGTH) if 3 * count >= most)
+        leaders = votes.most_common(SHORTLIST_LENGTH)
+        return sorted(number for number, count in leaders if 3 * count >= most)
 
 
 def _clues(terms: Terms) -> Iterable[Gram]:

@@ -85,4 +85,4 @@ def check_reports(site: Site, standing: Standing) -> Iterator[tuple[Check, Findi
             doubt = check.doubt or "the section is approved"
             code, what = Code.CHECK_UNCERTAIN, f"{check.state.value}, but {doubt}. See: {explain}"
         message = f"The check \"{check.assertion}\" on '{section.name}' {what}"
-        yield check, Finding(code, section.path, section.line, message, section.id, not failed)
+        yield check, section.finding(code, message, notice=not failed)

@@ -117,8 +117,8 @@ def _measurement(
     ledger: Ledger, section: Section, entry: Entry, bequest: _Bequest | None
 ) -> tuple[Entry, Basis]:
     comment = None if entry.releases else ledger.comment_entries.get(section.key)
-    older = comment.entry.verdict if comment else None
-    if comment and older and (entry.verdict is None or entry.verdict.looser_than(older)):
+    claimed = comment.entry.verdict if comment else None
+    if comment and claimed and (entry.verdict is None or entry.verdict.looser_than(claimed)):
         return comment.entry, Basis.COMMENT
     if entry.verdict:
         return entry, Basis.RECORD

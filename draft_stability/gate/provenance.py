@@ -10,6 +10,7 @@ from draft_stability.gate.binding import is_binding
 from draft_stability.gate.ownership import Standing
 from draft_stability.sections.locate import Locator
 from draft_stability.sections.prose import Prose
+from draft_stability.sections.words import clusters
 from draft_stability.site import Site
 from draft_stability.verdicts import Verdict
 
@@ -70,18 +71,8 @@ def report(site: Site, accusations: Sequence[Accusation], locator: Locator) -> I
     ):
         fresh = [number for number in accusation.sentences if number not in reported]
         reported.update(fresh)
-        for passage in _passages(fresh):
+        for passage in clusters(fresh, reach=1):
             yield _finding(site, accusation, passage, locator)
-
-
-def _passages(numbers: Sequence[int]) -> list[list[int]]:
-    passages: list[list[int]] = []
-    for number in numbers:
-        if passages and number - passages[-1][-1] == 1:
-            passages[-1].append(number)
-        else:
-            passages.append([number])
-    return passages
 
 
 def _finding(site: Site, accusation: Accusation, passage: list[int], locator: Locator) -> Finding:
@@ -111,12 +102,11 @@ def _remedy(accusation: Accusation, passage: Sequence[int]) -> str:
     swaps = dict.fromkeys(swap for number in passage for swap in accusation.swaps[number])
     if len(swaps) > _MAX_SWAPS_NAMED or not all(accusation.swaps[number] for number in passage):
         return "Rewrite it in your own words"
-    named = (
-        f"changed '{old}' to '{new}'"
-        if old and new
-        else f"added '{new}'"
-        if new
-        else f"cut '{old}'"
-        for old, new in swaps
-    )
-    return f"It {' and '.join(named)}. Put that back"
+    named = " and ".join(_swap_in_words(old, new) for old, new in swaps)
+    return f"It {named}. Put that back"
+
+
+def _swap_in_words(old: str, new: str) -> str:
+    if old and new:
+        return f"changed '{old}' to '{new}'"
+    return f"added '{new}'" if new else f"cut '{old}'"

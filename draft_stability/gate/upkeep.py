@@ -41,20 +41,18 @@ def _orphans(site: Site, ledger: Ledger) -> Iterator[Finding]:
 def _followed(site: Site, ledger: Ledger) -> Iterator[Finding]:
     for section in site.sections():
         filed = ledger.entries.get(section.key)
-        if filed and filed.entry.verdict and (filed.page, filed.id) != section.key:
+        if filed and filed.entry.verdict and filed.key != section.key:
             message = (
                 f"The record of {filed.page}#{filed.id} was followed to '{section.name}'. "
                 "To store that, run: draft-stability follow"
             )
-            yield Finding(
-                Code.RECORD_FOLLOWED, section.path, section.line, message, section.id, notice=True
-            )
+            yield section.finding(Code.RECORD_FOLLOWED, message, notice=True)
 
 
 def _missing_drafts(ledger: Ledger) -> Iterator[Finding]:
     store = ledger.store
     for page, record in store.records.items():
-        named = {n for e in record.sections.values() for n in (*e.drafts, *e.earlier_drafts)}
+        named = {name for entry in record.sections.values() for name in entry.all_drafts}
         if missing := named - store.drafts_by_digest.keys():
             message = (
                 f"{len(missing)} of the drafts that this record names are missing or altered, so "
@@ -108,7 +106,7 @@ def approval_finding(site: Site, standing: Standing) -> Finding:
         f"The MODEL-DRAFT section '{section.name}' {state}. "
         f"Review it, then: {command} --by NAME --reason TEXT"
     )
-    return Finding(Code.APPROVAL_REQUIRED, section.path, section.line, message, section.id)
+    return section.finding(Code.APPROVAL_REQUIRED, message)
 
 
 def baseline_notices(ledger: Ledger, unused: int) -> Iterator[Finding]:
@@ -123,17 +121,17 @@ def baseline_notices(ledger: Ledger, unused: int) -> Iterator[Finding]:
 def staleness_findings(site: Site, standings: Standings) -> Iterator[Finding]:
     for standing in standings.values():
         section, entry = standing.section, standing.entry
-        place, page = (section.path, section.line), site.pages[section.page].path
+        page = site.pages[section.page].path
         if standing.stale:
             message = (
                 f"The measurement of '{section.name}' is stale: its {' and '.join(standing.stale)} "
                 f"changed. Run: {command_for('measure', page)}"
             )
-            yield Finding(Code.STALE, *place, message, section.id, not site.options.fail_on_stale)
+            yield section.finding(Code.STALE, message, notice=not site.options.fail_on_stale)
         if entry.drifted_from is not None and standing.basis is Basis.RECORD:
             message = (
                 f"Drift in the sources of '{section.name}': its score fell from "
                 f"{entry.drifted_from:.2f} to {entry.stability or 0:.2f} when they changed. "
                 f"See: {command_for('explain', page, section.id)}"
             )
-            yield Finding(Code.DRIFT, *place, message, section.id, notice=True)
+            yield section.finding(Code.DRIFT, message, notice=True)

@@ -10,10 +10,10 @@ from draft_stability.gate.ownership import standings_of
 from draft_stability.judging.controls import controls_for, reacts
 from draft_stability.judging.ensemble import DEFAULT_REWORDINGS, EnsembleResult, combined
 from draft_stability.judging.items import Item
-from draft_stability.judging.judge import Judge, rating_or_raise
+from draft_stability.judging.judge import Judge
 from draft_stability.records.editor import editing
 from draft_stability.records.model import CheckResult, ScoredWording
-from draft_stability.sampling.backends import BackendError
+from draft_stability.sampling.backends import BackendError, or_raise
 from draft_stability.sections.model import Section
 from draft_stability.sections.prose import text_digest
 from draft_stability.site import Site
@@ -67,7 +67,7 @@ def _control(
     controls, rewordings = [], []
     for item, result in results.items():
         first, *rest = (v.score > PASS_THRESHOLD for v in result.variants if v.score is not None)
-        scores = (rating_or_raise(ratings[question]).score for question in asked[item])
+        scores = (or_raise(ratings[question]).score for question in asked[item])
         controls += [(score > PASS_THRESHOLD) != first for score in scores if score is not None]
         rewordings += [passes != first for passes in rest]
     return Control(fmean(controls or [0]), fmean(rewordings or [0])) if results else None

@@ -10,12 +10,12 @@ from draft_stability.cache import Cache
 from draft_stability.config import values
 from draft_stability.config.backend import Backend, read_backend
 from draft_stability.errors import StabilityError
-from draft_stability.judging.judge import Judge, rating_or_raise
+from draft_stability.judging.judge import Judge
 from draft_stability.judging.prompts import Question
 from draft_stability.judging.replies import Rating
 from draft_stability.limits import MAX_REWORDINGS
 from draft_stability.sampling.asking import Asker
-from draft_stability.sampling.backends import BackendError, function_backend, guarded
+from draft_stability.sampling.backends import BackendError, function_backend, guarded, or_raise
 from draft_stability.sampling.rewording import Rewordings
 from draft_stability.site import CACHE_FOLDER, work_tree_of
 from draft_stability.verdicts import CLEAR_MARGIN, PASS_THRESHOLD
@@ -105,7 +105,7 @@ def combined(
     framed: int,
     threshold: float = PASS_THRESHOLD,
 ) -> EnsembleResult:
-    ratings = {question.assertion: rating_or_raise(answer) for question, answer in answers.items()}
+    ratings = {question.assertion: or_raise(answer) for question, answer in answers.items()}
     scores = [rating.score for rating in ratings.values() if rating.score is not None]
     if not scores:
         raise BackendError(

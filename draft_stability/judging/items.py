@@ -52,7 +52,7 @@ def site_items(standings: Standings, sections: Iterable[Section]) -> dict[Item, 
                 f"```\n{b.text}\n```" if b.code else b.text for b in section.blocks
             ),
             unit_test=assertion,
-            id=f"{section.page}#{section.id}: {assertion}",
+            id=f"{section.address}: {assertion}",
             query=f"Write the documentation section: {heading_path(standings, section)}",
         ): section
         for section in sections

@@ -85,9 +85,3 @@ class Judge:
         calls = [Call(question.prompt, question.repeat) for question in batch]
         answers = self.asker.ask(self._rater(temperature), calls, _RATING_TOKENS)
         return [a if isinstance(a, BackendError) else rating_of(a) for a in answers]
-
-
-def rating_or_raise(rating: Rating | BackendError) -> Rating:
-    if isinstance(rating, BackendError):
-        raise rating
-    return rating

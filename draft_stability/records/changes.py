@@ -39,7 +39,7 @@ def remeasured(
     a parent section or a comment record.
     """
     assert new.verdict
-    earlier = dict.fromkeys((*old.earlier_drafts, *old.drafts))
+    earlier = dict.fromkeys(old.all_drafts)
     entry = replace(
         _with_decisions_of(old, new),
         earlier_drafts=tuple(name for name in earlier if name not in new.drafts),

@@ -1,4 +1,4 @@
-"""The older comment record: `name: stability=0.61 verdict=HUMAN` lines in an HTML comment."""
+"""The comment record: `name: stability=0.61 verdict=HUMAN` lines in an HTML comment."""
 
 import re
 from collections.abc import Iterator, Mapping

@@ -1,17 +1,15 @@
 """Changing records: one writer at a time, and never over a file that cannot be read."""
 
-import os
-import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 
 from draft_stability.errors import StabilityError
-from draft_stability.files import PARTIAL_SUFFIX, digest
+from draft_stability.files import PARTIAL_SUFFIX
 from draft_stability.records.follow import fingerprint
 from draft_stability.records.ledger import Filed, read_ledger
+from draft_stability.records.lock import locked
 from draft_stability.records.model import Draft, Entry, Record
 from draft_stability.sections.model import Section
 from draft_stability.site import Site
@@ -29,7 +27,9 @@ class Editor:
         self._drafts: dict[str, dict[str, Draft]] = {}
         self._refiled: set[str] = set()
         self._gaining: set[str] = set()
+        """The pages that take an entry from another page's record."""
         self._leaving: dict[str, dict[str, Entry]] = defaultdict(dict)
+        """The entries that each page gives up."""
 
     def entry(self, section: Section) -> Entry:
         self.refile(section.page)
@@ -58,7 +58,7 @@ class Editor:
         self._refiled.add(page)
         for section in self.site.pages[page].sections:
             filed = self.ledger.entries.get(section.key)
-            if filed and (filed.page, filed.id) != section.key:
+            if filed and filed.key != section.key:
                 del self._entries(filed.page)[filed.id]
                 self._entries(page)[section.id] = _stamped(filed.entry, section)
                 if filed.page != page:
@@ -106,31 +106,10 @@ def _stamped(entry: Entry, section: Section) -> Entry:
 @contextmanager
 def editing(site: Site) -> Iterator[Editor]:
     """Read the records under a lock, and write them back if the block ends without an error."""
-    with _locked(site.docs_dir):
+    with locked(site.docs_dir):
         editor = Editor(site)
         yield editor
         editor.save()
         # Every writer holds the lock, so these are from one that was killed.
         for leftover in site.record_dir.rglob(f".*{PARTIAL_SUFFIX}"):
             leftover.unlink()
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """No lock file lies in the project, where it could be committed, or deleted while held."""
-    if sys.platform == "win32":  # which cannot lock a folder
-        from tempfile import gettempdir
-
-        from filelock import FileLock
-
-        with FileLock(Path(gettempdir()) / f"draft-stability-{digest(str(folder))}.lock"):
-            yield
-    else:
-        import fcntl
-
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-            yield
-        finally:
-            os.close(descriptor)

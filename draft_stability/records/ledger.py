@@ -26,6 +26,11 @@ class Filed:
     path: Path
     line: int = 1
 
+    @property
+    def key(self) -> SectionKey:
+        """Its name in the record, which is not its section's once it has been followed."""
+        return self.page, self.id
+
 
 @dataclass
 class Ledger:

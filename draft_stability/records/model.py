@@ -101,6 +101,11 @@ class Entry:
     def protected(self) -> bool:
         return self.verdict is not None and self.verdict.protected
 
+    @property
+    def all_drafts(self) -> tuple[str, ...]:
+        """The digests of every measurement's drafts, oldest first."""
+        return *self.earlier_drafts, *self.drafts
+
 
 @dataclass(frozen=True)
 class Record:

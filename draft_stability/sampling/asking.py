@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
-from draft_stability.sampling.backends import BackendError, Reply
+from draft_stability.sampling.backends import BackendError, Reply, or_raise
 from draft_stability.sampling.sampler import Call, Sampler, Usage, estimate_tokens
 
 Progress = Callable[[int, str], AbstractContextManager[Callable[[], object]]]
@@ -37,7 +37,7 @@ class Asker:
     def texts(self, sampler: Sampler, prompts: Sequence[str], reply_tokens: int) -> list[str]:
         """For steps that the rest of a job depends on, so that any failure ends it."""
         answers = self.ask(sampler, list(map(Call, prompts)), reply_tokens)
-        return [without_reasoning(whole_lines(reply_or_raise(answer))) for answer in answers]
+        return [without_reasoning(whole_lines(or_raise(answer))) for answer in answers]
 
     def _rehearse(self, sampler: Sampler, call: Call, reply_tokens: int) -> Reply:
         if sample := sampler.cached(call):
@@ -46,12 +46,6 @@ class Asker:
         self.usage.calls += 1
         self.usage.tokens += estimate_tokens(call.prompt) + reply_tokens
         return Reply("")
-
-
-def reply_or_raise(answer: Answer) -> Reply:
-    if isinstance(answer, BackendError):
-        raise answer
-    return answer
 
 
 def without_reasoning(text: str) -> str:

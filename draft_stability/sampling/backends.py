@@ -12,10 +12,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from pkgutil import resolve_name
 from threading import Thread
+from typing import TypeVar
 
 from draft_stability.config.backend import Backend
 from draft_stability.errors import StabilityError
 from draft_stability.sections.words import normalized
+
+T = TypeVar("T")
 
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 _SHORTEST_SECRET = 8
@@ -24,6 +27,13 @@ _LONGEST_CAUSE = 400
 
 class BackendError(StabilityError):
     """A call gave no reply."""
+
+
+def or_raise(answer: T | BackendError) -> T:
+    """A batch returns its failures, so that one does not end the rest. This raises one."""
+    if isinstance(answer, BackendError):
+        raise answer
+    return answer
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,10 @@ from draft_stability.measurements import Measurement, Outcome, store_measurement
 from draft_stability.records.changes import scored
 from draft_stability.records.model import Draft
 from draft_stability.sampling.asking import Asker
-from draft_stability.sampling.backends import BackendError, Reply
+from draft_stability.sampling.backends import BackendError, Reply, or_raise
 from draft_stability.sampling.phrasing import phrasing_of
 from draft_stability.sampling.plan import Job
-from draft_stability.sampling.prompt import NO_BRIEF, drafting_prompt
+from draft_stability.sampling.prompt import drafting_prompt
 from draft_stability.sampling.rewording import reword
 from draft_stability.sampling.sampler import Call, Sample, Sampler
 from draft_stability.scoring import load_scorer
@@ -38,7 +38,7 @@ class Results:
 
 
 def first_of(sections: Sequence[Section]) -> str:
-    first = "#".join(sections[0].key)
+    first = sections[0].address
     return f"{first} and {len(sections) - 1} more" if sections[1:] else first
 
 
@@ -55,8 +55,8 @@ class Drafter:
         self._page_grams = cache(self._grams_of_page)
 
     def with_rewordings(self, jobs: Sequence[Job], count: int, asker: Asker) -> list[Job]:
-        others = reword(asker, self.sampler, (job.brief or NO_BRIEF for job in jobs), count)
-        return [replace(job, rewordings=others[job.brief or NO_BRIEF].texts) for job in jobs]
+        others = reword(asker, self.sampler, (job.stated_brief for job in jobs), count)
+        return [replace(job, rewordings=others[job.stated_brief].texts) for job in jobs]
 
     def calls_for(self, job: Job) -> list[Call]:
         options = self.site.options
@@ -89,14 +89,14 @@ class Drafter:
             for call, answer in self.sampler.run(list(waiting)):
                 answers[call] = answer
                 for index in waiting[call]:
-                    if all(wanted in answers for wanted in calls[index]):
-                        try:
-                            done[index] = self._scored(
-                                jobs[index], [answers[c] for c in calls[index]]
-                            )
-                        except BackendError as error:
-                            results.failures[str(error)].append(jobs[index].section)
-                        tick()
+                    if not all(wanted in answers for wanted in calls[index]):
+                        continue
+                    job, own = jobs[index], [answers[wanted] for wanted in calls[index]]
+                    try:
+                        done[index] = self._scored(job, own)
+                    except BackendError as error:
+                        results.failures[str(error)].append(job.section)
+                    tick()
         finally:
             if done:
                 in_order = [done[index] for index in sorted(done)]
@@ -106,19 +106,22 @@ class Drafter:
     def _scored(self, job: Job, answers: Sequence[Sample | BackendError]) -> Measurement:
         options, backend = self.site.options, self.sampler.backend
         quotable = Quotable([*job.files.values(), job.brief])
+
+        def draft_of(sample: Sample) -> Draft:
+            text = sample.reply.text
+            return Draft(job.section.id, text, quoted=shared_runs(text, quotable), held=sample.note)
+
+        size = options.samples
         by_brief = {
-            brief: [
-                Draft(job.section.id, s.reply.text, shared_runs(s.reply.text, quotable), s.note)
-                for s in _usable(answers[index * options.samples :][: options.samples])
-            ]
-            for index, brief in enumerate((job.brief or NO_BRIEF, *job.rewordings))
+            brief: list(map(draft_of, _usable(answers[index * size : (index + 1) * size])))
+            for index, brief in enumerate((job.stated_brief, *job.rewordings))
         }
 
         def score(texts: Sequence[str]) -> Score:
             return load_scorer(options.scorer)(texts, job.files)
 
         texts = {brief: [draft.text for draft in drafts] for brief, drafts in by_brief.items()}
-        own = job.brief or NO_BRIEF
+        own = job.stated_brief
         entry = replace(
             scored(score(texts[own]), options.scorer, by_brief[own]),
             phrasing=phrasing_of(texts, score) if job.rewordings else None,
@@ -132,11 +135,7 @@ class Drafter:
 
 
 def _usable(answers: Sequence[Sample | BackendError]) -> list[Sample]:
-    samples = []
-    for answer in answers:
-        if isinstance(answer, BackendError):
-            raise answer
-        samples.append(answer)
+    samples: list[Sample] = [or_raise(answer) for answer in answers]
     usable = [sample for sample in samples if sample.accepted]
     if len(usable) < MIN_USABLE_DRAFTS:
         cut_off = any(sample.reply.cut_off for sample in samples)

@@ -6,7 +6,7 @@ rebuild that `mkdocs serve` starts after a new record finds nothing to do.
 
 from collections.abc import Iterator
 
-from draft_stability.assessment import assess, doubts_about
+from draft_stability.assessment import assess, reading_errors
 from draft_stability.errors import StabilityError
 from draft_stability.files import shown
 from draft_stability.findings import Code, Finding
@@ -19,7 +19,7 @@ from draft_stability.site import Site
 def generate(site: Site) -> Iterator[Finding]:
     ledger, standings = assess(site)
     # The gate reports these. Measuring could overwrite a record, or ignore a pin.
-    if doubts_about(site, ledger):
+    if reading_errors(site, ledger):
         return
     line = site.config_line("generate")
     try:

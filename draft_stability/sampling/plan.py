@@ -1,4 +1,4 @@
-"""Which sections to measure, and the prompt for each."""
+"""Which sections to measure, and what each is drafted from."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -10,6 +10,7 @@ from draft_stability.files import shown
 from draft_stability.gate.ownership import Basis, Standing, Standings, heading_path
 from draft_stability.sampling.inputs import section_inputs, site_inputs
 from draft_stability.sampling.narrowing import Narrower
+from draft_stability.sampling.prompt import NO_BRIEF
 from draft_stability.sampling.sources import SourceLibrary
 from draft_stability.sections.model import Section
 from draft_stability.site import Site
@@ -36,6 +37,11 @@ class Job:
     inputs: Mapping[str, str]
     rewordings: tuple[str, ...] = ()
     """Other wordings of the brief to draft from as well."""
+
+    @property
+    def stated_brief(self) -> str:
+        """The brief, or the stock one that the prompt gives in its place."""
+        return self.brief or NO_BRIEF
 
 
 @dataclass

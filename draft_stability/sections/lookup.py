@@ -1,16 +1,8 @@
 """Finding the section that a user means."""
 
-from collections.abc import Mapping
-
 from draft_stability.errors import StabilityError, suggestion
 from draft_stability.files import shown
 from draft_stability.sections.model import Page, Section
-from draft_stability.sections.names import Names
-
-
-def ids_named(name: str, titles: Mapping[str, str]) -> list[str]:
-    """The ids that one name fits, given each id's heading text."""
-    return Names(titles).ids_for(name)
 
 
 def find_section(page: Page, name: str) -> Section:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from draft_stability.config.rules import Keys
-from draft_stability.findings import Finding
+from draft_stability.findings import Code, Finding
 from draft_stability.sections.names import Names
 
 TOP_ID = "_top"
@@ -53,6 +53,15 @@ class Section:
     @property
     def name(self) -> str:
         return self.title or "the text above the first heading"
+
+    @property
+    def address(self) -> str:
+        """The key as users read it: `page#id`."""
+        return f"{self.page}#{self.id}"
+
+    def finding(self, code: Code, message: str, *, notice: bool = False) -> Finding:
+        """A report that points at the heading."""
+        return Finding(code, self.path, self.line, message, self.id, notice)
 
 
 @dataclass(frozen=True)

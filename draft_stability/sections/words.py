@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Literal
@@ -74,6 +74,17 @@ def weight(word: str) -> float:
 
 def grams(words: Sequence[str], size: int = GRAM_SIZE) -> Iterator[Gram]:
     return zip(*(words[start:] for start in range(size)), strict=False)
+
+
+def clusters(positions: Iterable[int], reach: int) -> list[list[int]]:
+    """Rising positions, parted wherever one is further than `reach` from the last."""
+    found: list[list[int]] = []
+    for position in positions:
+        if found and position - found[-1][-1] <= reach:
+            found[-1].append(position)
+        else:
+            found.append([position])
+    return found
 
 
 def split_sentences(text: str) -> list[str]:

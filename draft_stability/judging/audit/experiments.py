@@ -7,8 +7,9 @@ from draft_stability.judging.audit.scores import Row
 from draft_stability.judging.controls import controls_for
 from draft_stability.judging.ensemble import DEFAULT_REWORDINGS
 from draft_stability.judging.items import Item
-from draft_stability.judging.judge import Judge, rating_or_raise
+from draft_stability.judging.judge import Judge
 from draft_stability.judging.prompts import GENERAL_RUBRIC, Question, condensing_prompt
+from draft_stability.sampling.backends import or_raise
 from draft_stability.scoring.usable import is_usable
 
 REPEATS = 5
@@ -36,7 +37,7 @@ def run_experiments(judge: Judge, items: Sequence[Item]) -> list[Row]:
     for item, experiment, condition, question in trials:
         # A callable or a command has no temperature that we can set.
         if condition != "repeat_t1" or judge.backend.model:
-            direct, weighted = rating_or_raise(ratings[question])
+            direct, weighted = or_raise(ratings[question])
             call = (experiment, judge.backend.name, item.id, condition, question.repeat)
             rows.append(Row(*call, direct, weighted and round(weighted, 5), item.label))
     return rows
