@@ -23,7 +23,7 @@ def check_costs(root: Path, host: str, pages: int) -> list[Cost]:
     commit(root)
     site = load_site(find_config(root))
     record_everything(site)
-    shutil.rmtree(site.cache_dir)
+    shutil.rmtree(site.cache_dir, ignore_errors=True)
     return [cost_of("draft_stability", "check", cwd=root) for _ in ("cold", "warm")]
 
 

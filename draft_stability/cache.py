@@ -37,7 +37,7 @@ class Cache:
 
     def derived(self, kind: str, subject: Path, key: str, work: Callable[[], Any]) -> Any:
         """The plain data that `work` gives. The key must cover all that it depends on."""
-        name, key = f"{kind}/{digest(str(subject))}", _code_stamp() + key
+        name, key = f"{kind}/{digest(str(subject))}", code_stamp() + key
         if (value := self.get(name, key)) is None:
             value = work()
             # This can be worked out again, and YAML has values that JSON lacks.
@@ -47,12 +47,12 @@ class Cache:
 
 
 @cache
-def _code_stamp() -> str:
+def code_stamp() -> str:
     """Another release may work things out differently, and installs from git share a version."""
     packages = Path(__file__).parents[1]
     files = (
         path
-        for package in ("draft_stability", "mkdocs_stability")
+        for package in ("draft_stability", "mkdocs_stability", "sphinx_stability")
         for path in (packages / package).rglob("*")
         if path.suffix in (".py", ".json")
     )

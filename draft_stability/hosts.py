@@ -84,6 +84,9 @@ def load_site(given: Path | None) -> Site:
         raise FileError(config_file, cause) from None
     # Plugins print, and stdout is kept for results.
     with redirect_stdout(sys.stderr), _own_imports():
+        if host != "sphinx":
+            # Configs name the project's own modules, which `python -m mkdocs` finds there.
+            sys.path.append(str(config_file.parent))
         site: Site = load(config_file)
     return site
 

@@ -7,6 +7,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
+from draft_stability.cache import code_stamp
 from draft_stability.sections.model import TOP_ID
 from draft_stability.sections.outline import build_page
 from sphinx_stability.doctrees import Walker
@@ -25,7 +26,7 @@ def register(app: Sphinx) -> None:
 
 def _outdated(app: Sphinx, env: BuildEnvironment, added: Set[str], *_: Set[str]) -> Set[str]:
     """Read everything again after an upgrade. `env_version` would change the search index."""
-    kept, release = kept_in(env), app.extensions["sphinx_stability"].version
+    kept, release = kept_in(env), code_stamp()
     if kept.release != release:
         kept.release = release
         kept.pages.clear()

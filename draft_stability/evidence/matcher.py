@@ -123,4 +123,4 @@ def _match(target: Prose, passage: Passage, covered: set[int], quoted: set[int])
     whole = [n for n in touched if shares[n] >= WHOLE_SENTENCE * len(target.sentences[n].words)]
     # A neighbouring sentence that shares a word or two by chance is not part of the passage.
     held = [number for number in touched if number in whole or shares[number] >= GRAM_SIZE]
-    return Match(passage.origin, tuple(held or touched), tuple(whole))
+    return Match(passage.origin, tuple(held or touched), tuple(whole), words=len(covered))

@@ -31,6 +31,8 @@ class Match(NamedTuple):
     whole: tuple[int, ...]
     """Those that are mostly the model's words, or whose words it changed."""
     swaps: Swaps = ()
+    words: int = 0
+    """How many words the section shares with a passage."""
 
 
 class Undo(NamedTuple):

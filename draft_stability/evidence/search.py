@@ -37,6 +37,9 @@ def _matches(
     cache = Cache(site.cache_dir)
     rows = cache.derived("matches", site.docs_dir, key, lambda: find_matches(targets, passages))
     return [
-        [Match(Origin(*origin), tuple(held), tuple(whole)) for origin, held, whole, _ in found]
+        [
+            Match(Origin(*origin), tuple(held), tuple(whole), words=words)
+            for origin, held, whole, _, words in found
+        ]
         for found in rows
     ]

@@ -48,7 +48,8 @@ def accuse(standing: Standing, prose: Prose, matches: Iterable[Match]) -> Iterat
         everything = tuple(range(len(prose.sentences)))
         matches = [*matches, Match(DECLARATION, everything, everything)]
     by_origin: dict[Origin, dict[int, Swaps]] = defaultdict(dict)
-    for match in matches:
+    # The closest first, which is then named where several cover the same sentences.
+    for match in sorted(matches, key=lambda match: -match.words):
         for number in _offending(standing, prose, match):
             by_origin[match.origin][number] = match.swaps
     for origin, swaps in by_origin.items():

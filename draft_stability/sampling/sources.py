@@ -51,11 +51,10 @@ class SourceLibrary:
             usable = {name: text for name, text in read.items() if text}
             if not usable:
                 allowed = "that git tracks (`git add`)" if self._in_git else "outside dot-folders"
-                sought = shown(self.site.config_file.parent / glob)
                 raise StabilityError(
-                    f"the sources '{glob}' match no file. They start at the folder of "
-                    f"{self.site.config_file.name}, and so mean {sought}. "
-                    f"A source is a text file {allowed}, and neither a symlink nor the page itself."
+                    f"the sources '{glob}' match no file {allowed}. Globs start at the folder of "
+                    f"{shown(self.site.config_file)}. A source is a text file, and neither a "
+                    "symlink nor the page itself."
                 )
             found.update(usable)
         names = sorted(found)

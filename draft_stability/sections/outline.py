@@ -50,6 +50,9 @@ def build_page(name: str, path: Path, parts: Sequence[Part], includes: Iterable[
     top, *headed = parts
     problems: list[Finding] = []
     top_pin = _read_pins(top, TOP_ID, problems)
+    if headed and not headed[0].blocks and re.fullmatch("[-–—]+", headed[0].title):
+        # Empty front matter renders as a heading of dashes. A pin below it is meant for the page.
+        top_pin |= _read_pins(headed[0], TOP_ID, [])
     sections = []
     if top.blocks:
         blocks = tuple(top.blocks)

@@ -72,3 +72,8 @@ def test_a_new_subheading_is_no_way_around_the_gate(project):
     project.measured("guide", {"More": SETTLED})
     [finding] = project.check()["findings"]
     assert (finding["code"], finding["section"]) == ("model-text", "more")
+
+
+def test_a_pin_below_empty_front_matter_covers_the_page(mkdocs_project):
+    mkdocs_project.page("legal", "---\n---\n<!-- stability: {owner: human} -->\n\n# Legal\n")
+    assert mkdocs_project.verdicts("legal")["legal"] == "HUMAN"

@@ -3,7 +3,7 @@
 import pytest
 
 from draft_stability.gate.binding import is_binding
-from tests.support.drafts import BINDING, BY_A_PERSON, DESCRIPTIVE, NEARLY_SETTLED, UNSETTLED
+from tests.support.drafts import BINDING, BY_A_PERSON, DESCRIPTIVE, NEARLY_SETTLED, RETRY, UNSETTLED
 from tests.support.pages import guide, with_guide
 
 DECLARED = "<!-- stability: {written_by: model} -->\n\n"
@@ -66,3 +66,11 @@ def test_a_declaration_fails_only_a_protected_section(project):
 def test_a_rule_can_declare_a_page(mkdocs_project):
     with_guide(mkdocs_project).configure(rules=[{"match": "*.md", "written_by": "model"}])
     assert mkdocs_project.codes() == ["declared-model-text"]
+
+
+def test_the_closest_draft_is_named(mkdocs_project):
+    mkdocs_project.page("guide", f"# First\n\nAsk us.\n\n# Second\n\n{RETRY.format(n=9)}\n")
+    closer = [RETRY.format(n=n) for n in (2, 4, 9)]
+    mkdocs_project.measured("guide", {"First": UNSETTLED, "Second": closer})
+    [finding] = mkdocs_project.check()["findings"]
+    assert "draft of 'second'" in finding["message"]

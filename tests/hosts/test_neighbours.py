@@ -188,3 +188,10 @@ def test_properdocs_builds_and_the_command_line_reads_its_config(mkdocs_project)
         result = run_module(*words.split(), cwd=site.root)
         assert result.code == 1, result.output
         assert "docs/guide.md:9" in result.output and "Traceback" not in result.output
+
+
+def test_the_command_finds_a_module_beside_the_config(mkdocs_project):
+    mkdocs_project.write("own_tools.py", "def slug(text, separator): return 'same'")
+    extension = "markdown_extensions: [toc: {slugify: !!python/name:own_tools.slug }]"
+    mkdocs_project.configure(extension)
+    assert mkdocs_project.codes() == []
