@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import draft_stability
 from draft_stability.cli import build_parser
 from draft_stability.config.backend import BACKEND_READERS
 from draft_stability.config.options import OPTION_READERS
@@ -75,6 +76,13 @@ def test_every_agent_that_can_be_removed_is_named():
 
 
 def test_readme_links_to_every_page():
-    linked = re.findall(r"\]\((docs/[^)#]+)", (ROOT / "README.md").read_text(encoding="utf-8"))
+    linked = re.findall(r"\]\((docs/[^)#]+\.md)", (ROOT / "README.md").read_text(encoding="utf-8"))
     pages = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("docs/**/*.md")}
     assert set(linked) == pages
+
+
+def test_every_public_name_is_documented():
+    manual = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("docs/**/*.md"))
+    for name in draft_stability.__all__:
+        assert getattr(draft_stability, name).__name__ == name
+        assert f"`{name}`" in manual
