@@ -53,16 +53,16 @@ class _Text:
             varies = NEW_LIKENESS if size >= MIN_WORDS_TO_VARY else 1.0
             least = max(EDITED_LIKENESS if edit.undo else varies, edit.rival + 0.001)
             span = self._window_like(edit.terms, least)
-            return span if span and not self._has_old_sentence(edit) else None
+            return span if span and not self._has_old_sentence_elsewhere(edit, span) else None
         before, after = edit.context
         span = self._window_like(before + edit.terms + after, 1.0) if before + after else None
         return span and (span[0] + len(before), span[1] - len(after))
 
-    def _has_old_sentence(self, edit: Edit) -> bool:
+    def _has_old_sentence_elsewhere(self, edit: Edit, span: tuple[int, int]) -> bool:
         """If so, what looks like the edit is another sentence, which a person has added."""
         old = reduce(lambda terms, step: step.applied_to(terms), reversed(edit.undo), edit.terms)
-        likeness = self._likeness(old) if edit.undo else 0
-        return likeness >= self._likeness(edit.terms)
+        other = self._window_like(old, self._likeness(edit.terms)) if edit.undo else None
+        return other is not None and set(self.held_by(*other)).isdisjoint(self.held_by(*span))
 
     def _likeness(self, terms: Terms) -> float:
         return max((likeness_within(terms, text) for _, text in self._near(terms)), default=0.0)

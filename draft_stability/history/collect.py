@@ -129,7 +129,7 @@ def _add(history: History, timeline: Timeline, commit: str, items: Sequence[_Fou
         short = len(edit.terms) <= SHORT_SENTENCE
         # A short sentence is known by either neighbour, since the other may have changed.
         restored = bool(item.runs) and (any if short else all)(run in known for run in item.runs)
-        undo = timeline.not_put_back(commit, edit)
+        undo = timeline.not_ended(commit, edit)
         if undo or not (edit.undo or restored):
             paths = timeline.names_of(edit.paths[0])
             novel = not (restored or item.is_heading)

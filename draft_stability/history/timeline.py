@@ -13,8 +13,8 @@ from draft_stability.sections.words import Gram, grams
 
 _CONTEXT = 3
 _LONGEST_RUN = 8
-_Step = tuple[str, Terms, Undo]
-"""A commit, its sentence, and one changed word of that."""
+_Step = tuple[str, Edit, Undo]
+"""A commit, its edit, and one changed word of that."""
 
 
 class _Watched(NamedTuple):
@@ -23,6 +23,8 @@ class _Watched(NamedTuple):
     step: _Step
     old: Terms
     new: Terms
+    put_back: bool = False
+    """If so, the change being watched is the putting back, and the phrases are its own."""
 
 
 class Timeline:
@@ -39,7 +41,7 @@ class Timeline:
         self._runs = runs
         self._first_by_person: dict[Gram, int] = {}
         self._renames: dict[Path, set[Path]] = defaultdict(set)
-        self._put_back: set[_Step] = set()
+        self._ended: set[_Step] = set()
         self._watched: dict[str, list[_Watched]] = defaultdict(list)
         pending = defaultdict(list)
         for commit, edit in edits:
@@ -58,34 +60,46 @@ class Timeline:
             self._watch(patch, words, pending.pop(patch.commit, ()))
 
     def _watch(self, patch: Patch, words: Sequence[str], made: Iterable[Edit]) -> None:
-        """End each edit that this patch undoes. Whoever makes it again does so as their own."""
-        if watched := self._watched.get(patch.path):
-            added = _Runs(words)
-            back = [item for item in watched if item.old in added and item.new not in added]
-            removed = _Runs(patch.words("-") if back else ())
-            if undone := {item for item in back if item.new in removed}:
-                watched[:] = [item for item in watched if item not in undone]
-                self._put_back.update(item.step for item in undone)
-                # An agent that undoes an agent's edit has only restored the old words.
-                reversals = {(item.new, item.old) for item in undone}
-                self._put_back.update(
-                    (patch.commit, edit.terms, step)
-                    for edit in made
-                    for step in edit.undo
-                    if _phrases(edit.terms, step) in reversals
-                )
+        """End each edit that was put back and is now made afresh, by whoever owns this patch.
+
+        Putting back alone ends nothing: the patch may have changed a twin, and where the old
+        words have really returned, the page shows that.
+        """
+        reversals = set()
+        for item in self._take_undone(patch, words):
+            if item.put_back:
+                self._ended.add(item.step)
+            else:
+                reversals.add((item.new, item.old))
+                self._watched[patch.path].append(_Watched(item.step, item.new, item.old, True))
         for edit in made:
             for step in edit.undo:
-                item = _Watched((patch.commit, edit.terms, step), *_phrases(edit.terms, step))
-                self._watched[edit.paths[0].as_posix()].append(item)
+                phrases = _phrases(edit.terms, step)
+                # An agent that undoes an agent's edit has only restored the old words.
+                if phrases in reversals:
+                    self._ended.add((patch.commit, edit, step))
+                else:
+                    item = _Watched((patch.commit, edit, step), *phrases)
+                    self._watched[edit.paths[0].as_posix()].append(item)
+
+    def _take_undone(self, patch: Patch, words: Sequence[str]) -> set[_Watched]:
+        watched = self._watched.get(patch.path)
+        if not watched:
+            return set()
+        added = _Runs(words)
+        back = [item for item in watched if item.old in added and item.new not in added]
+        removed = _Runs(patch.words("-") if back else ())
+        if undone := {item for item in back if item.new in removed}:
+            watched[:] = [item for item in watched if item not in undone]
+        return undone
 
     def written_before(self, commit: str) -> set[Gram]:
         """Those of a commit's runs of words that a person had written earlier."""
         rank = self._rank[commit]
         return {run for run in self._runs[commit] if self._first_by_person.get(run, rank) < rank}
 
-    def not_put_back(self, commit: str, edit: Edit) -> tuple[Undo, ...]:
-        return tuple(step for step in edit.undo if (commit, edit.terms, step) not in self._put_back)
+    def not_ended(self, commit: str, edit: Edit) -> tuple[Undo, ...]:
+        return tuple(step for step in edit.undo if (commit, edit, step) not in self._ended)
 
     def names_of(self, path: Path) -> tuple[Path, ...]:
         """In any order, since a rename on one branch may be older than an edit on another."""

@@ -300,3 +300,28 @@ def test_an_approval_clears_it_and_a_further_edit_fails_again(story):
     assert not story.findings()
     story.agent(BOTH.replace("30", "14"))
     assert len(story.findings()) == 2
+
+
+def test_putting_an_edit_back_on_one_page_leaves_it_on_another(story):
+    story.write(TERMS, "terms-eu")
+    story.person(TERMS)
+    story.write(TERMS.replace("30", "14"), "terms-eu")
+    story.agent(TERMS.replace("30", "14"))
+    story.person(TERMS)
+    assert [finding["path"] for finding in story.findings()] == ["docs/terms-eu.md"]
+
+
+def test_putting_an_edit_back_in_one_section_leaves_it_in_another(story):
+    page = "## Europe\n\n{}\n\n## Asia\n\n{}\n".format
+    edited = TERMS.replace("30", "14")
+    story.person(page(TERMS, TERMS))
+    story.agent(page(edited, edited))
+    story.person(page(TERMS, edited))
+    assert [finding["section"] for finding in story.findings()] == ["asia"]
+
+
+def test_an_agent_that_undoes_its_edit_and_makes_it_again(story):
+    story.person(TERMS)
+    for days in ("14", "30", "14"):
+        story.agent(TERMS.replace("30", days))
+    assert len(story.findings()) == 1
