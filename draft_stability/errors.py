@@ -8,11 +8,15 @@ class StabilityError(Exception):
     """The job cannot be done. The message names the cause."""
 
 
+def nearest(word: object, choices: Iterable[str]) -> str | None:
+    return next(iter(get_close_matches(str(word).lower(), list(choices), n=1)), None)
+
+
 def suggestion(word: object, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or else lists the first few."""
     known = list(choices)
-    if nearest := get_close_matches(str(word).lower(), known, n=1):
-        return f"Did you mean '{nearest[0]}'?"
+    if (meant := nearest(word, known)) is not None:
+        return f"Did you mean '{meant}'?"
     if not known:
         return "There are none."
     return f"Choose from: {', '.join(known[:20])}{', …' if len(known) > 20 else ''}."

@@ -2,14 +2,13 @@
 
 import re
 
-from draft_stability.sections.words import cased_words
+from draft_stability.sections.words import cased_words, with_minus_spelt
 
 Terms = tuple[str, ...]
 
 # How much of an edited sentence must be left for it not to be a rewrite.
 EDITED_LIKENESS = 0.7
 
-_MINUS = re.compile(r"[-−](?<![\w-][-−])(?=\d)")
 _BITS = re.compile(r"(?<=[KMGT])b(?=\b|ps\b)")
 _THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}\b)")
 _TICKS = {**dict.fromkeys(map(ord, "✅✓✔☑"), " yes "), **dict.fromkeys(map(ord, "❌✗✘✖"), " no ")}
@@ -18,5 +17,5 @@ _TICKS = {**dict.fromkeys(map(ord, "✅✓✔☑"), " yes "), **dict.fromkeys(ma
 def terms_of(text: str) -> Terms:
     if not text.isascii():
         text = text.translate(_TICKS)
-    spelt_out = _BITS.sub("bit", _THOUSANDS.sub("", _MINUS.sub(" minus ", text)))
+    spelt_out = _BITS.sub("bit", _THOUSANDS.sub("", with_minus_spelt(text)))
     return tuple(cased_words(spelt_out.lower()))

@@ -13,7 +13,6 @@ from draft_stability.gate.ownership import Standing
 from draft_stability.gate.provenance import Accusation
 from draft_stability.records.model import Accepted
 from draft_stability.sections.model import SectionKey
-from draft_stability.sections.prose import text_digest
 
 _Spot = tuple[SectionKey, Terms]
 
@@ -36,11 +35,11 @@ def charges_in(accusation: Accusation) -> list[Charge]:
 
 
 def approval_charge(standing: Standing) -> Charge:
-    return Charge(standing.section.key, "unapproved", text_digest(standing.section))
+    return Charge(standing.section.key, "unapproved", standing.text_digest)
 
 
 def check_charge(standing: Standing, assertion: str) -> Charge:
-    return Charge(standing.section.key, "check", f"{text_digest(standing.section)} {assertion}")
+    return Charge(standing.section.key, "check", f"{standing.text_digest} {assertion}")
 
 
 def listed(baseline: Iterable[Accepted]) -> list[Charge]:

@@ -7,7 +7,6 @@ from enum import Enum
 from draft_stability.findings import Code, Finding, command_for
 from draft_stability.gate.ownership import Basis, Standing
 from draft_stability.records.model import CheckResult
-from draft_stability.sections.prose import text_digest
 from draft_stability.site import Site
 from draft_stability.verdicts import CLEAR_MARGIN
 
@@ -56,7 +55,7 @@ def checks_of(standing: Standing) -> list[Check]:
 def _state(standing: Standing, result: CheckResult | None) -> State:
     if result is None:
         return State.UNJUDGED
-    if result.text != text_digest(standing.section):
+    if result.text != standing.text_digest:
         return State.OUTDATED
     # One readable reply cannot disagree with itself.
     if not result.stable or sum(variant.score is not None for variant in result.variants) < 2:

@@ -56,10 +56,14 @@ class Standing:
         return declared.get(self.basis, self.measured_verdict)
 
     @cached_property
+    def text_digest(self) -> str:
+        return text_digest(self.section)
+
+    @cached_property
     def approval(self) -> Approval | None:
         """The sign-off, if it covers the present text."""
         approval = self.entry.approval
-        return approval if approval and approval.text == text_digest(self.section) else None
+        return approval if approval and approval.text == self.text_digest else None
 
     @property
     def approval_has_lapsed(self) -> bool:

@@ -60,7 +60,7 @@ class Drafter:
 
     def calls_for(self, job: Job) -> list[Call]:
         options = self.site.options
-        briefs = (job.brief, *job.rewordings)
+        briefs = (job.stated_brief, *job.rewordings)
         prompts = (drafting_prompt(options.prompt, job.heading, text, job.files) for text in briefs)
 
         def already_on_page(draft: str) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from draft_stability.config import values
-from draft_stability.errors import StabilityError, suggestion
+from draft_stability.errors import StabilityError, nearest, suggestion
 from draft_stability.files import digest
 
 # A change to this text marks every user's measured sections stale.
@@ -33,8 +33,8 @@ def read_prompt(value: Any) -> str:
     template = values.text(value)
     named = _FIELD.findall(template)
     for name in named:
-        if name not in _FIELDS and (hint := suggestion(name, _FIELDS)).startswith("Did"):
-            raise StabilityError(f"unknown field '{{{name}}}'. {hint}")
+        if name not in _FIELDS and nearest(name, _FIELDS):
+            raise StabilityError(f"unknown field '{{{name}}}'. {suggestion(name, _FIELDS)}")
     if "sources" not in named:
         raise StabilityError(
             "the text needs a {sources} field, and may have {heading} and {brief}."
@@ -51,7 +51,7 @@ def fenced(label: str, text: str) -> str:
 def drafting_prompt(template: str, heading: str, brief: str, files: Mapping[str, str]) -> str:
     fields = {
         "heading": heading,
-        "brief": " ".join(brief.split()) or NO_BRIEF,
+        "brief": " ".join(brief.split()),
         "sources": "\n\n".join(fenced(f"source {name}", text) for name, text in files.items()),
     }
     # One pass, so that braces in what is filled in stay as they are.

@@ -1,6 +1,5 @@
 """A section's text in the forms that matching, approvals and following need."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from operator import attrgetter
 
 from draft_stability.files import digest
 from draft_stability.sections.model import Block, Section
-from draft_stability.sections.words import cased_words, split_sentences, words_of
+from draft_stability.sections.words import cased_words, split_sentences, with_minus_spelt, words_of
 
 HEADING = -1
 """The index of the heading, which comes before a section's sentences."""
@@ -87,7 +86,6 @@ def text_digest(section: Section) -> str:
             parts += block.text.split()
             continue
         for index, piece in enumerate(block.text.split("`")):
-            # In code, and as a minus sign, punctuation carries meaning.
-            signed = re.sub(r"(?<![\w-])[-−](?=\d)", " minus ", piece)
-            parts += piece.split() if index % 2 else cased_words(signed)
+            # In code, punctuation carries meaning.
+            parts += piece.split() if index % 2 else cased_words(with_minus_spelt(piece))
     return digest(*parts)

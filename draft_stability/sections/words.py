@@ -29,6 +29,7 @@ def _word_pattern(letter: str, *extra: str) -> re.Pattern[str]:
 _ASCII_WORD = _word_pattern("[0-9A-Za-z]", "[%$]")
 # Slow to compile, so left until some text needs it.
 _ANY_SCRIPT = (rf"(?:[^\W_{_UNSPACED}]|[{_MARKS}])", f"[{_UNSPACED}%$€£¥≤≥]")
+_MINUS = re.compile(r"[-−](?<![\w-][-−])(?=\d)")
 _SENTENCE_END = re.compile(
     r"(?<!e\.g)(?<!i\.e)(?<!\betc)(?<!\bvs)[.!?][)\]\"'”’*_]{0,4}(?=\s)|[。！？।]"
 )
@@ -60,6 +61,11 @@ def cased_words(text: str) -> list[str]:
 
 def _pattern_for(text: str) -> re.Pattern[str]:
     return _ASCII_WORD if text.isascii() else _word_pattern(*_ANY_SCRIPT)
+
+
+def with_minus_spelt(text: str) -> str:
+    """Words leave punctuation out, but a number's sign is part of its value."""
+    return _MINUS.sub(" minus ", text)
 
 
 def words_of(text: str) -> list[str]:
