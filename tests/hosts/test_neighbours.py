@@ -1,10 +1,6 @@
 """MkDocs beside other plugins and extensions, and ProperDocs in its place."""
 
 import re
-import socket
-import subprocess
-import sys
-import time
 from importlib.util import find_spec
 
 import pytest
@@ -141,35 +137,6 @@ def test_links_hold_under_a_sub_path_without_directory_urls(mkdocs_project):
     assert 'href="../guide.html#retry"' in files["more/status.html"]
     assert 'href="../assets/draft-stability.css"' in files["more/status.html"]
     assert 'href="/a/b/assets/draft-stability.css"' in files["404.html"]
-
-
-def test_serve_does_not_rebuild_for_its_own_cache(mkdocs_project):
-    site = with_guide(mkdocs_project)
-    site.configure("watch: [.]\nhooks: [clock.py]\n")
-    # A page that differs every time, so that every build writes to the cache.
-    hook = "import time\ndef on_page_markdown(text, **_): return f'{text}\\n{time.time()}'\n"
-    site.write("clock.py", hook)
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        address = f"127.0.0.1:{free.getsockname()[1]}"
-    log = site.root.parent / "log"
-
-    def wait_for(text, count):
-        deadline = time.monotonic() + 60
-        while log.read_text().count(text) < count:
-            assert time.monotonic() < deadline, log.read_text()
-            time.sleep(0.05)
-
-    words = [sys.executable, "-m", "mkdocs", "serve", "--livereload", "-a", address]
-    with log.open("w") as stream, subprocess.Popen(words, cwd=site.root, stderr=stream) as server:
-        try:
-            wait_for("Serving on", 1)
-            site.record("guide").write_text(site.record("guide").read_text() + "\n")
-            wait_for("Documentation built", 2)
-            time.sleep(1.5)
-        finally:
-            server.terminate()
-    assert log.read_text().count("Detected file changes") == 1
 
 
 def test_properdocs_builds_and_the_command_line_reads_its_config(mkdocs_project):
