@@ -69,7 +69,7 @@ def forget(arguments: Namespace) -> int:
 def _named(editor: Editor, target: str) -> Iterator[Section | Filed]:
     """The sections that a target names, under their present or their recorded names."""
     site, ledger = editor.site, editor.ledger
-    path, name = split_target(target)
+    path, name = split_target(site, target)
 
     def is_meant(filed: Filed) -> bool:
         if not (site.docs_dir / filed.page).is_relative_to(path):

@@ -10,26 +10,36 @@ from draft_stability.sections.model import Page, Section
 from draft_stability.site import Site
 
 
-def split_target(target: str) -> tuple[Path, str | None]:
+def split_target(site: Site, target: str) -> tuple[Path, str | None]:
     """Both file names and headings may hold `#`, so a file that exists settles the cut."""
     cuts = [at for at, character in enumerate(target) if character == "#"]
     fallback = cuts[0] if cuts else len(target)
-    cut = next((at for at in (*cuts, len(target)) if _exists(target[:at])), fallback)
+    cut = next((at for at in (*cuts, len(target)) if _exists(site, target[:at])), fallback)
     if target[cut:] == "#":
         # An empty shell variable must not widen `forget` to the whole page.
         raise StabilityError(f"'{target}' names no section. Write PATH#SECTION.")
-    return Path(target[:cut]).resolve(), target[cut + 1 :] or None
+    return _located(site, Path(target[:cut])), target[cut + 1 :] or None
 
 
-def _exists(name: str) -> bool:
+def _located(site: Site, path: Path) -> Path:
+    """From the current folder, or else a page's name as the tables print it."""
+    given = path.resolve()
+    page = site.pages.get(path.as_posix())
+    # Inside the docs folder, a missing file may be a deleted page, and not its namesake above.
+    if page and not given.is_relative_to(site.docs_dir) and not given.exists():
+        return page.path.resolve()
+    return given
+
+
+def _exists(site: Site, name: str) -> bool:
     try:
-        return bool(name) and Path(name).exists()
+        return bool(name) and _located(site, Path(name)).exists()
     except OSError:  # a long heading is too long for a file name
         return False
 
 
 def page_at(site: Site, path: Path) -> Page:
-    path = path.resolve()
+    path = _located(site, path)
     for page in site.pages.values():
         if page.path == path or page.path.resolve() == path:
             return page
@@ -38,7 +48,7 @@ def page_at(site: Site, path: Path) -> Page:
 
 
 def section_at(site: Site, target: str) -> Section:
-    path, name = split_target(target)
+    path, name = split_target(site, target)
     page = page_at(site, path)
     if name is None:
         ids = suggestion("", (section.id for section in page.sections))
@@ -50,7 +60,7 @@ def sections_at(site: Site, targets: Sequence[str]) -> list[Section]:
     """The sections of the named folders, pages and headings, or all if none is named."""
     found: list[Section] = []
     for target in targets:
-        path, name = split_target(target)
+        path, name = split_target(site, target)
         if name:
             found.append(section_at(site, target))
         elif pages := [page for page in site.pages.values() if path in page.path.parents]:

@@ -99,3 +99,22 @@ def test_a_bad_target_changes_nothing(mkdocs_project, words, cause):
     result = mkdocs_project.cli(*words, "--reason", "Checked")
     assert (result.code, mkdocs_project.stored()) == (2, before)
     assert cause in result.stderr
+
+
+def test_a_section_can_be_named_as_status_prints_it(either_project):
+    site = with_guide(either_project)
+    [row] = [line for line in site.cli("status").stdout.split("\n") if "#retry" in line]
+    address = row.split()[0]
+    assert address == f"guide{site.suffix}#retry"
+    explained = site.cli("explain", address)
+    assert (explained.code, explained) == (0, site.cli("explain", f"docs/{address}"))
+    assert site.cli("forget", address, "--reason", "Settled").code == 0
+    assert site.verdicts("guide")["retry"] == "UNMEASURED"
+
+
+def test_a_missing_page_is_not_taken_for_its_namesake_in_the_folder_above(mkdocs_project):
+    site = with_guide(mkdocs_project)
+    folder = site.page("old/index", "# Old\n").parent
+    result = run_cli("forget", "guide.md", "--reason", "Deleted", cwd=folder)
+    assert result.code == 2
+    assert site.verdicts("guide")["retry"] == "HUMAN"
