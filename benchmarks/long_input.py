@@ -7,10 +7,10 @@ import ast
 import json
 import random
 import re
-import resource
 import sys
 import time
 import timeit
+import tracemalloc
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
@@ -23,7 +23,7 @@ from benchmarks import DATA
 from tests.support.drafts import UNSETTLED
 from tests.support.history import Story
 from tests.support.pages import comment_record, page_of
-from tests.support.sites import Project, run_cli
+from tests.support.sites import run_cli
 
 GROWTH = 4
 """The larger input is this many times the smaller: linear work gives 4, and quadratic 16."""
@@ -233,6 +233,36 @@ def conflicting_numbers(story: Story, size: int) -> list[str]:
     return ["score", "--fixture", "fixture.json"]
 
 
+def repeated_pieces(story: Story, size: int) -> list[str]:
+    """Drafts and sources that are one line of one piece, a section for each piece."""
+    pieces = ["a", "1", "1,", " ", "`", "open ", "docs say but ", "5 s "]
+    lines = {f"Part {n}": piece * (size // len(piece)) for n, piece in enumerate(pieces)}
+    fixture = {
+        "sections": {name: [f"It waits {line}x.", *UNSETTLED] for name, line in lines.items()},
+        "sources": {name: {"file": line} for name, line in lines.items()},
+    }
+    story.project.write("fixture.json", json.dumps(fixture))
+    return ["score", "--fixture", "fixture.json"]
+
+
+def long_judge_replies(story: Story, size: int) -> list[str]:
+    """A check for each piece, which the judge repeats before it gives a score."""
+    pieces = [" ", "\n", "1", "1. ", "score ", "(", "<a", "1 (", "not a ", "4/5 ", "\u0301\u0316"]
+    judge = (
+        "import re\n"
+        "def reply(prompt):\n"
+        f"    piece = {pieces!r}[int(re.search(r'rule (\\d+)', prompt)[1]) - 100]\n"
+        f"    return piece * ({size} // len(piece)) + '.\\nScore: 4'\n"
+    )
+    story.project.write("long_judge.py", judge)
+    checks = [f"States rule {100 + n}." for n in range(len(pieces))]
+    story.project.configure(
+        judge={"callable": "long_judge:reply"}, rules=[{"match": "terms.md", "checks": checks}]
+    )
+    story.person("Ours.")
+    return ["judge"]
+
+
 Shape = Callable[[Story, int], list[str]]
 SHAPES: dict[Shape, int] = {
     headings: 5000,
@@ -248,23 +278,38 @@ SHAPES: dict[Shape, int] = {
     stacked_accents: 500_000,
     pasted_draft: 90_000,
     conflicting_numbers: 100_000,
+    repeated_pieces: 90_000,
+    long_judge_replies: 90_000,
 }
 
 
-def _cost(root: Path, words: list[str]) -> tuple[float, float]:
-    """CPU seconds and added MiB of one command, in a process that has made its imports."""
-    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+def _seconds(root: Path, words: list[str]) -> float:
     start = time.process_time()
     result = run_cli(*words, cwd=root)
     assert result.code < 2, result.output
-    grown = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
-    return time.process_time() - start, grown / 1024
+    return time.process_time() - start
 
 
-def cost(shape: Shape, size: int) -> tuple[float, float]:
+def _peak_mib(root: Path, words: list[str]) -> float:
+    """Python's own allocations. Resident size hides whatever fits in memory freed earlier."""
+    tracemalloc.start()
+    _seconds(root, words)
+    return tracemalloc.get_traced_memory()[1] / 2**20
+
+
+def cost(measure: Callable[[Path, list[str]], float], shape: Shape, size: int) -> float:
     with TemporaryDirectory() as folder, ProcessPoolExecutor(1, get_context("fork")) as pool:
         story = Story(Path(folder))
-        return pool.submit(_cost, story.root, shape(story, size)).result()
+        return pool.submit(measure, story.root, shape(story, size)).result()
+
+
+def make_imports() -> None:
+    """What is loaded on first use would add the same to both sizes, and flatter the ratio."""
+    for shape in (pasted_draft, long_judge_replies):
+        with TemporaryDirectory() as folder:
+            story = Story(Path(folder))
+            _seconds(story.root, shape(story, 700))
+    del sys.modules["long_judge"]
 
 
 def main() -> None:
@@ -273,15 +318,16 @@ def main() -> None:
 
     if wanted("patterns"):
         time_patterns()
-    with TemporaryDirectory() as folder:
-        Project(Path(folder), "mkdocs").check()
+    make_imports()
     print(f"Cold commands, and how many times what they take on 1/{GROWTH} of the input:")
     for shape, size in SHAPES.items():
         if wanted(shape.__name__):
-            (short, small), (long, large) = cost(shape, size // GROWTH), cost(shape, size)
+            sizes = size // GROWTH, size
+            short, long = (cost(_seconds, shape, each) for each in sizes)
+            small, large = (cost(_peak_mib, shape, each) for each in sizes)
             print(
                 f"  {shape.__name__:20} {size:7,}: {long:5.1f} s, {long / short:4.1f} times;"
-                f" {large:4.0f} MiB, {large / max(small, 1):4.1f} times",
+                f" {large:4.0f} MiB, {large / small:4.1f} times",
                 flush=True,
             )
 
