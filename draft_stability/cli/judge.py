@@ -13,6 +13,7 @@ from draft_stability.cli.calls import progress, report_dry_run, usage_line
 from draft_stability.cli.output import (
     check_data,
     check_notes,
+    check_state,
     figure,
     print_error,
     print_json,
@@ -97,6 +98,5 @@ def _print(rows: list[tuple[Section, Check]], control: "Control | None") -> None
 
 
 def _cells(section: Section, check: Check) -> tuple[str, ...]:
-    state = f"{check.state.value} (doubtful)" if check.doubt else check.state.value
     score = figure(check.result.score if check.result else None)
-    return section.address, check.assertion, state, score, check_notes(check)
+    return section.address, check.assertion, check_state(check), score, check_notes(check)

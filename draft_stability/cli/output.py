@@ -62,6 +62,10 @@ def check_data(check: Check) -> dict[str, Any]:
     }
 
 
+def check_state(check: Check) -> str:
+    return f"{check.state.value} (doubtful)" if check.doubt else check.state.value
+
+
 def check_notes(check: Check) -> str:
     if check.result is None:
         return ""

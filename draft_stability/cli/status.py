@@ -7,7 +7,14 @@ from typing import Any
 from draft_stability.assessment import assess, reading_errors
 from draft_stability.cli.arguments import Commands, add_command, add_paths
 from draft_stability.cli.outcomes import unsettled
-from draft_stability.cli.output import counted, figure, print_error, print_json, print_table
+from draft_stability.cli.output import (
+    check_state,
+    counted,
+    figure,
+    print_error,
+    print_json,
+    print_table,
+)
 from draft_stability.cli.targets import sections_at
 from draft_stability.files import shown
 from draft_stability.gate.checks import checks_of
@@ -67,7 +74,7 @@ def _row(standing: Standing) -> list[str]:
     notes = [_NOTES.get(standing.basis), unsettled(standing.entry)]
     if standing.stale:
         notes.append(f"stale ({', '.join(standing.stale)})")
-    notes += (f"check {check.state.value}" for check in checks_of(standing))
+    notes += (f"check {check_state(check)}" for check in checks_of(standing))
     if standing.entry.approval:
         notes.append("approved" if standing.approval else "approval lapsed")
     return [

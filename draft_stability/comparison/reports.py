@@ -64,7 +64,9 @@ def _baseline_growth(old: Side, new: Side) -> Iterator[Finding]:
     added = after - before
     if sections := sorted({"#".join(key) for key, _ in added}):
         named = ", ".join(sections[:10]) + (", …" if sections[10:] else "")
-        message = f"The baseline grew by {len(added)}, in: {named}."
+        message = (
+            f"The baseline grew by {len(added)} distinct sentence(s) or check(s), in: {named}."
+        )
         yield Finding(Code.BASELINE_GREW, store.baseline_path, 1, message, notice=True)
 
 
