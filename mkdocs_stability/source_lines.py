@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from draft_stability.sections.markup import plain, scan
+from draft_stability.sections.inline import plain
+from draft_stability.sections.markup import scan
 from draft_stability.sections.outline import PIN_START, RECORD_START, Part
 from draft_stability.sections.words import words_of
 

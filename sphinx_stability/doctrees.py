@@ -8,7 +8,8 @@ from docutils import nodes
 from docutils.utils import get_source_line
 from sphinx import addnodes
 
-from draft_stability.sections.markup import is_rst, plain
+from draft_stability.sections.inline import LINKED_TITLE, TITLE_ROLES, plain
+from draft_stability.sections.markup import is_rst
 from draft_stability.sections.model import Block, Comment
 from draft_stability.sections.outline import Part
 from sphinx_stability.directives import pin_node
@@ -51,8 +52,10 @@ class Walker:
                 self._add(part, node.next_node(nodes.paragraph) or node, _text(node))
             elif isinstance(node, _SILENT) or _is_heading(node) or _is_local_contents(node):
                 continue
-            elif isinstance(node, nodes.TextElement) and not _holds_blocks(node):
-                self._add(part, node, _text(node))
+            elif _holds_text(node):
+                label, text = _version_label(node), _text(node)
+                self._add(part, node, label)
+                self._add(part, node, text.removeprefix(label).lstrip())
             else:
                 self.walk(node, part)
 
@@ -105,9 +108,19 @@ class Walker:
         return self.files[file], 1 if in_docstring else line or 1
 
 
-def _holds_blocks(node: nodes.Element) -> bool:
-    """A version note is a text element to docutils, yet holds paragraphs."""
-    return isinstance(node, addnodes.versionmodified)
+def _holds_text(node: nodes.Element) -> bool:
+    """A version note is a text element that holds paragraphs. A `confval` field is the reverse."""
+    if isinstance(node, nodes.TextElement):
+        return not isinstance(node, addnodes.versionmodified)
+    return any(isinstance(child, nodes.Text) for child in node.children)
+
+
+def _version_label(node: nodes.Element) -> str:
+    """Sphinx puts "Changed in version 2.0:" at the start of the author's first sentence."""
+    first = node.children[0] if node.children else None
+    if isinstance(first, nodes.inline) and "versionmodified" in first["classes"]:
+        return _text(first)
+    return ""
 
 
 def _is_heading(node: nodes.Element) -> bool:
@@ -131,11 +144,20 @@ def _text(node: nodes.Element) -> str:
     return " ".join(text.split())
 
 
+def _shows_a_title(node: nodes.Node) -> bool:
+    if not isinstance(node, addnodes.pending_xref) or node.get("refexplicit"):
+        return False
+    # In a heading the target stays, or two such headings would have one id.
+    return node.get("reftype") in TITLE_ROLES and not _is_heading(node.parent)
+
+
 def _pieces(node: nodes.Node) -> Iterator[str]:
     if isinstance(node, nodes.Text):
         yield node.astext().replace("`", "'")
     elif isinstance(node, (nodes.literal, *_CODE)):
         yield f"`{node.astext().replace('`', '')}`"
+    elif _shows_a_title(node):
+        yield f"[{LINKED_TITLE}]"
     elif not isinstance(node, _SILENT):
         for child in node.children:
             yield from _pieces(child)

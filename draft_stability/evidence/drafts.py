@@ -6,7 +6,8 @@ from functools import lru_cache
 from draft_stability.evidence.model import Origin, Passage
 from draft_stability.files import digest, shown
 from draft_stability.records.store import Store
-from draft_stability.sections.markup import plain, prose_of
+from draft_stability.sections.inline import plain
+from draft_stability.sections.markup import prose_of
 from draft_stability.sections.words import GRAM_SIZE, Gram, grams, words_of
 
 

@@ -1,7 +1,8 @@
 """What a verdict asks of people, and what a model's draft may still contribute."""
 
 from draft_stability.gate.binding import is_binding
-from draft_stability.sections.markup import plain, scan
+from draft_stability.sections.inline import plain
+from draft_stability.sections.markup import scan
 from draft_stability.sections.words import split_sentences
 from draft_stability.verdicts import Verdict
 

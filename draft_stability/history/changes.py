@@ -12,6 +12,7 @@ from draft_stability.evidence.terms import Terms
 from draft_stability.history.reformatting import Reformatting, is_table_header
 from draft_stability.history.revisions import Paragraph, Revision, Sentence
 from draft_stability.history.spelling import is_spelling_fix, same_words
+from draft_stability.sections.inline import LINKED_TITLE
 
 T = TypeVar("T")
 
@@ -45,6 +46,16 @@ def changes_in(before: Sequence[Revision], after: Sequence[Revision]) -> Iterato
         else:
             yield Change(added[at], ())
         at += count
+
+
+def new_comments(before: Sequence[Revision], after: Sequence[Revision]) -> Iterator[Change]:
+    comments = [revision.commented_out for revision in after if revision.commented_out.paragraphs]
+    earlier = chain(before, (revision.commented_out for revision in before)) if comments else ()
+    known = {paragraph.text for revision in earlier for paragraph in revision.paragraphs}
+    for revision in comments:
+        for paragraph in revision.paragraphs:
+            if paragraph.text not in known:
+                yield from (Change(sentence, ()) for sentence in revision.sentences(paragraph))
 
 
 def _heading_key(heading: Sentence) -> Hashable:
@@ -178,7 +189,8 @@ def _undo_steps(old: Terms, new: Terms) -> Iterator[Undo]:
         start, end = run[0].dest_start, run[-1].dest_end
         removed, added = old[run[0].src_start : run[-1].src_end], new[start:end]
         left, right = new[max(0, start - 1) : start], new[end : end + 1]
-        if same_words(left + removed + right, left + added + right):
+        became_a_link = added == (LINKED_TITLE,)
+        if became_a_link or same_words(left + removed + right, left + added + right):
             continue
         while fix := _fix_at(removed[:2], added[:2], new):
             removed, added = removed[fix[0] :], added[fix[1] :]

@@ -14,20 +14,25 @@ from draft_stability.evidence.model import Edit, History, Origin, Passage
 from draft_stability.evidence.stock import is_stock_phrase
 from draft_stability.evidence.terms import Terms
 from draft_stability.history.authorship import AgentCommit, agent_commits
-from draft_stability.history.changes import Change, changes_in
+from draft_stability.history.changes import Change, new_comments
 from draft_stability.history.commits import (
     FileChange,
+    Version,
     changed_files,
     list_commits,
     read_blobs,
     text_of,
 )
-from draft_stability.history.patches import read_patches
+from draft_stability.history.merges import own_changes
+from draft_stability.history.patches import Patch, read_patches
+from draft_stability.history.pathspecs import COPIED_FROM, once_included
 from draft_stability.history.revisions import Revision
 from draft_stability.history.timeline import Timeline
 from draft_stability.limits import MAX_FILE_BYTES
-from draft_stability.sections.markup import plain
+from draft_stability.sections.inline import plain
 from draft_stability.sections.words import GRAM_SIZE, Gram, grams, slug, words_of
+
+_Files = dict[str, list[FileChange]]
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,7 @@ class _Found:
     text: str
     paragraph: int
     is_heading: bool
+    is_comment: bool
     runs: tuple[Gram, ...]
     """The runs of words by which it would be known if it had been written before."""
 
@@ -47,17 +53,26 @@ def collect(
 ) -> History:
     commits = list_commits(repository)
     agents = agent_commits(repository, commits, options, has_notes)
-    files = changed_files(repository, agents, pathspecs) if agents else {}
-    if not files:
-        return History([], [])
     order = [commit.id for commit in commits]
-    with ThreadPoolExecutor(1) as pool:
-        patches = pool.submit(read_patches, repository, order, pathspecs)
-        found = dict(_changes(repository, agents, files))
+
+    def read(pathspecs: Sequence[str]) -> tuple[_Files, dict[str, list[_Found]], list[Patch]]:
+        if not (files := changed_files(repository, agents, pathspecs) if agents else {}):
+            return {}, {}, []
+        with ThreadPoolExecutor(1) as pool:
+            patches = pool.submit(read_patches, repository, order, [*pathspecs, *COPIED_FROM])
+            return files, dict(_changes(repository, agents, files)), patches.result()
+
+    files, found, patches = read(pathspecs)
+    if more := once_included(patch.hunks for patch in patches):
+        files, found, patches = read([*pathspecs, *more])
     runs = {commit: {run for item in items for run in item.runs} for commit, items in found.items()}
     edits = ((commit, item.edit) for commit, items in found.items() for item in items)
-    squashes = {commit for commit, agent in agents.items() if agent.origin.squash}
-    timeline = Timeline(order, patches.result(), runs, squashes, edits)
+    agents_files = {
+        commit: {file.after.path for file in files.get(commit, ()) if file.after}
+        for commit, agent in agents.items()
+        if not agent.origin.squash
+    }
+    timeline = Timeline(order, patches, runs, agents_files, edits)
     history = History([], [])
     for commit, items in found.items():
         _add(history, timeline, commit, items)
@@ -65,35 +80,45 @@ def collect(
 
 
 def _changes(
-    repository: Path, agents: dict[str, AgentCommit], files: dict[str, list[FileChange]]
+    repository: Path, agents: dict[str, AgentCommit], files: _Files
 ) -> Iterator[tuple[str, list[_Found]]]:
     sides = ((*file.before, file.after) for file in chain(*files.values()))
-    blobs = read_blobs(repository, filter(None, chain(*sides)))
+    blobs = read_blobs(repository, (version.blob for version in chain(*sides) if version))
 
     @lru_cache(maxsize=256)
-    def revision(path: str, blob: str) -> Revision:
+    def revision(version: Version) -> Revision:
+        blob = blobs[version.blob]
         # No page is that large, so such a file is data.
-        return Revision(path, text_of(blobs[blob]) if len(blobs[blob]) <= MAX_FILE_BYTES else "")
+        return Revision(version.path, text_of(blob) if len(blob) <= MAX_FILE_BYTES else "")
 
     for commit, changed in files.items():
-        before = [revision(file.path, blob) for file in changed for blob in file.before]
-        after = [revision(file.path, file.after) for file in changed if file.after]
+        by_side = zip(*((*file.before, file.after) for file in changed), strict=True)
+        *parents, after = ([revision(version) for version in side if version] for side in by_side)
         agent = agents[commit]
-        own = (c for c in changes_in(before, after) if _is_prose(c) and agent.made(c))
-        yield commit, [_found(change, agent.origin) for change in own]
+        shown, hidden = own_changes(parents, after), new_comments([*chain(*parents)], after)
+        yield (
+            commit,
+            [
+                _found(change, agent.origin, is_comment=changes is hidden)
+                for changes in (shown, hidden)
+                for change in changes
+                if _is_prose(change) and agent.made(change)
+            ],
+        )
 
 
 def _is_prose(change: Change) -> bool:
     sentence = change.sentence
     if not words_of(" ".join(sentence.text.split("`")[::2])):
-        return False
+        # In a table, code stands beside its name, so a changed default is a changed statement.
+        return bool(change.undo) and sentence.paragraph.text.startswith("|")
     # Nobody can put a new heading such as "Install" in other words.
     return bool(change.undo) or not (
         sentence.paragraph.is_heading or is_stock_phrase(sentence.terms)
     )
 
 
-def _found(change: Change, origin: Origin) -> _Found:
+def _found(change: Change, origin: Origin, is_comment: bool) -> _Found:
     sentence, paragraph = change.sentence, change.sentence.paragraph
     before, after = sentence.revision.around(sentence)
     context = (
@@ -109,12 +134,12 @@ def _found(change: Change, origin: Origin) -> _Found:
     heading = _slug_of(paragraph.heading)
     path = Path(sentence.revision.path)
     edit = Edit(sentence.terms, change.undo, origin, (path,), heading, context, rival, novel=True)
-    return _Found(edit, sentence.text, paragraph.line, paragraph.is_heading, runs)
+    return _Found(edit, sentence.text, paragraph.line, paragraph.is_heading, is_comment, runs)
 
 
 @lru_cache(maxsize=1)
 def _slug_of(heading: str) -> str:
-    return slug(plain(heading))
+    return slug(plain(heading, bare_targets=True))
 
 
 def _terms(sentences: Iterable[Terms]) -> Terms:
@@ -133,7 +158,9 @@ def _add(history: History, timeline: Timeline, commit: str, items: Sequence[_Fou
         if undo or not (edit.undo or restored):
             paths = timeline.names_of(edit.paths[0])
             novel = not (restored or item.is_heading)
-            history.edits.append(edit._replace(undo=undo, paths=paths, novel=novel))
+            # A short comment may just echo a person's sentence, so only whole passages count.
+            if not item.is_comment:
+                history.edits.append(edit._replace(undo=undo, paths=paths, novel=novel))
             fresh += [] if edit.undo else [item]
     paragraphs = groupby(fresh, key=lambda item: (item.edit.paths, item.paragraph))
     text = "\n\n".join(" ".join(" ".join(i.text for i in group).split()) for _, group in paragraphs)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from draft_stability.git import GitError, git
 # GitHub and Gitea, GitLab, Bitbucket, then Azure DevOps.
 _SQUASH_SUBJECT = re.compile(r"\((?:[#!]|pull request #)\d+\)\s*$|^Merged PR \d+:")
 _FILE_MODES = ("100644", "100755")
+FIND_RENAMES = ("-M", "-l5000")
 
 
 class Commit(NamedTuple):
@@ -23,11 +25,15 @@ class Commit(NamedTuple):
         return bool(_SQUASH_SUBJECT.search(self.message.partition("\n")[0]))
 
 
-class FileChange(NamedTuple):
+class Version(NamedTuple):
     path: str
-    before: tuple[str, ...]
-    """The file's blob in each parent that has it."""
-    after: str | None
+    blob: str
+
+
+class FileChange(NamedTuple):
+    before: tuple[Version | None, ...]
+    """The file in each parent, under the name that it had there."""
+    after: Version | None
 
 
 def list_commits(repository: Path) -> list[Commit]:
@@ -55,7 +61,8 @@ def changed_files(
     repository: Path, commits: Iterable[str], pathspecs: Sequence[str]
 ) -> dict[str, list[FileChange]]:
     """By commit. A merge lists only the files that differ from every parent."""
-    output = diff_trees(repository, commits, pathspecs, "--raw", "-z", "-c", "--no-renames")
+    options = ("--raw", "-z", "-c", "--combined-all-paths", *FIND_RENAMES)
+    output = diff_trees(repository, commits, pathspecs, *options)
     fields = iter(os.fsdecode(output).split("\0"))
     found: dict[str, list[FileChange]] = {}
     files: list[FileChange] = []
@@ -63,12 +70,16 @@ def changed_files(
         if not field.startswith(":"):
             files = found[field] = []
             continue
-        *sides, _status = field.lstrip(":").split()
-        modes, blobs = sides[: len(sides) // 2], sides[len(sides) // 2 :]
+        *sides, status = field.lstrip(":").split()
+        count = len(sides) // 2
+        # An ordinary change names its file once, and a rename or a merge once for each side.
+        named_once = count == 2 and not status.startswith("R")
+        paths = [next(fields)] * 2 if named_once else list(islice(fields, count))
         *before, after = (
-            b if m in _FILE_MODES else None for m, b in zip(modes, blobs, strict=True)
+            Version(path, blob) if mode in _FILE_MODES else None
+            for path, mode, blob in zip(paths, sides[:count], sides[count:], strict=True)
         )
-        files.append(FileChange(next(fields), tuple(filter(None, before)), after))
+        files.append(FileChange(tuple(before), after))
     return {commit: files for commit, files in found.items() if files}
 
 

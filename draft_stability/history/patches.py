@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from draft_stability.history.commits import diff_trees
-from draft_stability.sections.markup import plain
+from draft_stability.history.comments import comments_only
+from draft_stability.history.commits import FIND_RENAMES, diff_trees
+from draft_stability.sections.inline import plain
 from draft_stability.sections.words import words_of
 
 _COMMIT_LINE = re.compile(r"\n([0-9a-f]{40,64})(?=\ndiff --git )")
@@ -25,12 +26,18 @@ class Patch(NamedTuple):
 
     def words(self, sign: str) -> list[str]:
         """The changed lines and their neighbours: `+` after the commit, `-` before it."""
-        return words_of(plain("\n".join(_SIDES[sign].findall(self.hunks))))
+        return words_of(plain(self._side(sign)))
+
+    def commented_words(self) -> list[str]:
+        return words_of(plain(comments_only(self._side("+")))) if "<!--" in self.hunks else []
+
+    def _side(self, sign: str) -> str:
+        return "\n".join(_SIDES[sign].findall(self.hunks))
 
 
 def read_patches(repository: Path, commits: Iterable[str], pathspecs: Sequence[str]) -> list[Patch]:
     # A line of context keeps a run of words whole where an edit falls inside a wrapped sentence.
-    options = ("-p", "-U1", "--text", "-M", "-l5000")
+    options = ("-p", "-U1", "--text", *FIND_RENAMES)
     output = diff_trees(repository, commits, pathspecs, *options).decode(errors="replace")
     _, *pieces = _COMMIT_LINE.split(f"\n{output}")
     return [

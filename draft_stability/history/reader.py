@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from glob import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,11 +11,10 @@ from draft_stability.evidence.model import Edit, History, Origin, Passage, Undo
 from draft_stability.files import digest, shown
 from draft_stability.findings import Code, Finding
 from draft_stability.git import NOTES_REF, GitError, GitMissing, git
+from draft_stability.history.pathspecs import pathspecs_for
 from draft_stability.sections.model import Page
 from draft_stability.site import Site, work_tree_of
 
-# Text comes to a page from files like these, wherever in the repository they lie.
-_PROSE_SUFFIXES = {".md", ".rst"}
 _OR_TURN_OFF = "or set `git: false` to go without this evidence."
 
 
@@ -69,19 +67,12 @@ def _files_of(page: Page) -> tuple[Path, ...]:
     return page.path.resolve(), *page.includes
 
 
-def _pathspecs(repository: Path, files: set[Path]) -> list[str]:
-    others = (path.relative_to(repository) for path in files if path.suffix not in _PROSE_SUFFIXES)
-    # By folder, so that the list stays short and a renamed file is still seen.
-    globs = {(Path(escape(str(path.parent))) / f"*{path.suffix}").as_posix() for path in others}
-    return sorted({f"*{suffix}" for suffix in _PROSE_SUFFIXES} | {f":(glob){g}" for g in globs})
-
-
 def _cached(site: Site, repository: Path, files: set[Path]) -> History:
     state = _state_of(repository)
     if state is None:
         return History([], [])
     _head, notes = state
-    options, pathspecs = site.options, _pathspecs(repository, files)
+    options, pathspecs = site.options, pathspecs_for(repository, files)
     key = json.dumps([state, pathspecs, repr(options.agents), repr(options.ignore_commits)])
 
     def work() -> dict[str, Any]:

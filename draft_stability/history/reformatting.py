@@ -6,7 +6,7 @@ from functools import cached_property
 from draft_stability.evidence.model import Undo
 from draft_stability.evidence.terms import Terms, terms_of
 from draft_stability.history.revisions import Revision, Sentence
-from draft_stability.sections.markup import ADMONITIONS
+from draft_stability.sections.directives import ADMONITIONS
 
 # Making a list of a sentence drops the word before its last item.
 _JOINERS = (("and",), ("or",), ("then",), ("and", "then"))

@@ -11,12 +11,13 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from draft_stability.evidence.terms import Terms, terms_of
-from draft_stability.sections.markup import SourceBlock, is_rst, plain, scan
+from draft_stability.history.comments import comments_only
+from draft_stability.history.substitutions import substituted
+from draft_stability.sections.inline import plain
+from draft_stability.sections.markup import SourceBlock, is_rst, scan
 from draft_stability.sections.words import split_sentences
 
 _DOCSTRING = re.compile(r'"""(.*?)"""', re.DOTALL)
-_REFERENCE = re.compile(r"\|[\w-]{1,80}\|")
-_DEFINITION = re.compile(rf"^\.\. ({_REFERENCE.pattern}) replace:: (.{{1,300}})$", re.MULTILINE)
 # Bounds the work for each sentence, however long its section.
 _REACH = 40
 
@@ -59,7 +60,8 @@ class Revision:
         """The sentences before and after one, as far as they bear on it, within its section."""
         own = sentence.paragraph
         paragraphs = self._by_heading[own.heading]
-        at = bisect_left(paragraphs, own.line, key=attrgetter("line"))
+        # A field's name and its value share a line.
+        at = paragraphs.index(own, bisect_left(paragraphs, own.line, key=attrgetter("line")))
         index, beside = sentence.index_in_paragraph, _sentences(own.text)
         above = [_sentences(p.text)[-_REACH:] for p in paragraphs[max(0, at - _REACH) : at]]
         below = [_sentences(p.text)[:_REACH] for p in paragraphs[at + 1 : at + 1 + _REACH]]
@@ -70,6 +72,10 @@ class Revision:
     def text_after(self, paragraph: Paragraph) -> str:
         at = bisect_right(self.paragraphs, paragraph.line, key=attrgetter("line"))
         return self.paragraphs[at].text if at < len(self.paragraphs) else ""
+
+    @cached_property
+    def commented_out(self) -> "Revision":
+        return Revision(self.path, comments_only(self.source, is_rst(self.path)))
 
     @cached_property
     def whole_lines(self) -> set[str]:
@@ -85,7 +91,7 @@ class Revision:
 
 def _blocks(path: str, source: str) -> Iterator[SourceBlock]:
     if not path.endswith(".py"):
-        yield from scan(_substituted(source), True) if is_rst(path) else scan(source)
+        yield from scan(substituted(source, is_rst(path)), is_rst(path))
         return
     at, lines_above = 0, 0
     for docstring in _DOCSTRING.finditer(source):
@@ -94,11 +100,6 @@ def _blocks(path: str, source: str) -> Iterator[SourceBlock]:
         first, _, rest = docstring[1].partition("\n")
         for block in scan(f"{first}\n{textwrap.dedent(rest)}", rst=True):
             yield block._replace(line=block.line + lines_above)
-
-
-def _substituted(source: str) -> str:
-    defined = dict(_DEFINITION.findall(source))
-    return _REFERENCE.sub(lambda name: defined.get(name[0], name[0]), source) if defined else source
 
 
 @lru_cache(maxsize=65536)

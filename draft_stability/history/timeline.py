@@ -33,10 +33,13 @@ class Timeline:
         order: Sequence[str],
         patches: Iterable[Patch],
         runs: Mapping[str, set[Gram]],
-        squashes: Container[str],
+        agents_files: Mapping[str, Container[str]],
         edits: Iterable[tuple[str, Edit]],
     ) -> None:
-        """`runs` holds the runs of words that each agent's commit seems to have added."""
+        """`runs` holds the runs of words that each agent's commit seems to have added.
+
+        `agents_files` names the files in which those were sought. It leaves out a person's squash.
+        """
         self._rank = {commit: rank for rank, commit in enumerate(order)}
         self._runs = runs
         self._first_by_person: dict[Gram, int] = {}
@@ -53,9 +56,13 @@ class Timeline:
                 self._watched[patch.path] += self._watched.pop(patch.renamed_from, ())
             words = patch.words("+")
             first = unseen.intersection(grams(words))
+            searched = agents_files.get(patch.commit)
+            if searched is None:
+                first |= unseen.intersection(grams(patch.commented_words()))
             unseen -= first
-            if patch.commit not in squashes:
-                first -= runs.get(patch.commit, set())
+            if searched is not None:
+                # What an agent only tidied is still a person's.
+                first = first - runs[patch.commit] if patch.path in searched else set()
             self._first_by_person.update(dict.fromkeys(first, self._rank[patch.commit]))
             self._watch(patch, words, pending.pop(patch.commit, ()))
 

@@ -5,7 +5,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from draft_stability.files import FileError, read_text
-from draft_stability.sections.markup import is_rst, plain, scan
+from draft_stability.sections.inline import plain
+from draft_stability.sections.markup import is_rst, scan
 from draft_stability.sections.model import Page, Section
 from draft_stability.sections.prose import Sentence
 from draft_stability.sections.words import Gram, grams, words_of

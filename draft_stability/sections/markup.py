@@ -4,40 +4,22 @@ Hosts decide what a page's sections are. This light scan serves text that no hos
 (drafts and old revisions), and leads from rendered text back to a source line.
 """
 
-import html
 import re
 from typing import NamedTuple
 
-_CODE_DIRECTIVES = frozenset(
-    "code code-block code-cell sourcecode literalinclude include math raw toctree doctest "  # noqa: SIM905
-    "testcode testoutput graphviz mermaid highlight index image meta stability".split()
-)
-ADMONITIONS = frozenset(
-    "admonition attention caution danger error hint important note rubric seealso tip "  # noqa: SIM905
-    "warning".split()
-)
-_TITLED_DIRECTIVES = ADMONITIONS | {"table", "csv-table", "list-table", "topic", "sidebar"}
+from draft_stability.sections.directives import SHOWN_OPTIONS, holds_code, shown_argument
+from draft_stability.sections.inline import plain
+
 _LIST_MARKER = re.compile(r"(?:[-*+:]|\d{1,9}[.)]|#\.|\[\^[^\]\s]{1,40}\]:)\s+(?:\[[ xX]\]\s+)?")
-_FENCE = re.compile(r"(`{3,}(?=[^`]*$)|~{3,})\s*(?:\{([\w:-]+)\})?")
+_FENCE = re.compile(r"(`{3,}(?=[^`]*$)|~{3,}|:{3,}(?= ?\{\w))\s*(?:\{([\w:-]+)\}\s*(.*))?")
 _ATX_HEADING = re.compile(r"(?:\[![\w -]{1,40}\][+-]? *)?(#{1,6})(.*)")
 _HTML_HEADING = re.compile(r"<h([1-6])\b", re.IGNORECASE)
 _RULE = re.compile(r"([-=~^\"'`#*+_.:])\1*")
 _DIRECTIVE = re.compile(r"\.\.\s+([\w:-]+)::\s*(.*)")
 _FIELD = re.compile(r":([^:`]{1,80}):(?:\s+|$)")
-_SPACING_TAG = re.compile(r"</?(?:t[dhr]|li|p|br|div|d[dt])\b", re.IGNORECASE)
 _CONTAINER = re.compile(r"(?:!!!|\?\?\?\+?|===[+!]?|/{3,}|:{3,})(?=[\s{]|$)")
 _SILENT_LINE = re.compile(r"\*?\[[^\]]{1,200}\]:|-+8<-|:[\w-]{1,40}:(?:\s|$)|\([\w-]+\)=$")
 FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w\"'#]).*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
-_INLINE = re.compile(
-    # Looking at the first character spares trying each branch at every letter.
-    r"(?=[`:{!<\[\]])(?:"
-    r"(?P<code>``[^`]{1,500}``|`[^`]{1,500}`)(?P<link>__?)?"
-    r"|(?P<role>:[a-z][\w:.-]{0,40}:|\{[a-z][\w:.-]{0,40}\})`(?P<label>[^`]{1,500})`"
-    r"|!\[[^\[\]]{0,300}\]\([^()]{0,1000}\)"
-    r"|\]\((?:[^()]|\([^()]{0,200}\)){0,1000}\)|\]\[[^\[\]]{0,200}\]|\[\^[^\[\]\s]{1,40}\]"
-    r"|\[![A-Z]{3,10}\]|<!--[^<]{0,2000}?-->|</?[A-Za-z][\w-]*(?:\s[^<>]{0,1000})?/?>"
-    r"|\{ ?[:#.][^{}]{0,200}\})"
-)
 
 
 class SourceBlock(NamedTuple):
@@ -45,23 +27,6 @@ class SourceBlock(NamedTuple):
     text: str
     """As written, one source line to a line, without list and quote markers."""
     heading: bool = False
-
-
-def plain(text: str) -> str:
-    """Drop what readers do not see, such as link targets and tags, but keep every line break."""
-    text = _INLINE.sub(_visible, text)
-    return html.unescape(text) if "&" in text else text
-
-
-def _visible(markup: re.Match[str]) -> str:
-    if markup["code"] and not markup["link"]:
-        return f"`{markup['code'].strip('`')}`"
-    label = (markup["code"] or markup["label"] or "").strip("`")
-    if _SPACING_TAG.match(markup[0]):
-        label = " "
-    if label.endswith(">"):
-        label = label.rpartition("<")[0] or label
-    return label + "\n" * (markup[0].count("\n") - label.count("\n"))
 
 
 def prose_of(markdown: str) -> str:
@@ -89,7 +54,6 @@ class _Scanner:
         self.start = 0
         self.indent = 0
         self.in_container = False
-        self.last_option_line = -1
         self.never_closed: set[str] = set()
 
     def run(self) -> list[SourceBlock]:
@@ -132,8 +96,8 @@ class _Scanner:
     def _take_markdown(self, line: str) -> bool:
         if fence := _FENCE.match(line):
             self._flush()
-            if fence[2] and fence[2] not in _CODE_DIRECTIVES:
-                self._open_directive_fence(fence[1])
+            if fence[2]:
+                self._take_fenced_directive(*fence.groups())
             else:
                 self._skip_to(fence[1])
         elif line.startswith("<!--") and "-->" not in line:
@@ -153,33 +117,38 @@ class _Scanner:
 
     def _take_rst(self, line: str, indent: int) -> bool:
         if field := _FIELD.match(line):
-            self._take_field(field[1], line[field.end() :], indent)
+            self._alone(field[1])
+            if body := line[field.end() :]:
+                self._add(body, indent)
             return True
         if line != ".." and not line.startswith(".. "):
             return False
         self._flush()
-        self.last_option_line = self.at
         directive = _DIRECTIVE.match(line)
-        if not directive or directive[1] in _CODE_DIRECTIVES:
+        if not directive or not self._open_directive(directive[1], directive[2], indent + 3):
             self._skip_deeper_than(indent)
-        elif directive[1] in _TITLED_DIRECTIVES and directive[2]:
-            self._add(directive[2], indent + 3)
         return True
 
-    def _take_field(self, name: str, body: str, indent: int) -> None:
-        """Straight after a directive a field is an option. Elsewhere readers see it."""
-        if self.at == self.last_option_line + 1:
-            self.last_option_line = self.at
-            self._alone(body if name == "header" else "")
-            return
-        self._alone(name)
-        if body:
-            self._add(body, indent)
+    def _take_fenced_directive(self, fence: str, name: str, argument: str) -> None:
+        if not self._open_directive(name, argument, 0):
+            self._skip_to(fence)
+        elif fence[0] == ":":
+            self.in_container = True
+        elif (end := self._find(fence)) is not None:
+            self.lines[end] = ""  # lest the closing fence open a code block
+        self._flush()
 
-    def _open_directive_fence(self, fence: str) -> None:
-        """A MyST directive holds prose. Blank its closing fence, lest that open a code block."""
-        if (end := self._find(fence)) is not None:
-            self.lines[end] = ""
+    def _open_directive(self, name: str, argument: str, indent: int) -> bool:
+        """Take its first line and its options, and say whether prose follows."""
+        if shown := shown_argument(name, argument):
+            self._add(shown, indent)
+        while self.at < len(self.lines) and (option := _FIELD.match(self.lines[self.at].lstrip())):
+            self.at += 1
+            self._flush()
+            if option[1] in SHOWN_OPTIONS:
+                self._alone(SHOWN_OPTIONS[option[1]])
+                self._alone(option.string[option.end() :].rstrip())
+        return not holds_code(name, argument)
 
     def _skip_to(self, closer: str) -> None:
         if (end := self._find(closer)) is not None:

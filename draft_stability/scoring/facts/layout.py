@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from draft_stability.sections.markup import plain, scan
+from draft_stability.sections.inline import plain
+from draft_stability.sections.markup import scan
 from draft_stability.sections.words import split_sentences
 
 _OPEN_LINE = re.compile(

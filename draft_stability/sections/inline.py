@@ -1,0 +1,47 @@
+"""What readers see of inline markup, in Markdown and reStructuredText."""
+
+import html
+import re
+
+TITLE_ROLES = frozenset({"doc", "ref", "numref", "eq"})
+"""Without a label, these show the title or number of their target, which is written elsewhere."""
+LINKED_TITLE = "linked_title"
+"""The one word that stands for such a title."""
+
+_SPACING_TAG = re.compile(r"</?(?:t[dhr]|li|p|br|div|d[dt])\b", re.IGNORECASE)
+_INLINE = re.compile(
+    # Looking at the first character spares trying each branch at every letter.
+    r"(?=[`:{!<\[\]])(?:"
+    r"(?P<code>``[^`]{1,500}``|`[^`]{1,500}`)(?P<link>__?)?"
+    r"|(?P<role>:[a-z][\w:.-]{0,40}:|\{[a-z][\w:.-]{0,40}\})`(?P<label>[^`]{1,500})`"
+    r"|!\[[^\[\]]{0,300}\]\([^()]{0,1000}\)"
+    r"|\]\((?:[^()]|\([^()]{0,200}\)){0,1000}\)|\]\[[^\[\]]{0,200}\]|\[\^[^\[\]\s]{1,40}\]"
+    r"|\[![A-Z]{3,10}\]|<!--[^<]{0,2000}?-->|</?[A-Za-z][\w-]*(?:\s[^<>]{0,1000})?/?>"
+    r"|\{ ?[:#.][^{}]{0,200}\})"
+)
+
+
+def plain(text: str, bare_targets: bool = False) -> str:
+    """Drop what readers do not see, such as link targets and tags, but keep every line break.
+
+    `bare_targets` keeps the targets of `TITLE_ROLES`, by which headings are told apart.
+    """
+    text = _INLINE.sub(lambda markup: _visible(markup, bare_targets), text)
+    return html.unescape(text) if "&" in text else text
+
+
+def _visible(markup: re.Match[str], bare_targets: bool) -> str:
+    if markup["code"] and not markup["link"]:
+        return f"`{markup['code'].strip('`')}`"
+    label = (markup["code"] or markup["label"] or "").strip("`")
+    if _SPACING_TAG.match(markup[0]):
+        label = " "
+    if label.endswith(">"):
+        label = label.rpartition("<")[0] or label
+    elif markup["role"] and not bare_targets and _name_of(markup["role"]) in TITLE_ROLES:
+        label = f"[{LINKED_TITLE}]"
+    return label + "\n" * (markup[0].count("\n") - label.count("\n"))
+
+
+def _name_of(role: str) -> str:
+    return role.strip(":{}").rpartition(":")[2]
