@@ -82,6 +82,7 @@ class _Finder:
         self.free = free
         self.homes: dict[str, str | None] = {}
         self._outline = cache(lambda page: frozenset(records[page].outline))
+        self._neighbours = cache(lambda page: _neighbours_in(records[page].outline))
         self._twins = cache(self._twins_of)
         self._renamed = cache(self._renamed_on)
 
@@ -105,7 +106,27 @@ class _Finder:
             # A few words of placeholder text say nothing about another page.
             and (len(sample) > 3 or fit[0] == home)
         }
-        yield from _sole_best(ranks)
+        for fit in _sole_best(ranks):
+            yield from self._parent_in_its_place(fit, page, key, entry)
+            yield fit
+
+    def _parent_in_its_place(
+        self, fit: SectionKey, page: str, key: str, entry: Entry
+    ) -> Iterator[SectionKey]:
+        """A heading may be renamed while its text goes under a new subheading, which inherits."""
+        home = self.site.pages[fit[0]]
+        parent = self.free.get((home.name, self.free[fit].parent or ""))
+        if not (entry.protected and parent and home.name == self._home(page)):
+            return
+        above, below = self._neighbours(page).get(key, (None, None))
+        # Had a neighbour gone too, the parent might be that one.
+        stayed = all(name is None or name in home.positions for name in (above, below))
+        in_place = stayed and home.positions[parent.id] == home.positions.get(above or "", -1) + 1
+        if in_place and all(
+            self._is_new(section.key, page) or slug(section.title) in entry.subheadings
+            for section in (parent, *home.below(parent))
+        ):
+            yield parent.key
 
     def by_title(self, page: str, key: str, entry: Entry) -> Iterator[SectionKey]:
         at_home, elsewhere = self._twins(page, slug(entry.title))
@@ -159,6 +180,10 @@ class _Finder:
     @cached_property
     def _unrecorded(self) -> Mapping[str, list[str]]:
         return _grouped((s.id, s.page) for s in self.site.sections() if s.page not in self.records)
+
+
+def _neighbours_in(ids: Sequence[str]) -> dict[str, tuple[str | None, str | None]]:
+    return dict(zip(ids, zip([None, *ids], [*ids[1:], None], strict=False), strict=False))
 
 
 def _grouped(pairs: Iterable[tuple[str, T]]) -> dict[str, list[T]]:

@@ -61,6 +61,26 @@ def test_protection_follows_and_follow_stores_it(site, pages, place):
     assert site.check() == {"findings": [], "notices": []}
 
 
+def test_a_renamed_heading_keeps_its_verdict_when_its_text_goes_under_a_subheading(site):
+    change(site, {"guide": page_of(INSTALL, ("Again", f"{PASTED}\n\n### Limits\n\n{BY_A_PERSON}"))})
+    assert human_sections(site) == ["guide#again", "guide#limits"]
+    assert site.codes() == ["model-text"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"# Guide\n\n## Setup\n\n{SETUP}\n\n### Limits\n\n{BY_A_PERSON}\n",
+        f"# Guide\n\n## Install\n\n{SETUP}\n\n### Limits\n\n{BY_A_PERSON}\n",
+        f"# Guide\n\n## Use\n\n### Install\n\n{SETUP}\n\n### Limits\n\n{BY_A_PERSON}\n",
+        f"# Manual\n\n## Install\n\n{SETUP}\n\n## Limits\n\n{BY_A_PERSON}\n",
+    ],
+)
+def test_another_heading_above_the_text_does_not_take_its_verdict(site, text):
+    change(site, {"guide": text})
+    assert human_sections(site) == ["guide#limits"]
+
+
 def test_a_renamed_page_takes_its_drafts_along(site):
     change(site, {"guide": None, "how": guide(retry=PASTED)})
     assert site.codes() == ["model-text"]
