@@ -15,6 +15,8 @@ from draft_stability.site import Site
 from draft_stability.verdicts import Verdict
 
 DECLARATION = Origin("declared", "text declared as `written_by: model`")
+# A flipped setting binds, though the word "default" may stand only in its table's header.
+_SWITCHES = ({"true", "false"}, {"yes", "no"}, {"on", "off"}, {"enabled", "disabled"})
 _QUOTE_LENGTH = 200
 _MAX_SWAPS_NAMED = 3
 
@@ -60,7 +62,7 @@ def _offending(standing: Standing, prose: Prose, match: Match) -> Iterable[int]:
     if standing.verdict is Verdict.HUMAN:
         return match.sentences
     # Turning "must" into "may" leaves a sentence that no longer looks binding.
-    was_binding = any(is_binding(old) for old, _ in match.swaps)
+    was_binding = any(is_binding(old) or {old, new} in _SWITCHES for old, new in match.swaps)
     return (n for n in match.whole if was_binding or is_binding(prose.sentence(n).text))
 
 

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from draft_stability.evidence.model import Undo
 from draft_stability.evidence.terms import Terms
+from draft_stability.history.absorbed import still_words
 from draft_stability.history.reformatting import Reformatting, is_table_header
 from draft_stability.history.revisions import Paragraph, Revision, Sentence
 from draft_stability.history.spelling import is_spelling_fix, same_words
@@ -33,6 +34,10 @@ def changes_in(before: Sequence[Revision], after: Sequence[Revision]) -> Iterato
     """All of a commit's files are compared at once, so that text may move between them."""
     removed, added = _unmatched_sentences(before, after)
     removed, added = _without_reordered_columns(removed, added)
+    if removed and added:
+        left = zip(removed, still_words(removed, added, after), strict=True)
+        removed = [sentence._replace(terms=terms) for sentence, terms in left if terms]
+        removed, added = _cancel(removed, added, key=lambda s: s.terms)
     pairing = _Pairing([s.terms for s in removed], [s.terms for s in added])
     headings = {_heading_key(s): s.terms for s in removed if s.paragraph.is_heading}
     reformatting = Reformatting(removed, before, after)
@@ -151,6 +156,9 @@ class _Pairing:
             wider = [(max(0, first - 1), last, count), (first, last + 1, count)]
             if at + count < len(self.added):
                 wider += [(first, last, count + 1), (first, last + 1, count + 1)]
+            # A new heading may stand between the halves.
+            if at + count + 1 < len(self.added):
+                wider.append((first, last, count + 2))
             if (best := min([span, *wider], key=distance)) == span:
                 break
             span = best
@@ -175,7 +183,9 @@ def _edits(
             for step in steps
             if start <= step.start < end or step.start == end == len(new)
         )
-        if real := tuple(step for step in own if not reformatting.explains(sentence, step)):
+        if sentence.paragraph.is_heading and sum(not step.words for step in own) == end - start:
+            yield Change(sentence, ())  # a new heading between the halves of a sentence
+        elif real := tuple(step for step in own if not reformatting.explains(sentence, step)):
             yield Change(sentence, real)
         start = end
 

@@ -112,10 +112,11 @@ def _is_prose(change: Change) -> bool:
     if not words_of(" ".join(sentence.text.split("`")[::2])):
         # In a table, code stands beside its name, so a changed default is a changed statement.
         return bool(change.undo) and sentence.paragraph.text.startswith("|")
-    # Nobody can put a new heading such as "Install" in other words.
-    return bool(change.undo) or not (
-        sentence.paragraph.is_heading or is_stock_phrase(sentence.terms)
-    )
+    if change.undo:
+        return True
+    # Nobody can put a new heading such as "Install" in other words, nor its line in the contents.
+    is_title = sentence.paragraph.is_heading or sentence.terms in sentence.revision.titles
+    return not (is_title or is_stock_phrase(sentence.terms))
 
 
 def _found(change: Change, origin: Origin, is_comment: bool) -> _Found:

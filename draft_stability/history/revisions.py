@@ -78,6 +78,10 @@ class Revision:
         return Revision(self.path, comments_only(self.source, is_rst(self.path)))
 
     @cached_property
+    def titles(self) -> set[Terms]:
+        return {terms_of(plain(it.text)) for it in self.paragraphs if it.is_heading}
+
+    @cached_property
     def whole_lines(self) -> set[str]:
         return set(map(str.strip, self.source.split("\n")))
 

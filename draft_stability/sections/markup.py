@@ -5,6 +5,7 @@ Hosts decide what a page's sections are. This light scan serves text that no hos
 """
 
 import re
+import textwrap
 from typing import NamedTuple
 
 from draft_stability.sections.directives import SHOWN_OPTIONS, holds_code, shown_argument
@@ -16,9 +17,12 @@ _ATX_HEADING = re.compile(r"(?:\[![\w -]{1,40}\][+-]? *)?(#{1,6})(.*)")
 _HTML_HEADING = re.compile(r"<h([1-6])\b", re.IGNORECASE)
 _RULE = re.compile(r"([-=~^\"'`#*+_.:])\1*")
 _DIRECTIVE = re.compile(r"\.\.\s+([\w:-]+)::\s*(.*)")
+_FOOTNOTE = re.compile(r"\.\. +\[[^\]\s]{1,40}\](?:\s+|$)")
 _FIELD = re.compile(r":([^:`]{1,80}):(?:\s+|$)")
 _CONTAINER = re.compile(r"(?:!!!|\?\?\?\+?|===[+!]?|/{3,}|:{3,})(?=[\s{]|$)")
 _SILENT_LINE = re.compile(r"\*?\[[^\]]{1,200}\]:|-+8<-|:[\w-]{1,40}:(?:\s|$)|\([\w-]+\)=$")
+_YAML_OPTION = re.compile(r"(?m)^(?P<name>[\w-]{1,40}): *(?:[>|]-?\n)?(?P<value>.*(?:\n .*)*)")
+_MOST_OPTION_LINES = 30
 FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w\"'#]).*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 
 
@@ -124,13 +128,19 @@ class _Scanner:
         if line != ".." and not line.startswith(".. "):
             return False
         self._flush()
+        if footnote := _FOOTNOTE.match(line):
+            if text := line[footnote.end() :]:
+                self._add(text, indent + 3)
+            return True
         directive = _DIRECTIVE.match(line)
         if not directive or not self._open_directive(directive[1], directive[2], indent + 3):
             self._skip_deeper_than(indent)
         return True
 
     def _take_fenced_directive(self, fence: str, name: str, argument: str) -> None:
-        if not self._open_directive(name, argument, 0):
+        holds_prose = self._open_directive(name, argument, 0)
+        self._take_yaml_options()
+        if not holds_prose:
             self._skip_to(fence)
         elif fence[0] == ":":
             self.in_container = True
@@ -144,11 +154,27 @@ class _Scanner:
             self._add(shown, indent)
         while self.at < len(self.lines) and (option := _FIELD.match(self.lines[self.at].lstrip())):
             self.at += 1
-            self._flush()
-            if option[1] in SHOWN_OPTIONS:
-                self._alone(SHOWN_OPTIONS[option[1]])
-                self._alone(option.string[option.end() :].rstrip())
+            self._take_option(option[1], option.string[option.end() :].rstrip())
         return not holds_code(name, argument)
+
+    def _take_yaml_options(self) -> None:
+        """MyST's other way to write options, between two lines of `---`."""
+        if self.at == len(self.lines) or self.lines[self.at].strip() != "---":
+            return
+        if block := FRONT_MATTER.match(
+            textwrap.dedent("\n".join(self.lines[self.at : self.at + _MOST_OPTION_LINES])) + "\n"
+        ):
+            end = self.at + block[0].count("\n")
+            for option in _YAML_OPTION.finditer(block[0]):
+                self.at = end - block[0].count("\n", option.start("value")) + 1
+                self._take_option(option["name"], option["value"])
+            self.at = end
+
+    def _take_option(self, name: str, value: str) -> None:
+        self._flush()
+        if name in SHOWN_OPTIONS:
+            self._alone(SHOWN_OPTIONS[name])
+            self._alone(value)
 
     def _skip_to(self, closer: str) -> None:
         if (end := self._find(closer)) is not None:

@@ -268,6 +268,15 @@ def test_only_binding_sentences_count_in_an_outline(story):
     assert "Uploads may carry" in story.quotes()[0]
 
 
+def test_a_flipped_setting_binds_in_an_outline(story):
+    table = "| Option | Default |\n|-|-|\n| `verify` | true |"
+    story.write(table, "guide")
+    story.project.measured("guide", {"Terms": NEARLY_SETTLED}, "--scorer", "shingle")
+    story.person(TERMS)
+    story.agent(table.replace("true", "false"), "guide")
+    assert story.project.codes() == ["model-binding-sentence"]
+
+
 def test_a_persons_squash_is_a_notice_unless_squashes_fail(story):
     story.person(TERMS)
     story.person(BOTH, message=f"Add damage terms (#12)\n\n* Draft\n\n  {TRAILER}\n\n* Polish")

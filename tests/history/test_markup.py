@@ -37,6 +37,9 @@ def changed(tmp_path, host, before, after):
         ("myst", ":::{{seealso}} {}\n:::"),
         ("myst", "```{{deprecated}} 2.0 {}\n```"),
         ("myst", "```{{code-block}} sh\n:caption: {}\nls\n```"),
+        ("myst", "```{{code-block}} sh\n---\nname: a\ncaption: >\n  {}\n---\nls\n```"),
+        ("myst", "```{{note}}\n---\nclass: wide\n---\n{}\n```"),
+        ("rst", ".. [#late] {}"),
         ("myst", "```{{raw}} html\n<p>{}</p>\n```"),
     ],
 )
@@ -81,11 +84,50 @@ def test_a_substitution_from_front_matter_counts(tmp_path):
         ("myst", "", f":::{{code-block}} text\n{SHORT}\n:::"),
         ("mkdocs", "`pip install app==1`", "`pip install app==2`"),
         ("mkdocs", f"<!--\n{PARAGRAPH}\n-->", PARAGRAPH),
+        ("mkdocs", "- Policy: https://example.com/a/b", "- [Policy](https://example.com/a/b)"),
+        ("mkdocs", "Ask us (help@example.com) first.", "Ask [us](mailto:help@example.com) first."),
+        ("rst", "Read it (https://example.com) first.", "Read `it <https://example.com>`_ first."),
+        ("rst", "a) Open the page.\nb) Pick an invoice.", "#. Open the page.\n#. Pick an invoice."),
+        ("mkdocs", "Step 1: Open it.\n\nStep 2: Pay it.", "1. Open it.\n2. Pay it."),
+        ("mkdocs", "You must (1) open it, (2) pay it.", "You must:\n\n1. open it,\n2. pay it."),
+        ("mkdocs", "1、打开账单页面。\n2、选择发票。", "1. 打开账单页面。\n2. 选择发票。"),
+        ("mkdocs", "Copyright (c) 2024 Acme(TM) Ltd.", "Copyright © 2024 Acme™ Ltd."),
+        ("mkdocs", "Pick a size <= 5 MB.", "Pick a size ≤ 5 MB."),
+        ("mkdocs", "Wir nehmen Karten, z.B. Visa.", "Wir nehmen Karten, z. B. Visa."),
+        (
+            "rst",
+            "Prices hold tax (fees are extra).",
+            "Prices hold tax. [#f]_\n\n.. [#f] Fees are extra.",
+        ),
+        (
+            "mkdocs",
+            "Prices hold tax; fees are extra.",
+            "Prices hold tax.\n\n## Cost\n\nFees are extra.",
+        ),
+        ("mkdocs", "## Late refunds", "- [Late refunds](#late-refunds)\n\n## Late refunds"),
         ("mkdocs", SHORT, f"{SHORT}\n\n<!-- {SHORT} -->"),
     ],
 )
 def test_an_agent_may_change_what_is_not_prose(tmp_path, host, before, after):
     assert changed(tmp_path, host, before, after).quotes() == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Read the policy (https://example.com/a) first.", "Read the policy first."),
+        (
+            "Mail it to a@example.com first.",
+            "Mail it to [b@example.com](mailto:a@example.com) first.",
+        ),
+        ("Clause (b) applies to every plan.", "Clause (c) applies to every plan."),
+        ("Only clause (b) applies to every plan.", "Only clause applies to every plan."),
+        ("Pick a size <= 5 MB.", "Pick a size ≥ 5 MB."),
+        ("Pick a size <= 5 MB.", "Pick a size < 5 MB."),
+    ],
+)
+def test_a_change_that_only_looks_like_markup_counts(tmp_path, before, after):
+    assert len(changed(tmp_path, "mkdocs", before, after).quotes()) == 1
 
 
 @pytest.mark.parametrize(
