@@ -26,6 +26,7 @@ NEW_LIKENESS = 0.8
 MIN_WORDS_TO_VARY = 8
 SHORT_SENTENCE = 4
 MIN_WORDS_ON_SAME_PAGE = 3
+MIN_WORDS_UNDER_SAME_HEADING = 5
 MIN_WORDS_ON_OTHER_PAGE = 7
 # A section of more terms than this is searched only in the stretches that look likely.
 _LONG_SECTION = 2000
@@ -172,9 +173,15 @@ class _Finder:
             return
         words = sum(map(weight, edit.terms))
         for text, number in elsewhere:
-            near = any(text.key[0] in self._pages_of.get(path, ()) for path in edit.paths)
-            if words >= (MIN_WORDS_ON_SAME_PAGE if near else MIN_WORDS_ON_OTHER_PAGE):
+            if words >= self._words_needed(edit, self._sections[text.key]):
                 yield text, [number]
+
+    def _words_needed(self, edit: Edit, section: Section) -> int:
+        """The further a sentence is from where it was written, the likelier a twin by chance."""
+        if any(section.page in self._pages_of.get(path, ()) for path in edit.paths):
+            return MIN_WORDS_ON_SAME_PAGE
+        same_heading = slug(section.title) == edit.heading
+        return MIN_WORDS_UNDER_SAME_HEADING if same_heading else MIN_WORDS_ON_OTHER_PAGE
 
     def _homes(self, path: Path, edit: Edit) -> list[Section]:
         """The file's sections with the edit's heading or, of very many, the likely ones."""

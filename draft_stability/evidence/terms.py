@@ -15,7 +15,7 @@ _TICKS = {**dict.fromkeys(map(ord, "✅✓✔☑"), " yes "), **dict.fromkeys(ma
 _BOUNDS = {"<=": "≤", ">=": "≥"}
 # Signs as they are typed, whose typeset forms are no words, and the stops between initials.
 _TYPED = re.compile(
-    r"(?=[<>(.™])(?:[<>]=(?!=)|\(c\)(?= ?\d{4})|(?<=\w)\((?:tm|r)\)|™"
+    r"(?=[<>(.™])(?:[<>]=(?!=)|(?<=\w)\((?:tm|r)\)|™"
     r"|(?<=\b[^\W\d_])\.(?=[^\W\d_]\.))",
     re.IGNORECASE,
 )

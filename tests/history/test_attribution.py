@@ -268,6 +268,15 @@ def test_only_binding_sentences_count_in_an_outline(story):
     assert "Uploads may carry" in story.quotes()[0]
 
 
+@pytest.mark.parametrize(("heading", "found"), [("Fees", 1), ("Seats", 0)])
+def test_a_short_edit_is_known_on_another_page_by_its_heading(story, heading, found):
+    story.person(f"{TERMS}\n\n## Fees\n\nThe fee is 5 euros.")
+    story.agent(f"{TERMS}\n\n## Fees\n\nThe fee is 9 euros.")
+    story.write(f"# {heading}\n\nThe fee is 9 euros.\n", "terms-more")
+    story.person(TERMS)
+    assert story.quotes() == ["The fee is 9 euros."] * found
+
+
 def test_a_flipped_setting_binds_in_an_outline(story):
     table = "| Option | Default |\n|-|-|\n| `verify` | true |"
     story.write(table, "guide")

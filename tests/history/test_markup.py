@@ -92,6 +92,7 @@ def test_a_substitution_from_front_matter_counts(tmp_path):
         ("mkdocs", "You must (1) open it, (2) pay it.", "You must:\n\n1. open it,\n2. pay it."),
         ("mkdocs", "1、打开账单页面。\n2、选择发票。", "1. 打开账单页面。\n2. 选择发票。"),
         ("mkdocs", "Copyright (c) 2024 Acme(TM) Ltd.", "Copyright © 2024 Acme™ Ltd."),
+        ("mkdocs", "Read it at https://example.com now.", "Read [it](https://example.com) now."),
         ("mkdocs", "Pick a size <= 5 MB.", "Pick a size ≤ 5 MB."),
         ("mkdocs", "Wir nehmen Karten, z.B. Visa.", "Wir nehmen Karten, z. B. Visa."),
         (
