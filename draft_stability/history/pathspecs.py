@@ -11,7 +11,8 @@ _PROSE_SUFFIXES = {".md", ".rst"}
 # has not written it. Plain text elsewhere is often data, and slow to read.
 COPIED_FROM = (
     *("*.markdown", "*.mdx", "*.adoc"),
-    *(":(glob)*.txt", ":(glob)[A-Z][A-Z]*", ":(glob,icase)doc*/**/*.txt"),
+    *(":(glob)*.txt", ":(glob,icase)doc*/**/*.txt"),
+    *(f":(glob){name}" for name in ("LICEN[CS]E*", "COPYING*", "NOTICE", "README", "TERMS")),
 )
 _REMOVED_INCLUDE = re.compile(
     r"\n-[^\n]{0,40}?(?:-8<-{1,9}|\binclude(?:::|\})?) [\"']?([\w./-]{1,200}\.(?:txt|inc|html))\b"
