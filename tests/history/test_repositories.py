@@ -83,6 +83,14 @@ def test_the_number_of_processes_does_not_grow(story, git_calls):
     assert (*counts, len(git_calls)) == (5, 5, 1)
 
 
+def test_a_dropped_include_costs_three_more_processes(story, git_calls):
+    story.person('--8<-- "parts/a.txt"')
+    story.agent(PARAGRAPH)
+    git_calls.clear()
+    assert len(story.findings()) == 1
+    assert len(git_calls) == 8
+
+
 def test_a_worktree(story, tmp_path):
     git(tell(story).root, "worktree", "add", tmp_path / "other")
     story.person(TERMS)
