@@ -25,18 +25,18 @@ def include_folders(docs_dir: Path, config_file: Path, macros_dir: str | None) -
     ]
 
 
-def included_files(
-    source: str, folders: Sequence[Path], snippets: Iterable[Path]
+def page_sources(
+    page: Path, source: str, folders: Sequence[Path], snippets: Iterable[Path]
 ) -> dict[Path, str]:
-    """The files that a page pulls in, at any depth, with their text."""
+    """The page, then the files that it pulls in at any depth, each with its text."""
     found: dict[Path, str] = {}
-    pending = [*_named_in(source, folders), *snippets]
+    pending = [*_named_in(source, [page.parent, *folders]), *snippets]
     for path in pending:
         if path not in found:
             with suppress(FileError):  # not in this folder
                 found[path] = read_text(path)
                 pending += _named_in(found[path], [path.parent, *folders])
-    return found
+    return {page: source, **found}
 
 
 def _named_in(source: str, folders: Sequence[Path]) -> Iterator[Path]:

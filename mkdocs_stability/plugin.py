@@ -34,7 +34,7 @@ from draft_stability.render.overview import overview_of
 from draft_stability.review import Review, review_for_build
 from draft_stability.sections.model import Page, Section
 from draft_stability.site import RECORD_FOLDER, Site
-from mkdocs_stability.includes import docstring_files, include_folders, included_files
+from mkdocs_stability.includes import docstring_files, include_folders, page_sources
 from mkdocs_stability.pages import read_page
 from mkdocs_stability.rendered import with_marks, without_our_comments
 from mkdocs_stability.witness import OVERVIEW_SLOT, Witness
@@ -124,12 +124,10 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         on_disk = page.file.abs_src_path and not page.file.generated_by
         path = Path(page.file.abs_src_path or "") if on_disk else _docs_dir(config) / name
         source = _source(page)
-        included = included_files(source, [path.parent, *self._folders], self._witness.snippets)
+        sources = page_sources(path, source, self._folders, self._witness.snippets)
         handlers = getattr(config.plugins.get("mkdocstrings"), "handlers", None)
         modules = docstring_files(handlers, source, markup)
-        self._pages[name] = read_page(
-            name, {path: source, **included}, markup, modules, self._cache
-        )
+        self._pages[name] = read_page(name, sources, markup, modules, self._cache)
 
     @event_priority(-100)
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:

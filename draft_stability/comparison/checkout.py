@@ -56,7 +56,8 @@ def _former_config(repository: Path, base: str, config_file: Path, copy: Path) -
 
 def _is_ours(path: Path) -> bool:
     if path.suffix in (".yml", ".yaml"):
-        return b"site_name" in path.read_bytes() and b"stability" in path.read_bytes()
+        content = path.read_bytes()
+        return b"site_name" in content and b"stability" in content
     return path.name in ("conf.py", "zensical.toml") and b"_stability" in path.read_bytes()
 
 

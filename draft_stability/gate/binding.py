@@ -25,7 +25,14 @@ _CUES = (
     r"|既定|デフォルト|保証|制限|常に|必ず|なければな|[二三四五六七八九十百千][次回秒天日]",
 )
 _BINDING = "(?i)" + "|".join(_CUES)
+# A flipped setting binds, though the word "default" may stand only in its table's header.
+_SWITCHES = ({"true", "false"}, {"yes", "no"}, {"on", "off"}, {"enabled", "disabled"})
 
 
 def is_binding(sentence: str) -> bool:
     return re.search(_BINDING, normalized("NFC", sentence)) is not None
+
+
+def swap_binds(old: str, new: str) -> bool:
+    """Turning "must" into "may" leaves a sentence that no longer looks binding."""
+    return is_binding(old) or {old, new} in _SWITCHES

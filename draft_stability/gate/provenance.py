@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from draft_stability.evidence.model import Match, Origin, Swaps
 from draft_stability.findings import Code, Finding, command_for
-from draft_stability.gate.binding import is_binding
+from draft_stability.gate.binding import is_binding, swap_binds
 from draft_stability.gate.ownership import Standing
 from draft_stability.sections.locate import Locator
 from draft_stability.sections.prose import Prose
@@ -15,8 +15,6 @@ from draft_stability.site import Site
 from draft_stability.verdicts import Verdict
 
 DECLARATION = Origin("declared", "text declared as `written_by: model`")
-# A flipped setting binds, though the word "default" may stand only in its table's header.
-_SWITCHES = ({"true", "false"}, {"yes", "no"}, {"on", "off"}, {"enabled", "disabled"})
 _QUOTE_LENGTH = 200
 _MAX_SWAPS_NAMED = 3
 
@@ -61,8 +59,7 @@ def accuse(standing: Standing, prose: Prose, matches: Iterable[Match]) -> Iterat
 def _offending(standing: Standing, prose: Prose, match: Match) -> Iterable[int]:
     if standing.verdict is Verdict.HUMAN:
         return match.sentences
-    # Turning "must" into "may" leaves a sentence that no longer looks binding.
-    was_binding = any(is_binding(old) or {old, new} in _SWITCHES for old, new in match.swaps)
+    was_binding = any(swap_binds(old, new) for old, new in match.swaps)
     return (n for n in match.whole if was_binding or is_binding(prose.sentence(n).text))
 
 

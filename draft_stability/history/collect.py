@@ -95,16 +95,14 @@ def _changes(
         by_side = zip(*((*file.before, file.after) for file in changed), strict=True)
         *parents, after = ([revision(version) for version in side if version] for side in by_side)
         agent = agents[commit]
-        shown, hidden = own_changes(parents, after), new_comments([*chain(*parents)], after)
-        yield (
-            commit,
-            [
-                _found(change, agent.origin, is_comment=changes is hidden)
-                for changes in (shown, hidden)
-                for change in changes
-                if _is_prose(change) and agent.made(change)
-            ],
-        )
+        shown = _agents_prose(agent, own_changes(parents, after), is_comment=False)
+        hidden = _agents_prose(agent, new_comments([*chain(*parents)], after), is_comment=True)
+        yield commit, shown + hidden
+
+
+def _agents_prose(agent: AgentCommit, changes: Iterable[Change], is_comment: bool) -> list[_Found]:
+    own = (change for change in changes if _is_prose(change) and agent.made(change))
+    return [_found(change, agent.origin, is_comment) for change in own]
 
 
 def _is_prose(change: Change) -> bool:

@@ -29,7 +29,7 @@ def _front_matter_values(source: str) -> dict[str, str]:
     if not (front := FRONT_MATTER.match(source)):
         return {}
     try:
-        top = _mapping(parse_yaml(front[0].rstrip()[:-3]))
+        top = _mapping(parse_yaml(front["yaml"]))
     except DocumentError:  # an old revision, which nobody can mend
         return {}
     values = {**top, **_mapping(_mapping(top.get("myst")).get("substitutions"))}

@@ -23,7 +23,9 @@ _CONTAINER = re.compile(r"(?:!!!|\?\?\?\+?|===[+!]?|/{3,}|:{3,})(?=[\s{]|$)")
 _SILENT_LINE = re.compile(r"\*?\[[^\]]{1,200}\]:|-+8<-|:[\w-]{1,40}:(?:\s|$)|\([\w-]+\)=$")
 _YAML_OPTION = re.compile(r"(?m)^(?P<name>[\w-]{1,40}): *(?:[>|]-?\n)?(?P<value>.*(?:\n .*)*)")
 _MOST_OPTION_LINES = 30
-FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w\"'#]).*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
+FRONT_MATTER = re.compile(
+    r"---[ \t]*\n(?P<yaml>(?=[\w\"'#]).*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL
+)
 
 
 class SourceBlock(NamedTuple):

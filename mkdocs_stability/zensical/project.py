@@ -21,7 +21,7 @@ from draft_stability.site import RECORD_FOLDER, Site
 from mkdocs_stability.includes import (
     docstring_files,
     include_folders,
-    included_files,
+    page_sources,
     seek_snippets_from_the_root,
 )
 from mkdocs_stability.pages import read_page
@@ -73,10 +73,7 @@ class Project:
     def read(self, name: str, source: str, markup: str, snippets: Iterable[Path]) -> Page:
         path = self.site.docs_dir / name
         on_disk = read_text(path) if path.is_file() else source
-        sources = {
-            path: on_disk,
-            **included_files(on_disk, [path.parent, *self._folders], snippets),
-        }
+        sources = page_sources(path, on_disk, self._folders, snippets)
         handlers = getattr(sys.modules.get("zensical.compat.mkdocstrings"), "HANDLERS", None)
         modules = docstring_files(handlers, on_disk, markup)
         return read_page(name, sources, markup, modules, Cache(self.site.cache_dir))
@@ -111,7 +108,7 @@ def _split_front_matter(path: Path) -> tuple[str, dict[str, Any]]:
     source = read_text(path)
     front = FRONT_MATTER.match(source)
     try:
-        data = parse_yaml(front[0].rstrip()[3:-3]) if front else None
+        data = parse_yaml(front["yaml"]) if front else None
     except StabilityError as error:
         raise FileError(path, f"in the front matter, {error}") from None
     if front and isinstance(data, dict):
