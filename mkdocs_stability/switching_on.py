@@ -135,6 +135,7 @@ def _flow_rule(rule: Mapping[str, Any]) -> str:
 
 def _tokens(text: str, node: Node) -> list[Any]:
     """List the tokens that a node was typed as. An alias's node tells only where its anchor is."""
+    assert node.start_mark and node.end_mark  # every parsed node has them
     start, end = node.start_mark.index, node.end_mark.index
     return [it for it in yaml.scan(text, yaml.SafeLoader) if start <= it.start_mark.index < end]
 
