@@ -1,7 +1,7 @@
 """Adding us to mkdocs.yml as text, so that its comments, tags and layout stay."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from textwrap import indent
 from typing import Any
@@ -135,9 +135,9 @@ def _flow_rule(rule: Mapping[str, Any]) -> str:
 
 def _tokens(text: str, node: Node) -> list[Any]:
     """List the tokens that a node was typed as. An alias's node tells only where its anchor is."""
-    assert node.start_mark and node.end_mark  # every parsed node has them
     start, end = node.start_mark.index, node.end_mark.index
-    return [it for it in yaml.scan(text, yaml.SafeLoader) if start <= it.start_mark.index < end]
+    tokens: Iterable[Any] = yaml.scan(text, yaml.SafeLoader)
+    return [token for token in tokens if start <= token.start_mark.index < end]
 
 
 def _added_in_brackets(text: str, plugins: CollectionNode, entry: str) -> str:
