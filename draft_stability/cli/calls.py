@@ -15,6 +15,7 @@ from draft_stability.model.site import Site
 from draft_stability.util.errors import StabilityError
 
 if TYPE_CHECKING:
+    from draft_stability.judging.judge import Judge
     from draft_stability.llm.asking import Asker
 
 
@@ -42,6 +43,15 @@ def with_caps(site: Site, arguments: Namespace) -> Site:
     backend = site.options.backend and replace(site.options.backend, **caps)
     judge = site.options.judge and replace(site.options.judge, **caps)
     return replace(site, options=replace(site.options, backend=backend, judge=judge))
+
+
+def judge_of(site: Site, arguments: Namespace) -> "Judge":
+    """Make the site's judge for one run of a command."""
+    from draft_stability.judging.judge import Judge
+    from draft_stability.llm.asking import Asker
+
+    options = with_caps(site, arguments).options
+    return Judge.of(site.paths, options, Asker(arguments.dry_run, progress))
 
 
 @contextmanager

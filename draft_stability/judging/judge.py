@@ -37,7 +37,7 @@ class Judge:
         self.backend = replace(
             backend, temperature=backend.temperature or 0.0, params={**_LENIENT, **backend.params}
         )
-        self.asker = asker
+        self.asker = self.client = asker
         self.writer = Sampler(self.backend, folder, cache, complete)
         """Makes the calls whose reply is prose, not a score."""
         self._complete = complete

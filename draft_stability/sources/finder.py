@@ -5,7 +5,7 @@ from functools import cache, cached_property
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
-from draft_stability.config.rules import Settings
+from draft_stability.config.rules import Rule, Settings
 from draft_stability.model.page import Page, Pages, Section
 from draft_stability.sources.candidates import candidates
 from draft_stability.sources.definitions import Excerpt
@@ -73,7 +73,9 @@ class SourceFinder:
     `budget` is the option `source_budget`, in characters.
     """
 
-    def __init__(self, library: SourceLibrary, pages: Pages, budget: int) -> None:
+    def __init__(
+        self, library: SourceLibrary, pages: Pages, budget: int, rules: Sequence[Rule] = ()
+    ) -> None:
         self.library, self._pages, self._budget = library, pages, budget
         self._parsed = cache(self._parse)
         self._named_selector = cache(self._selector_for_globs)
