@@ -47,9 +47,10 @@ class Code(Enum):
     )
     SQUASHED_MODEL_TEXT = (
         "squashed-model-text",
-        "notice; finding with `squashes: fail`",
-        "Text that a person must write comes from a person's squash with an agent's signature.",
-        "Rewrite it, `approve` the section, or ignore the commit.",
+        "finding; notice with `squashes: notice`",
+        "Text that a person must write comes from a person's squash with an agent's signature. "
+        "With `--base`, it will once the branch is squashed.",
+        "`approve` the section, or change it in a pull request that no agent signs.",
     )
     SEAL_BROKEN = (
         "seal-broken",
@@ -62,6 +63,13 @@ class Code(Enum):
         "notice",
         "A protected section holds [text with no history in git](../history.md#untraced-text).",
         "Set `sealed: true` for the page, and `approve` it.",
+    )
+    TEXT_MISSING = (
+        "text-missing",
+        "finding",
+        "The host [could not get the text](../hosts.md#text-that-is-missing) that a protected "
+        "section takes from a module or a file.",
+        "Install the module or restore the file.",
     )
     APPROVAL_REQUIRED = (
         "approval-required",
@@ -181,6 +189,13 @@ class Code(Enum):
         "notice",
         "There is no repository, or no git.",
         "Build from a clone, or set `git: false`.",
+    )
+    BASE_INCOMPLETE = (
+        "base-incomplete",
+        "notice, with `--base`",
+        "The base was read without a plugin, extension or theme that "
+        "[is not installed](../hosts.md#text-that-is-missing).",
+        "Review what that put on protected pages, or install it for this run.",
     )
     BASELINE_UNUSED = (
         "baseline-unused",

@@ -83,10 +83,10 @@ class Options:
         "Takes evidence from [git history](../history.md).",
     )
     squashes: str = key(
-        "notice",
+        "fail",
         values.one_of("notice", "fail"),
-        "`fail` makes text from [a person's squash](../history.md#squashes) with an agent's "
-        "signature a finding.",
+        "Protected text from [a person's squash](../history.md#squashes) with an agent's "
+        "signature is a finding. `notice` makes it a notice.",
     )
     agents: AgentList = key(
         AgentList(),

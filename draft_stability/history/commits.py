@@ -48,16 +48,31 @@ class FileChange(NamedTuple):
     after: Blob | None
 
 
-def list_commits(repository: Path, revisions: str = "HEAD") -> list[Commit]:
+def list_commits(
+    repository: Path, revisions: str = "HEAD", limits: Sequence[str] = ()
+) -> list[Commit]:
     """List the commits of a range, oldest first and each after its parents."""
     listing = git(
         repository,
-        *("rev-list", "--date-order", "--reverse", "--encoding=UTF-8"),
+        *("rev-list", "--date-order", "--reverse", "--encoding=UTF-8", *limits),
         *("--format=%x00%H %P%x00%an <%ae>%x00%B%x00", revisions, "--"),
     )
     fields = listing.decode(errors="replace").split("\0")
     rows = zip(map(str.split, fields[1::4]), fields[2::4], fields[3::4], strict=True)
     return [Commit(ids[0], tuple(ids[1:]), author, message) for ids, author, message in rows]
+
+
+def is_shallow(repository: Path) -> bool:
+    """Say whether commits behind HEAD are missing. Another branch's may be, and do not matter."""
+    asked = ("rev-parse", "--path-format=absolute", "--git-path", "shallow")
+    boundaries = Path(os.fsdecode(git(repository, *asked)).rstrip("\n"))
+    if not boundaries.is_file():
+        return False
+    roots = git(repository, "rev-list", "--max-parents=0", "HEAD", "--").split()
+    cut = set(roots).intersection(boundaries.read_bytes().split())
+    # A fetch exactly as deep as the history lists the true first commit as a boundary.
+    headers = (git(repository, "cat-file", "commit", root.decode()) for root in cut)
+    return any(b"\nparent " in header.partition(b"\n\n")[0] for header in headers)
 
 
 def changed_files(

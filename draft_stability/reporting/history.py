@@ -10,10 +10,10 @@ from draft_stability.config.options import Options
 from draft_stability.evidence.interface import Evidence
 from draft_stability.gate.comparison.checkout import Base
 from draft_stability.history.authorship import agent_commits
-from draft_stability.history.commits import list_commits
+from draft_stability.history.commits import is_shallow, list_commits
 from draft_stability.model.paths import Paths
 from draft_stability.util.folders import work_tree_of
-from draft_stability.util.git import GitError, git
+from draft_stability.util.git import GitError
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,6 @@ def _unread(repository: Path, options: Options, codes: Container[Code]) -> str:
     if Code.HISTORY_INCOMPLETE not in codes:
         return "absent" if Code.HISTORY_ABSENT in codes else ""
     with suppress(GitError):
-        if git(repository, "rev-parse", "--is-shallow-repository").strip() == b"true":
+        if is_shallow(repository):
             return "shallow"
     return "unreadable"

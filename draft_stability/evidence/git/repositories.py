@@ -9,6 +9,9 @@ from pathlib import Path
 
 from draft_stability.config.options import Options
 from draft_stability.evidence.git.pathspecs import Selection
+from draft_stability.history.authorship import AgentCommit, agent_commits
+from draft_stability.history.commits import Commit, is_shallow, list_commits
+from draft_stability.history.squashes import Squash
 from draft_stability.model.page import Pages
 from draft_stability.model.paths import Paths
 from draft_stability.util.files import shown
@@ -30,6 +33,8 @@ class Repository:
     """Empty before the first commit."""
     notes: str
     """The commit that git-ai's notes are at. Empty if there are none."""
+    squash: Squash | None = None
+    """What stands in for the branch's own commits, if it is judged as it will land."""
 
     @cached_property
     def selection(self) -> Selection:
@@ -39,11 +44,24 @@ class Repository:
 
     def key(self, options: Options) -> str:
         """Give all that decides whose words are whose."""
-        state = self.head, self.notes, self.selection.pathspecs
+        state = self.head, self.notes, self.selection.pathspecs, self.squash
         return repr((*state, options.agents, options.ignore_commits))
 
+    def history(self, options: Options) -> tuple[list[Commit], dict[str, AgentCommit]]:
+        """List the commits that lead to HEAD's files, and pick out the agents' by hash."""
+        squash = self.squash
+        tip = squash.commit.parents[0] if squash else "HEAD"
+        commits = list_commits(self.folder, tip) if self.head else []
+        agents = agent_commits(self.folder, commits, options, bool(self.notes))
+        if squash:
+            commits.append(squash.commit)
+            agents[squash.commit.id] = squash.agent
+        return commits, agents
 
-def find_repositories(paths: Paths, pages: Pages, also: Iterable[Path] = ()) -> list[Repository]:
+
+def find_repositories(
+    paths: Paths, pages: Pages, also: Iterable[Path] = (), squash: Squash | None = None
+) -> list[Repository]:
     """List the project's repository, and any other that holds a page or what it includes."""
     by_folder: dict[Path, set[Path]] = {paths.root: set()}
     for path in chain(also, *(page.files for page in pages.values())):
@@ -54,7 +72,11 @@ def find_repositories(paths: Paths, pages: Pages, also: Iterable[Path] = ()) -> 
         # Docstrings of installed packages lie in no repository of the project's.
         if top and (top.is_relative_to(paths.root) or top == work_tree_of(paths.docs_dir)):
             found[top] |= files
-    return [Repository(top, frozenset(found[top]), *_state_of(top)) for top in sorted(found)]
+    squashes = {squash.repository: squash} if squash else {}
+    return [
+        Repository(top, frozenset(found[top]), *_state_of(top), squashes.get(top))
+        for top in sorted(found)
+    ]
 
 
 def _state_of(folder: Path) -> tuple[str, str]:
@@ -63,7 +85,7 @@ def _state_of(folder: Path) -> tuple[str, str]:
     notes_glob = f"--glob={NOTES_REF[:-1]}[{NOTES_REF[-1]}]"
     asked = ("--is-shallow-repository", "--revs-only", notes_glob, "--not", "HEAD")
     shallow, *refs = git(folder, "rev-parse", *asked).decode().split()
-    if shallow == "true":
+    if shallow == "true" and is_shallow(folder):
         raise ShallowClone(
             f"The repository at {shown(folder)} is a shallow clone, so agents' commits cannot be "
             "told from people's. Fetch all of it (`fetch-depth: 0` in GitHub Actions, "
