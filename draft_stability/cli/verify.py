@@ -11,10 +11,9 @@ from typing import Any
 from draft_stability.cli import arguments as shared
 from draft_stability.cli.calls import (
     add_cap_options,
-    progress,
+    judge_of,
     report_dry_run,
     usage_line,
-    with_caps,
 )
 from draft_stability.cli.output import (
     counted,
@@ -25,8 +24,11 @@ from draft_stability.cli.output import (
 )
 from draft_stability.cli.targets import sections_at
 from draft_stability.gate.assessment import assess_for_change
+from draft_stability.gate.comparison.changes import Act
+from draft_stability.gate.comparison.sources import SourceChanges
 from draft_stability.gate.ownership import SectionStatus, Statuses
 from draft_stability.hosts.discovery import load_site
+from draft_stability.hosts.earlier import branch_since
 from draft_stability.model.findings import printable
 from draft_stability.model.locate import Locator
 from draft_stability.model.page import Section, first_of
@@ -45,12 +47,10 @@ def add_commands(commands: shared.Commands) -> None:
 
 def run(arguments: Namespace) -> int:
     """Have a model name the statements that their sources contradict."""
-    from draft_stability.judging.judge import Judge
     from draft_stability.judging.verifying import workflow
-    from draft_stability.llm.asking import Asker
 
-    site = with_caps(load_site(arguments.config_file), arguments)
-    judge = Judge.of(site.paths, site.options, Asker(arguments.dry_run, progress))
+    site = load_site(arguments.config_file)
+    judge = judge_of(site, arguments)
     statuses, sections = assess_for_change(site), sections_at(site, arguments.paths)
     if arguments.base:
         sections = _changed_since(arguments.base, site, statuses, sections)
@@ -59,9 +59,9 @@ def run(arguments: Namespace) -> int:
         print(scope_line(len(plan.cases), "verify", plan.skipped))
     with redirect_stdout(sys.stderr):
         workflow.verify(plan, judge)
-    usage, scope = judge.asker.usage, {"sections": len(plan.cases), "skipped": plan.skipped}
+    usage, scope = judge.client.usage, {"sections": len(plan.cases), "skipped": plan.skipped}
     if arguments.dry_run:
-        return report_dry_run(arguments, judge.asker, scope)
+        return report_dry_run(arguments, judge.client, scope)
     workflow.store_verification(site, plan.results)
     statuses, locator = assess_for_change(site), Locator()
     found = [it for section in sections for it in _standing(site, statuses[section.key], locator)]
@@ -85,20 +85,11 @@ def _changed_since(
     ref: str, site: Site, statuses: Statuses, sections: Sequence[Section]
 ) -> list[Section]:
     """Keep the sections that are new since `ref`, or whose text or sources have changed."""
-    from draft_stability.gate.comparison.sources import SourceChanges
-    from draft_stability.gate.comparison.steps import steps_between
-    from draft_stability.hosts.earlier import compare_since
-
-    comparison, base = compare_since(ref, site)
-    before = comparison.predecessors
-    new_code = SourceChanges(site, statuses, base).by_section
-    return [
-        section
-        for section in sections
-        if section.key in new_code
-        or section.key not in before
-        or steps_between(before[section.key].section.form(), section.form())
-    ]
+    branch = branch_since(ref, site)
+    edits = (change for change in branch.changes if change.act in (Act.ADD, Act.EDIT))
+    changed = {change.status.section.key for change in edits}
+    changed.update(SourceChanges(site, statuses, branch.base).by_section)
+    return [section for section in sections if section.key in changed]
 
 
 def _standing(site: Site, status: SectionStatus, locator: Locator) -> list[dict[str, Any]]:

@@ -65,6 +65,11 @@ class Settings:
         "banner.",
     )
 
+    @property
+    def protects(self) -> bool:
+        """Whether these keys alone keep a model from writing the section."""
+        return self.owner == "human" or self.sealed
+
 
 SETTING_READERS = values.readers_of(Settings)
 

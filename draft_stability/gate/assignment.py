@@ -1,5 +1,6 @@
 """What a verdict asks of people, and what a model's draft may still contribute."""
 
+from draft_stability.gate.ownership import SectionStatus
 from draft_stability.model.verdicts import Verdict
 from draft_stability.text.binding import is_binding
 from draft_stability.text.inline import plain
@@ -16,6 +17,11 @@ ASSIGNMENTS = {
     Verdict.EXEMPT: "None: it is exempt.",
 }
 GAP = "[A person writes this: a limit, guarantee or default.]"
+
+
+def binds(status: SectionStatus, sentence: str) -> bool:
+    """Say whether a sentence is a person's to write, if this section is MODEL-OUTLINE."""
+    return is_binding(sentence)
 
 
 def outline_of(draft: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from draft_stability.config.codes import Code
 from draft_stability.config.options import Options
-from draft_stability.config.rules import Rule
+from draft_stability.config.rules import Rule, Settings
 from draft_stability.gate.ownership import Basis, SectionStatus, Statuses
 from draft_stability.model.findings import Finding, command_for, section_called, title_called
 from draft_stability.model.page import Pages, sections_of
@@ -100,7 +100,7 @@ def rule_findings(paths: Paths, pages: Pages, rules: Sequence[Rule]) -> Iterator
             f"{shown(paths.docs_dir)}, and are case-sensitive."
         )
         # A misspelt glob leaves its pages unprotected, which must not pass.
-        protects = rule.keys.get("owner") == "human"
+        protects = Settings(**rule.keys).protects
         line = paths.config_line(rule.match)
         yield Finding(Code.RULE_UNMATCHED, paths.config_file, line, message, notice=not protects)
 

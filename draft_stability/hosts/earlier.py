@@ -1,12 +1,37 @@
-"""Comparing a site with its base, which the site's own host reads from a copy."""
+"""Comparing a site with its earlier states, which the site's own host reads from copies."""
 
-from draft_stability.gate.comparison.checkout import Base, SiteReader, find_base
-from draft_stability.gate.comparison.sides import Comparison, compare
+from dataclasses import replace
+from functools import partial
+
+from draft_stability.gate.comparison.blame import Branch
+from draft_stability.gate.comparison.checkout import Base, SiteReader, find_base, site_at_base
+from draft_stability.gate.comparison.sides import Comparison, Side
 from draft_stability.hosts.discovery import is_our_config, load_copy
+from draft_stability.model.page import Page
 from draft_stability.model.site import Site
 
 
-def compare_since(ref: str, site: Site) -> tuple[Comparison, Base]:
-    """Compare a site with what it was at the merge base of HEAD and `ref`."""
+def branch_since(ref: str, site: Site) -> Branch:
+    """Set a site beside what it was at the merge base of HEAD and `ref`."""
     base = find_base(site.paths, ref)
-    return compare(site, base, SiteReader(load_copy, is_our_config)), base
+
+    def side_at(commit: str) -> Side:
+        reader = SiteReader(load_copy, is_our_config)
+        with site_at_base(site, Base(base.repository, commit), reader) as former:
+            if former is None:  # nothing could be weakened, but what is accepted now is still news
+                return Side.empty(site)
+            pages = {name: _with_forms_read(page) for name, page in former.pages.items()}
+            return Side.of(replace(former, pages=pages))
+
+    return Branch(Comparison(side_at(base.commit), Side.of(site)), base, side_at)
+
+
+def _with_forms_read(page: Page) -> Page:
+    """Work out a page's forms while its files, such as images, are still there."""
+    sections = (replace(section, form=partial(tuple, section.form())) for section in page.sections)
+    return replace(page, sections=tuple(sections))
+
+
+def compare_since(ref: str, site: Site) -> tuple[Branch]:
+    """Give the branch as the arguments of `change_reports`."""
+    return (branch_since(ref, site),)

@@ -42,4 +42,9 @@ def swap_binds(old: str, new: str) -> bool:
 
     Turning "must" into "may" leaves a sentence that no longer looks binding.
     """
-    return is_binding(old) or {old, new} in _SWITCHES
+    return is_binding(old) or is_flipped(old, new)
+
+
+def is_flipped(old: str, new: str) -> bool:
+    """Tell whether one word is the other's opposite, as a setting's value."""
+    return {old, new} in _SWITCHES

@@ -1,4 +1,5 @@
-"""`check --base`: what a change does to a site's protection.
+"""What a change does to a site, and which of that needs a person.
 
-`sides.py` sets the site beside its base, and `reports.py` gathers all that is said of the two.
+`sides.py` sets two states side by side, and `rule.py` lists their changes. For `check --base`,
+`blame.py` adds who made each, and `reports.py` turns them into findings.
 """

@@ -1,213 +1,201 @@
-"""Which of the commits since the base made a difference, and whether that was an agent's."""
+"""Which of a branch's changes its agents made.
 
-import os
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+The rule that finds a change also finds its maker: it is applied to the site before and after
+the agents' commits.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from draft_stability.config.options import Options
+from draft_stability.gate.comparison.changes import DECISIONS, Change
 from draft_stability.gate.comparison.checkout import Base
-from draft_stability.gate.comparison.sides import Place
+from draft_stability.gate.comparison.rule import changes_in
+from draft_stability.gate.comparison.sides import Comparison, Side
+from draft_stability.gate.comparison.steps import Step, share_in
 from draft_stability.history.authorship import AgentCommit, agent_commits
-from draft_stability.history.commits import Commit, changed_files, list_commits, read_blobs
-from draft_stability.text.alignment import differences
-from draft_stability.text.corrections import GRAMMAR_WORDS
-from draft_stability.text.files import paragraphs_of
-from draft_stability.util.files import FileError, read_text
+from draft_stability.history.commits import Commit, changed_files, list_commits
+from draft_stability.model.paths import RECORD_FOLDER
+from draft_stability.util.errors import StabilityError
 from draft_stability.util.git import git
 
-Words = frozenset[str]
-Changes = set[tuple[str, bool]]
-"""Words, each with whether it was put in or taken out."""
-
-_HEADINGS_KEPT = 20
-# Outside ASCII each character is a word, since some scripts have no spaces.
-_WORD = re.compile(r"[0-9a-z]+|[^\x00-\x7f\s]")
+# Each run costs two readings of the site. Past this many, only those that touch a change's own
+# files are read.
+_MAX_RUNS = 5
 
 
-class _Edit(NamedTuple):
-    """One word that a commit put in or took out."""
+class Share(NamedTuple):
+    """An agent's part in a change."""
 
-    word: str
-    added: bool
-    headings: Sequence[str]
-    """What may be headings above it, the nearest last. Some are only comments in code."""
+    agent: AgentCommit
+    steps: Sequence[Step]
 
 
-def words_in(text: str) -> Words:
-    """Give a text's words in a way that is the same for a source and for its rendering."""
-    return frozenset(_WORD.findall(text.lower()))
+class Branch:
+    """The commits since a base, and the site as each of them left it."""
 
+    def __init__(self, comparison: Comparison, base: Base, read: Callable[[str], Side]) -> None:
+        """Take the whole change, and a way to read the site at a commit."""
+        self.comparison, self.base = comparison, base
+        self.unreadable: dict[str, str] = {}
+        """Why the site cannot be read at some commits, so that an agent's part may be missed."""
+        self._read = read
+        self._side = cache(self._side_at)
+        self._compared = cache(Comparison)
+        self._changes = cache(lambda old, new: changes_in(self._compared(old, new)))
+        self._agents = cache(self._agent_commits)
 
-class Blame:
-    """Tells who changed some words: a commit since the base, or work that is not committed."""
-
-    def __init__(self, base: Base, options: Options) -> None:
-        self._repository, self._base, self._options = base.repository, base.commit, options
-        self._edits = cache(self._edits_in)
-        self._changes = cache(self._changes_by)
-
-    def agent_behind(self, place: Place, gone: Words, came: Words) -> AgentCommit | None:
-        """Find an agent's commit that took out or brought some words, where no person's did.
-
-        With no words to go by, every change to the place must be an agent's.
-        """
-        if not self._agents:
-            return None
-        by_people, _ = self.changes_at(place)
-        sought = {(word, False) for word in gone - came} | {(word, True) for word in came - gone}
-        sought = {(word, added) for word, added in sought if word not in GRAMMAR_WORDS} or sought
-        for commit, agent in reversed(self._agents.items()):
-            changes = self._changes(commit, place)
-            if (sought & changes) - by_people or (not sought and changes and not by_people):
-                return agent
-        # The words may come from another file, such as conf.py or a translation. Then they
-        # are an agent's only if the whole change is.
-        only_agents = len(self._agents) == len(self._commits) and not self._has_uncommitted_work
-        return list(self._agents.values())[-1] if only_agents and not by_people else None
+    @cached_property
+    def changes(self) -> list[Change]:
+        """All that differs between the base and the work tree."""
+        return self._changes(self.comparison.old, self.comparison.new)
 
     def holds(self, commit: str) -> bool:
         """Say whether a commit, given by the start of its hash, came after the base."""
-        return any(it.id.startswith(commit) for it in self._commits)
+        return any(own.id.startswith(commit) for own in self._commits)
 
-    def changes_at(self, place: Place) -> tuple[Changes, Changes]:
-        """Give what people changed at a place, and what agents did. With no agents, nothing."""
-        by_people: Changes = set()
-        by_agents: Changes = set()
-        if self._agents:
-            for commit in (*self._versions, None):
-                side = by_agents if commit in self._agents else by_people
-                side.update(self._changes(commit, place))
-        return by_people, by_agents
+    def agents_behind(self, change: Change) -> list[Share]:
+        """List the agents' commits whose work is part of a change."""
+        agents = self._agents(change.act.is_of_text)
+        if not agents:
+            return []
+        runs = _runs([commit for commit in self._commits if commit.id in agents])
+        # Words may come from afar, such as a translation, but a decision is always in a record.
+        reads_all = len(runs) <= _MAX_RUNS and change.act not in DECISIONS.values()
+        shares: list[Share] = []
+        for run in runs:
+            touching = [commit for commit in run if self._touches(commit, change)]
+            if suspects := touching or (run if reads_all else []):
+                named = [(commit.id, agents[commit.id]) for commit in suspects]
+                shares += self._shares(change, run[0].parents, named, run[-1].id)
+        return shares
 
-    @cached_property
-    def _commits(self) -> list[Commit]:
-        """The commits that changed something themselves, which a clean merge does not."""
-        commits = list_commits(self._repository, f"{self._base}..HEAD")
-        merges = "".join(f"{it.id}\n" for it in commits if len(it.parents) > 1)
-        asked = ("diff-tree", "--stdin", "--cc", "--no-ext-diff")
-        shown = (
-            git(self._repository, *asked, stdin=merges).decode(errors="replace") if merges else ""
-        )
-        resolved = set(re.findall(r"^(\w{40,64})\ndiff --cc ", shown, re.MULTILINE))
-        return [it for it in commits if len(it.parents) < 2 or it.id in resolved]
+    def _shares(
+        self,
+        change: Change,
+        starts: Sequence[str],
+        suspects: Sequence[tuple[str, AgentCommit]],
+        end: str,
+    ) -> list[Share]:
+        """Find what a run of agents' commits made of a change, and halve it to name the commits."""
+        steps = self._made(change, starts, end)
+        if steps is None:
+            return []
+        shares = []
+        if half := len(suspects) // 2:
+            middle, _ = suspects[half - 1]
+            shares += self._shares(change, starts, suspects[:half], middle)
+            shares += self._shares(change, [middle], suspects[half:], end)
+        return shares or [Share(suspects[-1][1], steps)]
 
-    @cached_property
-    def _agents(self) -> dict[str, AgentCommit]:
-        """The commits that are wholly an agent's."""
-        if not self._options.git:
-            return {}
-        found = agent_commits(self._repository, self._commits, self._options)
-        fail_squashes = self._options.squashes == "fail"
+    def _made(self, change: Change, starts: Sequence[str], end: str) -> Sequence[Step] | None:
+        """Give the steps of a change that lie between two commits, or None if none of it does.
+
+        A merge has several starts, and makes only what is new to each of them.
+        """
+        found = [self._like(change, start, end) for start in starts]
+        if not (found and all(found)):
+            return None
+        own, *others = [like[0].steps for like in found]
+        if not (own and change.steps):
+            return own if own == change.steps else None
+        # What a person has since rewritten, for the most part, is that person's.
+        standing = [
+            step
+            for step in own
+            if all(share_in(step, steps) > 1 / 2 for steps in (change.steps, *others))
+        ]
+        return standing or None
+
+    def _like(self, change: Change, start: str, end: str) -> list[Change]:
+        """List the changes between two commits that need a person, and are of the same thing."""
+        before, after = self._side(start), self._side(end)
+        if before is None or after is None:
+            return []
+
+        def is_same_section(other: Change) -> bool:
+            if change.now and other.now:
+                later = self._compared(after, self.comparison.new).successors
+                return later.get(other.now.section.key) == change.now.section
+            if change.was and other.was:
+                earlier = self._compared(self.comparison.old, before).successors
+                return earlier.get(change.was.section.key) == other.was.section
+            return not change.act.is_of_text
+
+        return [
+            other
+            for other in self._changes(before, after)
+            if other.needs_person and other.is_like(change) and is_same_section(other)
+        ]
+
+    def _side_at(self, commit: str) -> Side | None:
+        if commit == self.base.commit:
+            return self.comparison.old
+        if commit == self._commits[-1].id and not self._has_uncommitted_work():
+            return self.comparison.new
+        try:
+            side = self._read(commit)
+        except StabilityError as error:
+            self.unreadable[commit] = str(error)
+            return None
+        if side.records.errors:  # or whoever mends a record would seem to decide all that it holds
+            self.unreadable[commit] = f"a record cannot be read as it was at {commit[:12]}."
+            return None
+        return side
+
+    def _has_uncommitted_work(self) -> bool:
+        return bool(git(self.base.repository, "--no-optional-locks", "status", "--porcelain"))
+
+    def _agent_commits(self, of_text: bool) -> dict[str, AgentCommit]:
+        """Give the commits that are wholly an agent's."""
+        options: Options = self.comparison.new.site.options
+        if not of_text:  # by the base's options, or an agent could strike itself off the list
+            former = self.comparison.old.site.options
+            options = replace(former, git=former.git or options.git)
+        found = agent_commits(self.base.repository, self._commits, options) if options.git else {}
         return {
             commit: agent
             for commit, agent in found.items()
-            if (agent.certain or fail_squashes) and agent.is_whole
+            if (agent.certain or options.squashes == "fail") and agent.is_whole
         }
 
+    def _touches(self, commit: Commit, change: Change) -> bool:
+        files = self._files.get(commit.id, set())
+        if change.act in DECISIONS.values():
+            return any(RECORD_FOLDER in path.parts for path in files)
+        return not files.isdisjoint(self._sources_of(change))
+
+    def _sources_of(self, change: Change) -> Iterator[Path]:
+        new = self.comparison.new
+        yield new.site.paths.config_file
+        for status in filter(None, (change.was, change.now)):
+            yield from map(self.comparison.in_work_tree, status.page.files)
+            yield new.records.store.record_path(status.page.name)
+
     @cached_property
-    def _versions(self) -> dict[str, dict[Path, list[str]]]:
-        """For each commit, the blobs of each file before and after it. A missing side is empty."""
+    def _commits(self) -> list[Commit]:
+        return list_commits(self.base.repository, f"{self.base.commit}..HEAD")
+
+    @cached_property
+    def _files(self) -> dict[str, set[Path]]:
         return {
-            commit: {
-                self._repository / blob.path: [side.id if side else "" for side in file]
-                for file in files
-                for blob in filter(None, file)
-            }
-            for commit, files in changed_files(self._repository, self._commits).items()
+            commit: {self.base.repository / blob.path for file in files for blob in file if blob}
+            for commit, files in changed_files(self.base.repository, self._commits).items()
         }
 
-    @cached_property
-    def _uncommitted(self) -> dict[Path, str]:
-        """The files that differ from HEAD, each with its blob there. A new file has none."""
-        listing = git(
-            self._repository,
-            "--no-optional-locks",
-            "status",
-            "--porcelain=v2",
-            "-z",
-            "--no-renames",
-            "-uall",
-        )
-        found = {}
-        for row in os.fsdecode(listing).split("\0"):
-            if row.startswith("1 "):  # a changed file
-                *_, blob, _, name = row.split(" ", 8)
-                found[self._repository / name] = blob if blob.strip("0") else ""
-            elif row.startswith("? "):  # an untracked one
-                found[self._repository / row[2:]] = ""
-        return found
 
-    @property
-    def _has_uncommitted_work(self) -> bool:
-        return any(self._uncommitted.values())
-
-    def _changes_by(self, commit: str | None, place: Place) -> Changes:
-        """Give what a commit changed at a place. With no commit, what the work tree did."""
-        titles = {title: words_in(title) for title in place.titles | place.other_titles}
-
-        @cache
-        def title_of(heading: str) -> str | None:
-            fits = (
-                title for title, words in titles.items() if words and words <= words_in(heading)
-            )
-            return max(fits, key=len, default=None)
-
-        def is_here(edit: _Edit) -> bool:
-            if not titles:
-                return True
-            title = next(filter(None, map(title_of, reversed(edit.headings))), None)
-            return title is None or title in place.titles
-
-        edits = (edit for path in place.files for edit in self._edits(commit, path))
-        return {(edit.word, edit.added) for edit in edits if is_here(edit)}
-
-    def _edits_in(self, commit: str | None, path: Path) -> list[_Edit]:
-        if commit is None and path in self._uncommitted:
-            [old] = self._texts([self._uncommitted[path]])
-            new = ""
-            with suppress(FileError):  # it has been deleted
-                new = read_text(path)
-        elif commit and path in self._versions.get(commit, ()):
-            old, new = self._texts(self._versions[commit][path])
-        else:
-            return []
-        return list(_edits_between(old, new))
-
-    def _texts(self, blobs: Sequence[str]) -> list[str]:
-        texts = iter(list(read_blobs(self._repository, list(filter(None, blobs)))))
-        return [next(texts) if blob else "" for blob in blobs]
-
-
-def _edits_between(old: str, new: str) -> Iterator[_Edit]:
-    """Compare two versions of a file by paragraph, and then the changed paragraphs by word."""
-    before, after = _under_headings(old), _under_headings(new)
-    for same, was, now in differences([it[0] for it in before], [it[0] for it in after]):
-        if same:
-            continue
-        gone, came = _as_edits(before[was], added=False), _as_edits(after[now], added=True)
-        for kept, cut, put in differences([it.word for it in gone], [it.word for it in came]):
-            if not kept:
-                yield from (*gone[cut], *came[put])
-
-
-def _under_headings(source: str) -> list[tuple[str, tuple[str, ...]]]:
-    """List a file's paragraphs, each with the headings above it."""
-    found: list[tuple[str, tuple[str, ...]]] = []
-    headings: tuple[str, ...] = ()
-    for heading, text in paragraphs_of("", source):
-        if (heading,) != headings[-1:]:
-            headings = (*headings[-_HEADINGS_KEPT:], heading)
-        found.append((text, headings))
-    return found
-
-
-def _as_edits(paragraphs: Iterable[tuple[str, Sequence[str]]], added: bool) -> list[_Edit]:
-    return [
-        _Edit(word, added, headings)
-        for text, headings in paragraphs
-        for word in _WORD.findall(text.lower())
-    ]
+def _runs(commits: Sequence[Commit]) -> list[list[Commit]]:
+    """Group commits that follow straight on from each other. A merge stands alone."""
+    by_last: dict[tuple[str, ...], list[Commit]] = {}
+    runs = []
+    for commit in commits:
+        run = by_last.pop(commit.parents, [])
+        if not run:
+            runs.append(run)
+        run.append(commit)
+        if len(commit.parents) == 1:
+            by_last[(commit.id,)] = run
+    return runs

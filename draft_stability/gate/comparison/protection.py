@@ -3,12 +3,20 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
 
 from draft_stability.config.codes import Code
+from draft_stability.config.loosening import looser_settings
+from draft_stability.gate.checks import checks_of
+from draft_stability.gate.comparison.changes import Act, Change, change_to
 from draft_stability.gate.comparison.sides import Comparison
 from draft_stability.gate.ownership import Basis, SectionStatus
-from draft_stability.model.findings import Finding, command_for, section_called, shortened
+from draft_stability.model.findings import (
+    Finding,
+    command_for,
+    section_called,
+    shortened,
+    title_called,
+)
 from draft_stability.model.page import Section
 from draft_stability.model.prose import Prose
 from draft_stability.model.remedies import Remedy, run_this
@@ -20,18 +28,9 @@ _MIN_WORDS_MOVED = 5
 _QUOTE_LENGTH = 100
 
 
-class Loss(NamedTuple):
-    """Protection that one section has lost."""
-
-    report: Finding
-    page: str
-    release: Release | None = None
-    """The `forget` or `--release` that explains it, if there is one."""
-
-
-def losses_in(comparison: Comparison) -> list[Loss]:
-    """List the sections that a change leaves less protected."""
-    return list(_Protection(comparison).losses())
+def losses_in(comparison: Comparison) -> Iterator[Change]:
+    """Give each loss of protection, as the `forget` or `--release` that explains it if any does."""
+    return _Protection(comparison).losses()
 
 
 class _Protection:
@@ -41,16 +40,28 @@ class _Protection:
         self.old, self.new, self._comparison = comparison.old, comparison.new, comparison
         self.successors, self.predecessors = comparison.successors, comparison.predecessors
 
-    def losses(self) -> Iterator[Loss]:
+    def losses(self) -> Iterator[Change]:
         """Report each section that lost protection."""
         for key, was in self.old.statuses.items():
             if now := self.successors.get(key):
-                yield from self._changed(was, self.new.statuses[now.key])
+                status = self.new.statuses[now.key]
+                yield from list(self._changed(was, status)) or _dropped_keys(was, status)
+                yield from _dropped_checks(was, status)
             elif was.is_protected:
                 yield self._gone(was)
         for key, status in self.new.statuses.items():
             added = [] if key in self.predecessors else list(self._added(status))
             yield from added or self._split_off(status)
+        yield from self._forgotten_orphans()
+
+    def _forgotten_orphans(self) -> Iterator[Change]:
+        """Give each `forget` of a record whose section was gone before the change."""
+        earlier = {stored.key: stored.entry for stored in self.old.records.orphans}
+        for stored in self.new.records.orphans:
+            if stored.key in earlier:
+                for release in stored.entry.releases[len(earlier[stored.key].releases) :]:
+                    subject, made = f"'{stored.id}'", frozenset([release])
+                    yield Change(Act.FORGET, subject, stored.path, stored.line, stored=made)
 
     def _releases(self, now: SectionStatus) -> tuple[Release, ...]:
         """Give the releases that this change added to a section."""
@@ -62,18 +73,19 @@ class _Protection:
         made = (release for above in self.new.lineage(now) for release in self._releases(above))
         return tuple(release for release in made if release.action == "forget")
 
-    def _changed(self, was: SectionStatus, now: SectionStatus) -> Iterator[Loss]:
+    def _changed(self, was: SectionStatus, now: SectionStatus) -> Iterator[Change]:
         change = f"was {was.verdict.short} and is now {now.verdict.short}"
         loosened = was.verdict.protected and now.verdict.looser_than(was.verdict)
-        if loosened and was.basis is Basis.PIN:
+        lost = looser_settings(was.settings, now.settings)
+        if loosened and "owner" in lost:
             what = f"{change}: its pin or rule was dropped"
             yield self._weakened(now, what, self._forgotten_above(now))
-        elif was.settings.sealed and not now.settings.sealed:
+        elif "sealed" in lost:
             yield self._weakened(now, "is no longer sealed", self._forgotten_above(now))
         elif now.basis is Basis.EXEMPTION and was.basis is not Basis.EXEMPTION:
             what = f"{change}: it has a new exemption"
             yield self._weakened(now, what, self._forgotten_above(now))
-        elif was.basis is not Basis.EXEMPTION and (loss := self._loss(was, now)):
+        elif was.basis is not Basis.EXEMPTION and (loss := self._lost_evidence(was, now)):
             owners = self.new.lineage(now) if was.measured_by is Basis.PARENT else [now]
             releases = tuple(release for owner in owners for release in self._releases(owner))
             yield self._weakened(
@@ -82,7 +94,7 @@ class _Protection:
         elif releases := self._releases(now):
             yield self._weakened(now, "was released", releases)
 
-    def _loss(self, was: SectionStatus, now: SectionStatus) -> str | None:
+    def _lost_evidence(self, was: SectionStatus, now: SectionStatus) -> str | None:
         """Say what a section has lost of its record or drafts, if anything."""
         before, after = was.measured_verdict, now.measured_verdict
         if before.protected and after.looser_than(before):
@@ -100,7 +112,7 @@ class _Protection:
             for name in before.keys() & entry.all_drafts
         )
 
-    def _added(self, now: SectionStatus) -> Iterator[Loss]:
+    def _added(self, now: SectionStatus) -> Iterator[Change]:
         """Report a new heading that carves unprotected text out of a protected section."""
         parent = self.new.statuses.get((now.section.page, now.section.parent or ""))
         if not parent or parent.section.key not in self.predecessors or now.verdict.protected:
@@ -109,7 +121,7 @@ class _Protection:
             what = f"is new under a {parent.verdict.short} section, yet {now.verdict.short}"
             yield self._weakened(now, what, self._releases(now))
 
-    def _split_off(self, now: SectionStatus) -> Iterator[Loss]:
+    def _split_off(self, now: SectionStatus) -> Iterator[Change]:
         """Report text that has left a protected section for one that is less so."""
         if not self._lost_sentences or now.settings.sealed:
             return
@@ -141,7 +153,7 @@ class _Protection:
                 left.update(dict.fromkeys(_sentences(was).keys() - kept.keys(), was))
         return left
 
-    def _gone(self, was: SectionStatus) -> Loss:
+    def _gone(self, was: SectionStatus) -> Change:
         """Report a deleted section: as a finding if its record vanished too, else as a notice."""
         section, site = was.section, self.new.site
         path = site.paths.file_of(section.page)
@@ -160,29 +172,71 @@ class _Protection:
             reason = f" Reason: {releases[-1].reason}" if releases else ""
             message = f"{subject} was removed.{reason}"
             report = Finding(Code.PROTECTION_RELEASED, path, 1, message, section.id, notice=True)
-            return Loss(report, section.page, releases[-1] if releases else None)
+            # Without a release, the deletion itself is the change that may need a person.
+            return _loss(was, None, report, releases, "is gone", needs_person=bool(releases))
         statement = f"{subject} is gone, and its record with it."
         command = f"{command_for('forget', path, section.id)} --reason TEXT"
         remedy = run_this("Restore the record, then", command)
         report = Finding(Code.PROTECTION_WEAKENED, path, 1, statement, section.id, remedy=remedy)
-        return Loss(report, section.page)
+        return _loss(was, None, report, (), "is gone, and its record with it")
 
     def _weakened(
         self, now: SectionStatus, what: str, releases: tuple[Release, ...], quote: str = ""
-    ) -> Loss:
+    ) -> Change:
         """Report lost protection: as a notice if a release explains it, else as a finding."""
-        section = now.section
+        section, was = now.section, self.predecessors.get(now.section.key)
         statement = f"The {section_called(section.title)} {what}."
         if releases:
             statement += f" Reason: {releases[-1].reason}"
             report = section.finding(Code.PROTECTION_RELEASED, statement, notice=True)
-            return Loss(replace(report, quote=quote), section.page, releases[-1])
+            return _loss(was, now, replace(report, quote=quote), releases, what)
         remedy = Remedy(
             "Undo that, or say that it is meant (for the whole page, without the #section): {}",
             (f"{now.command('forget')} --reason TEXT",),
         )
         report = section.finding(Code.PROTECTION_WEAKENED, statement)
-        return Loss(replace(report, quote=quote, remedy=remedy), section.page)
+        return _loss(was, now, replace(report, quote=quote, remedy=remedy), (), what)
+
+
+def _loss(
+    was: SectionStatus | None,
+    now: SectionStatus | None,
+    report: Finding,
+    releases: tuple[Release, ...],
+    what: str,
+    needs_person: bool = True,
+) -> Change:
+    status = now or was
+    assert status
+    act, subject = Act.WEAKEN, f"the {section_called(status.section.title)}, which {what}"
+    if releases:
+        act = Act.FORGET if releases[-1].action == "forget" else Act.RELEASE
+        subject = f"'{status.section.id}'"
+    change = change_to(act, subject, was, status, releases[-1] if releases else what, report)
+    return replace(change, path=report.path, line=report.line, now=now, needs_person=needs_person)
+
+
+def _dropped_keys(was: SectionStatus, now: SectionStatus) -> Iterator[Change]:
+    """Give the keys that a section has lost, though its verdict stands."""
+    pinned = {*was.page.pin, *was.section.pin} - {"exempt"}  # without which it is guarded more
+    lost = {
+        name for name in pinned if getattr(was.settings, name) and not getattr(now.settings, name)
+    }
+    lost |= looser_settings(was.settings, now.settings).keys() - {"exempt"}
+    for name in sorted(lost - {"checks"}):
+        subject = f"the {section_called(now.section.title)}, which loses `{name}`"
+        yield change_to(Act.WEAKEN, subject, was, now, name, None)
+
+
+def _dropped_checks(was: SectionStatus, now: SectionStatus) -> Iterator[Change]:
+    kept = {check.assertion: check for check in checks_of(now)}
+    for old in checks_of(was):
+        if old.assertion not in kept or (old.result and not kept[old.assertion].result):
+            title = title_called(now.section.title)
+            message = f'The check "{old.assertion}" on {title}, or its result, is gone.'
+            report = now.section.finding(Code.PROTECTION_RELEASED, message, notice=True)
+            subject = f'{title}, which loses the check "{old.assertion}" or its result'
+            yield change_to(Act.WEAKEN, subject, was, now, old.assertion, report)
 
 
 def _texts(section: Section) -> list[str]:

@@ -1,68 +1,153 @@
-"""Everything in a change that a reviewer should see."""
+"""`check --base`: each change as a finding or a notice, by who made it."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from draft_stability.config.codes import Code
-from draft_stability.gate.checks import checks_of
-from draft_stability.gate.comparison.blame import Blame, words_in
-from draft_stability.gate.comparison.checkout import Base
-from draft_stability.gate.comparison.decisions import Decision, decisions_in
-from draft_stability.gate.comparison.edits import edit_reports
-from draft_stability.gate.comparison.protection import losses_in
-from draft_stability.gate.comparison.sides import Comparison, Place
+from draft_stability.gate.comparison.blame import Branch
+from draft_stability.gate.comparison.changes import Act, Change, guard_of
+from draft_stability.gate.comparison.sources import SourceChanges
+from draft_stability.gate.comparison.steps import Step, describe, is_within, terms_in
+from draft_stability.gate.provenance import ModelText
 from draft_stability.gate.review import Review, with_fail_on
-from draft_stability.model.findings import Finding, title_called
-from draft_stability.model.remedies import Remedy
+from draft_stability.history.authorship import AgentCommit
+from draft_stability.model.findings import Finding, command_for, reported_once
+from draft_stability.model.form import Kind
+from draft_stability.model.page import SectionKey
+from draft_stability.model.prose import Prose
+from draft_stability.model.remedies import Remedy, run_this, sign_off
+from draft_stability.model.verdicts import Verdict
+from draft_stability.text.terms import terms_of
+
+# A rewrite may drop this many words more than twice what it writes. More is a deletion.
+_SLACK = 3
 
 
-def change_reports(comparison: Comparison, base: Base, gate: Review) -> list[Finding]:
+def change_reports(branch: Branch, gate: Review) -> list[Finding]:
     """Report what has changed since the base, beyond what the gate has found."""
-    old, new, site = comparison.old, comparison.new, comparison.new.site
-    # What an unreadable record guards would all look lost, and that is a finding already.
-    losses = [] if new.records.errors else losses_in(comparison)
-    reports = [loss.report for loss in losses]
-    if old.site.pages:
-        reports += edit_reports(comparison, gate.model_texts, Blame(base, site.options))
-    if any(status.settings.sources for status in new.statuses.values()):
-        from draft_stability.gate.comparison.sources import SourceChanges  # slow to load
-
-        reports += SourceChanges(site, new.statuses, base).notices(comparison.newly_approved)
-    decisions = decisions_in(comparison, losses)
-    # By the base's options, or an agent could strike itself off the list.
-    blame = Blame(base, replace(old.site.options, git=old.site.options.git or site.options.git))
-    reports += [
-        *(it.report for it in decisions),
-        *_dropped_checks(comparison),
-        *_overrides(decisions, blame),
-    ]
+    comparison, site = branch.comparison, branch.comparison.new.site
+    reports = [change.report for change in branch.changes if change.report]
+    if comparison.old.site.pages:
+        reports += _text_reports(branch, gate.model_texts)
+    sources = SourceChanges(site, comparison.new.statuses, branch.base)
+    reports += sources.notices(comparison.newly_approved)
+    reports += _overrides(branch)
+    for cause in branch.unreadable.values():
+        message = f"An agent's part in this branch may be missed: {cause}"
+        reports.append(Finding(Code.UNTRACED, site.paths.config_file, 1, message, notice=True))
     return with_fail_on(dict.fromkeys(reports), site.options)
 
 
-def _overrides(decisions: Iterable[Decision], blame: Blame) -> Iterator[Finding]:
+def _overrides(branch: Branch) -> Iterator[Finding]:
     """Report each decision that an agent's commit made in a person's place."""
-    for report, deed, files, gone, came in decisions:
-        if agent := blame.agent_behind(Place(frozenset(files)), words_in(gone), words_in(came)):
-            yield Finding(
-                Code.AGENT_OVERRIDE,
-                report.path,
-                report.line,
-                f"An agent {deed}.",
-                report.section,
-                commit=agent.name,
-                agent=agent.agent,
-                evidence=agent.description,
-                remedy=Remedy("Only a person may do that: take it out of the agent's commit."),
-            )
+    remedy = Remedy("Only a person may do that: take it out of the agent's commit.")
+    for change in branch.changes:
+        fails_anyway = change.report and not change.report.notice
+        if change.needs_person and not (change.act.is_of_text or fails_anyway):
+            for agent, _ in branch.agents_behind(change)[-1:]:
+                yield _accusation(Code.AGENT_OVERRIDE, change, agent, remedy)
 
 
-def _dropped_checks(comparison: Comparison) -> Iterator[Finding]:
-    for key, was in comparison.predecessors.items():
-        now = comparison.new.statuses[key]
-        kept = {check.assertion: check for check in checks_of(now)}
-        for old in checks_of(was):
-            if old.assertion not in kept or (old.result and not kept[old.assertion].result):
-                section = now.section
-                place = title_called(section.title)
-                message = f'The check "{old.assertion}" on {place}, or its result, is gone.'
-                yield section.finding(Code.PROTECTION_RELEASED, message, notice=True)
+def _text_reports(branch: Branch, model_texts: Iterable[ModelText]) -> Iterator[Finding]:
+    """Report each change to protected text. One in a file that several pages show is told once."""
+    texts: dict[SectionKey, list[ModelText]] = defaultdict(list)
+    for found in model_texts:
+        origin = found.origin
+        # A report of an older commit's words does not tell the reviewer of this change.
+        if not origin.notice and (not origin.agent or branch.holds(origin.name)):
+            texts[found.status.section.key].append(found)
+    by_cause: dict[Hashable, list[Finding]] = defaultdict(list)
+    for change in branch.changes:
+        if change.act.is_of_text and _is_worth_telling(change):
+            status = change.status
+            for report in _edit_reports(change, branch, texts[status.section.key]):
+                cause = report.code, report.quote, status.page.includes or status.section.key
+                by_cause[cause].append(report)
+    return map(reported_once, by_cause.values())
+
+
+def _is_worth_telling(change: Change) -> bool:
+    """Say whether a change needs a person and breaks no seal, or corrects a HUMAN section."""
+    now, is_human = change.now, guard_of(change.was, change.now).verdict is Verdict.HUMAN
+    is_unapproved = now is not None and not now.approval
+    if is_human:
+        return change.needs_person or is_unapproved
+    return change.needs_person and not (is_unapproved and change.status.settings.sealed)
+
+
+def _edit_reports(change: Change, branch: Branch, texts: Sequence[ModelText]) -> Iterator[Finding]:
+    """Give a finding for each agent's part in a change, and a notice for the rest."""
+    shares = branch.agents_behind(change) if change.needs_person else []
+    for agent, steps in shares:
+        if part := _unreported(change, steps, texts):
+            finding = _accusation(Code.MODEL_EDIT, part, agent, _remedy(change))
+            yield replace(finding, quote=part.detail)
+    by_agents = [step for _, steps in shares for step in steps]
+    rest = [step for step in change.steps if not is_within(step, by_agents)]
+    # `protection-released` says that a section was removed.
+    if change.now and (rest or not shares) and (part := _unreported(change, rest, texts)):
+        what = "is new" if change.act is Act.ADD else "changed"
+        statement = f"T{change.subject[1:]} {what}: {part.detail}."
+        notice = change.now.section.finding(Code.PROTECTED_CHANGED, statement, notice=True)
+        yield replace(notice, quote=part.detail)
+
+
+def _accusation(code: Code, change: Change, agent: AgentCommit, remedy: Remedy) -> Finding:
+    assert change.path
+    status = change.now or change.was
+    return Finding(
+        code,
+        change.path,
+        change.line,
+        f"An agent {'' if agent.certain else 'may have '}{change.deed}.",
+        status.section.id if status else None,
+        commit=agent.name,
+        agent=agent.agent,
+        evidence=agent.description,
+        remedy=remedy,
+    )
+
+
+def _remedy(change: Change) -> Remedy:
+    if change.now:
+        return sign_off("Undo that, or have a person sign it off", change.now.command("approve"))
+    assert change.path
+    command = command_for("forget", change.path, change.status.section.id)
+    return run_this("Restore it, or have a person run", f"{command} --reason TEXT")
+
+
+def _unreported(change: Change, steps: Sequence[Step], texts: Sequence[ModelText]) -> Change | None:
+    """Narrow a change to some of its steps, less what is reported as model text already."""
+    if not change.steps:
+        return change
+    at_base = {it.text for it in Prose(change.was.section).sentences} if change.was else set()
+    written: set[str] = set()
+    cut: set[str] = set()
+    for found in texts:
+        for number in found.sentences:
+            if (sentence := found.prose.sentence(number).text) not in at_base:
+                written.update(terms_of(sentence))
+                cut.update(*(terms_of(old) for old, _ in found.matches[number].swaps))
+    left = [part for step in steps if (part := _beyond(step, written, cut))]
+    return replace(change, steps=tuple(left), detail=describe(left)) if left else None
+
+
+def _beyond(step: Step, written: set[str], cut: set[str]) -> Step | None:
+    """Give the part of a step that the words reported as written and as cut do not show."""
+    words = (Kind.TEXT, Kind.CODE)
+    swaps_more = all(any(token.kind not in words for token in side) for side in step)
+    if swaps_more or not written:  # no quote shows that one link or image took another's place
+        return step
+    if not any(token.kind in words for token in step.new):
+        is_shown = not step.new and {*terms_in(step.old)} <= cut and step.is_prose
+        return None if is_shown else step
+    unshown = [
+        index
+        for index, token in enumerate(step.new)
+        if token.kind not in (Kind.LINK, Kind.BOX) and not {*terms_in([token])} <= written
+    ]
+    if unshown:
+        return Step(step.old, step.new[unshown[0] : unshown[-1] + 1])
+    is_rewrite = len(step.old) <= 2 * len(step.new) + _SLACK or {*terms_in(step.old)} <= cut
+    return None if is_rewrite else Step(step.old, ())

@@ -4,9 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
-from draft_stability.gate.comparison.checkout import Base, SiteReader, site_at_base
 from draft_stability.gate.ownership import SectionStatus, Statuses, statuses_of
 from draft_stability.model.page import Section, SectionKey
 from draft_stability.model.site import Site
@@ -17,17 +15,7 @@ from draft_stability.records.store import Store
 from draft_stability.text.alignment import differences
 
 
-class Place(NamedTuple):
-    """Where a difference is: some files and, in those, perhaps one section among others."""
-
-    files: frozenset[Path]
-    titles: frozenset[str] = frozenset()
-    """The section's heading, before and after the change."""
-    other_titles: frozenset[str] = frozenset()
-    """The page's other headings, which show where the section ends."""
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Side:
     """The site before a change, or after it."""
 
@@ -108,23 +96,10 @@ class Comparison:
         was, (page, _) = self.predecessors.get(key), key
         return was is not None and was.page.name != page and was.page.name in self.new.site.pages
 
-    def has_moved(self, key: SectionKey) -> bool:
-        """Say whether a section is in another place, on its page or on another."""
-        return key in self.reordered or self.has_left_its_page(key)
-
     def in_work_tree(self, path: Path) -> Path:
         """Give the place of a file that the old side may have read from a copy."""
         old_root, root = self.old.site.paths.root, self.new.site.paths.root
         return root / path.relative_to(old_root) if path.is_relative_to(old_root) else path
-
-    def place_of(self, was: SectionStatus | None, now: SectionStatus | None) -> Place:
-        """Say where in the work tree a section's source is, or was."""
-        files = set(now.page.files if now else ())
-        files.update(map(self.in_work_tree, was.page.files if was else ()))
-        sides = [status for status in (was, now) if status]
-        titles = frozenset(status.section.title for status in sides)
-        others = frozenset(it.title for status in sides for it in status.page.sections)
-        return Place(frozenset(files), titles, others - titles)
 
     def releases_of_gone(self, was: SectionStatus) -> tuple[Release, ...]:
         """List the releases that this change made for a section that is no longer there."""
@@ -135,11 +110,3 @@ class Comparison:
         """Give what is still stored of a section that is no longer there."""
         record = self.new.records.store.records.get(was.section.page, Record())
         return record.sections.get(was.section.id)
-
-
-def compare(site: Site, base: Base, reader: SiteReader) -> Comparison:
-    """Read a site as it was at the base, and set it beside the site as it is."""
-    with site_at_base(site, base, reader) as former:
-        # A site that had no gate had nothing to weaken, but what it accepts now is still news.
-        old = Side.of(former) if former else Side.empty(site)
-    return Comparison(old, Side.of(site))

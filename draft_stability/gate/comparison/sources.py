@@ -35,7 +35,8 @@ class SourceChanges:
         wanted = [it for it in self._statuses.values() if it.settings.sources and it.is_written]
         if not (wanted and any(self._changed)):
             return {}
-        finder = SourceFinder(self._library, self._site.pages, self._site.options.source_budget)
+        options = self._site.options
+        finder = SourceFinder(self._library, self._site.pages, options.source_budget, options.rules)
         found = {status.section.key: self._behind(status, finder) for status in wanted}
         return {key: excerpts for key, excerpts in found.items() if excerpts}
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from draft_stability.gate.provenance import change_in_words
+from draft_stability.model.findings import shortened
 from draft_stability.model.form import Form, Kind, Piece, tokens_of
 from draft_stability.text.alignment import differences
 from draft_stability.text.corrections import is_grammar_fix, without_fixes
@@ -13,6 +13,7 @@ from draft_stability.text.terms import Terms, terms_of
 # Steps this close together read better as one.
 _NEAR = 2
 _MAX_STEPS_NAMED = 3
+_CHANGE_LENGTH = 100
 # How many tokens on each side of a step help to tell a correction from a change.
 _CONTEXT = 10
 
@@ -22,8 +23,6 @@ class Step(NamedTuple):
 
     old: Sequence[Piece]
     new: Sequence[Piece]
-    is_move: bool = False
-    """Whether its words are still in the section, or were there already."""
 
     @property
     def is_prose(self) -> bool:
@@ -43,13 +42,25 @@ def steps_between(before: Form, after: Form) -> list[Step]:
     old, new = (
         [it for it in tokens_of(f) if it.kind is not Kind.PUNCTUATION] for f in (before, after)
     )
-    whole_old, whole_new = _text(old), _text(new)
-    steps = []
-    for was, now in _spans(old, new):
-        gone, came = _text(old[was]), _text(new[now])
-        is_move = not (gone and came) and (gone in whole_new and came in whole_old)
-        steps.append(Step(old[was], new[now], is_move))
-    return steps
+    return [Step(old[was], new[now]) for was, now in _spans(old, new)]
+
+
+def share_in(step: Step, others: Sequence[Step]) -> float:
+    """Give the share of what a step wrote, or of what it only cut, that other steps did too."""
+    if step.new:
+        return _share(step.new, [other.new for other in others])
+    return _share(step.old, [other.old for other in others])
+
+
+def is_within(step: Step, others: Sequence[Step]) -> bool:
+    """Say whether other steps cut and wrote all that a step did."""
+    parts = Step(step.old, ()), Step((), step.new)
+    return all(share_in(part, others) == 1 for part in parts)
+
+
+def _share(tokens: Sequence[Piece], runs: Sequence[Sequence[Piece]]) -> float:
+    found = differences(list(map(_key, tokens)), [_key(token) for run in runs for token in run])
+    return sum(len(tokens[own]) for same, own, _ in found if same) / len(tokens) if tokens else 1
 
 
 def describe(steps: Sequence[Step]) -> str:
@@ -58,6 +69,14 @@ def describe(steps: Sequence[Step]) -> str:
     if rest := len(steps) - len(named):
         named.append(f"and {rest} more")
     return "; ".join(named)
+
+
+def change_in_words(old: str, new: str) -> str:
+    """Say what an edit did, as in "changed '30' to '14'"."""
+    old, new = shortened(old, _CHANGE_LENGTH), shortened(new, _CHANGE_LENGTH)
+    if old and new:
+        return f"changed '{old}' to '{new}'"
+    return f"added '{new}'" if new else f"cut '{old}'"
 
 
 def terms_in(tokens: Sequence[Piece]) -> Terms:

@@ -1,0 +1,160 @@
+"""One change to a site, and the kinds of change that there are."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+from draft_stability.gate.comparison.steps import Step
+from draft_stability.gate.ownership import Basis, SectionStatus
+from draft_stability.model.findings import Finding, shortened
+from draft_stability.model.verdicts import Verdict
+
+_MAX_QUESTIONS = 2
+_QUESTIONS_LENGTH = 300
+
+
+class Act(Enum):
+    """A kind of change, with its verb in two tenses, and what the command that makes it asks."""
+
+    ADD = "adds", "added"
+    EDIT = "changes", "changed"
+    MOVE = "moves", "moved"
+    DELETE = "deletes", "deleted"
+    WEAKEN = "weakens", "weakened"
+    LOOSEN = "loosens", "loosened"
+    APPROVE = "approves", "approved", "approve a section"
+    FORGET = "uses `forget` on", "used `forget` on", "forget a record"
+    RELEASE = "uses `--release` on", "used `--release` on", "release a protected section"
+    DISMISS = "dismisses", "dismissed", "dismiss a contradiction"
+    ANSWER = "answers", "answered", "close an open question"
+    BASELINE = "adds to", "added to", "add to the baseline"
+
+    def __init__(self, does: str, did: str, request: str = "") -> None:
+        self.does, self.did, self.request = does, did, request
+
+    @property
+    def is_of_text(self) -> bool:
+        """Whether it changes what readers get, and not how that is guarded."""
+        return self in (Act.ADD, Act.EDIT, Act.MOVE, Act.DELETE)
+
+
+DECISIONS = {
+    "approve": Act.APPROVE,
+    "forget": Act.FORGET,
+    "--release": Act.RELEASE,
+    "dismiss": Act.DISMISS,
+    "answer": Act.ANSWER,
+    "baseline": Act.BASELINE,
+}
+"""What only a person may decide, by the command or flag that does it."""
+
+
+@dataclass(frozen=True)
+class Change:
+    """One difference between two states of a site."""
+
+    act: Act
+    subject: str
+    """What it is done to, to follow the act's verb."""
+    path: Path | None = None
+    line: int = 0
+    needs_person: bool = True
+    was: SectionStatus | None = None
+    now: SectionStatus | None = None
+    steps: tuple[Step, ...] = ()
+    """The words before and after. If it needs a person, only those that do."""
+    detail: str = ""
+    """How the section differs, in words."""
+    stored: frozenset[Hashable] = frozenset()
+    """What a decision put into the records or the config, or what a section lost."""
+    contact: str = ""
+    report: Finding | None = None
+    """What a reviewer is told of it, whoever made it."""
+
+    @property
+    def status(self) -> SectionStatus:
+        """The section that it is about: as it is, or else as it was."""
+        status = self.now or self.was
+        assert status
+        return status
+
+    def is_like(self, other: "Change") -> bool:
+        """Say whether both change words, both are moves, or both decide the same."""
+        if self.act.is_of_text and other.act.is_of_text:
+            return (self.act is Act.MOVE) == (other.act is Act.MOVE)
+        return self.act is other.act and not self.stored.isdisjoint(other.stored)
+
+    @property
+    def proposal(self) -> str:
+        """What it does, to follow "It"."""
+        return f"{self.act.does} {self.subject}" + (self.detail and f" ({self.detail})")
+
+    @property
+    def deed(self) -> str:
+        """What it did, to follow "An agent"."""
+        return f"{self.act.did} {self.subject}" + (self.detail and f": {self.detail}")
+
+    @property
+    def key(self) -> Hashable:
+        """What it is about, which is the same whatever state it is seen from."""
+        status = self.now or self.was
+        return status.section.key if status else self.subject, self.act.is_of_text or self.act
+
+    @property
+    def reason(self) -> str:
+        """Why it is a person's to make."""
+        status = guard_of(self.was, self.now) if self.was or self.now else None
+        if status is None or not self.act.is_of_text:
+            return "Only a person may do that."
+        if status.settings.sealed:
+            return "It must stay exactly as a person approved it."
+        if status.verdict is Verdict.MODEL_OUTLINE:
+            return "A person writes its limits, guarantees and defaults. You may edit the rest."
+        if status.basis is Basis.PIN:
+            return "A person must write it: a rule or pin says `owner: human`."
+        questions = " ".join(status.measurement.unanswered[:_MAX_QUESTIONS])
+        still_open = f" Still open: {shortened(questions, _QUESTIONS_LENGTH)}" if questions else ""
+        return f"A person must write it, since its sources do not settle it.{still_open}"
+
+
+def guard_of(was: SectionStatus | None, now: SectionStatus | None) -> SectionStatus:
+    """Pick the state by which a section's change is judged: the stricter, unless it is released."""
+    if was and now:
+        is_released = len(now.entry.releases) > len(was.entry.releases)
+        is_stricter = now.settings.sealed or (
+            was.verdict.looser_than(now.verdict) and not was.settings.sealed
+        )
+        return now if is_released or is_stricter else was
+    status = was or now
+    assert status
+    return status
+
+
+def protection_of(status: SectionStatus) -> str:
+    """Name what protects a section, or give nothing."""
+    if status.settings.sealed:
+        return "sealed"
+    return status.verdict.short if status.verdict.protected else ""
+
+
+def change_to(
+    act: Act,
+    subject: str,
+    was: SectionStatus | None,
+    now: SectionStatus,
+    stored: Hashable,
+    report: Finding | None,
+) -> Change:
+    """Make a change to how a section is guarded."""
+    return Change(
+        act,
+        subject,
+        now.section.path,
+        now.section.line,
+        was=was,
+        now=now,
+        stored=frozenset([stored]),
+        contact=(was or now).settings.contact,
+        report=report,
+    )

@@ -1,0 +1,128 @@
+"""The one rule: what differs between two states of a site, and which of that needs a person."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from draft_stability.gate.assignment import binds
+from draft_stability.gate.comparison.changes import Act, Change, guard_of, protection_of
+from draft_stability.gate.comparison.decisions import decisions_in
+from draft_stability.gate.comparison.protection import losses_in
+from draft_stability.gate.comparison.sides import Comparison
+from draft_stability.gate.comparison.steps import Step, describe, steps_between, terms_in
+from draft_stability.gate.ownership import SectionStatus
+from draft_stability.model.findings import section_called
+from draft_stability.model.form import Form, Kind, Piece, form_digests
+from draft_stability.model.prose import Prose
+from draft_stability.model.verdicts import Verdict
+from draft_stability.text.binding import is_flipped
+from draft_stability.text.terms import terms_of
+
+
+def changes_in(comparison: Comparison) -> list[Change]:
+    """List each changed section, each loss of protection and each decision."""
+    # What an unreadable record guards would all look lost, and that is a finding already.
+    losses = () if comparison.new.records.errors else losses_in(comparison)
+    return [*_section_changes(comparison), *losses, *decisions_in(comparison)]
+
+
+def text_change(was: SectionStatus | None, now: SectionStatus | None) -> Change | None:
+    """Compare what readers get of one section, which may be new or gone."""
+    guard = guard_of(was, now)
+    before, after = (status.section.form() if status else () for status in (was, now))
+    if was and now and before == after:
+        return None
+    steps = steps_between(before, after)
+    if guard.settings.sealed:
+        reserved, needs_person = steps, form_digests(before) != form_digests(after)
+    else:
+        reserved = [
+            step for step in _guarded_steps(guard, was, now, steps) if not step.is_grammar_fix
+        ]
+        needs_person = bool(reserved)
+    if was and now and not (steps or needs_person):
+        return None
+    steps = reserved if needs_person else steps
+    act = Act.EDIT if was and now else Act.ADD if now else Act.DELETE
+    detail = describe(steps) or "changed its spelling or punctuation"
+    change = _section_change(act, was, now, detail)
+    return replace(change, steps=tuple(steps), needs_person=needs_person and not _is_approved(now))
+
+
+def _section_changes(comparison: Comparison) -> Iterator[Change]:
+    """Give the sections that are new, changed, moved or gone. A person's sign-off settles each."""
+    for key, now in comparison.new.statuses.items():
+        was = comparison.predecessors.get(key)
+        found = [text_change(was, now), was and _move(comparison, was, now)]
+        for change in filter(None, found):
+            is_settled = key in comparison.newly_approved
+            yield replace(change, needs_person=False) if is_settled else change
+    for key, was in comparison.old.statuses.items():
+        if not comparison.successors.get(key) and (change := text_change(was, None)):
+            yield replace(
+                change,
+                path=comparison.new.site.paths.file_of(was.section.page),
+                line=1,
+                needs_person=change.needs_person and not comparison.releases_of_gone(was),
+            )
+
+
+def _guarded_steps(
+    guard: SectionStatus,
+    was: SectionStatus | None,
+    now: SectionStatus | None,
+    steps: Sequence[Step],
+) -> Sequence[Step]:
+    """Give the steps in what a verdict reserves for people: all, or the binding sentences."""
+    if guard.verdict is not Verdict.MODEL_OUTLINE:
+        return steps if guard.verdict is Verdict.HUMAN else ()
+    binding = steps_between(_binding_sentences(was, now), _binding_sentences(now, was))
+    flips = (step for step in steps if is_flipped(*map(" ".join, map(terms_in, step))))
+    return [*binding, *(step for step in flips if step not in binding)]
+
+
+def _binding_sentences(status: SectionStatus | None, other: SectionStatus | None) -> Form:
+    """Give a section's binding sentences, less those that its other state has too."""
+    if status is None:
+        return ()
+    shared = {terms_of(it.text) for it in Prose(other.section).sentences} if other else set()
+    return tuple(
+        Piece(Kind.TEXT, f"{sentence.text.replace('`', '')} ")
+        for sentence in Prose(status.section).sentences
+        if terms_of(sentence.text) not in shared and binds(status, sentence.text)
+    )
+
+
+def _move(comparison: Comparison, was: SectionStatus, now: SectionStatus) -> Change | None:
+    if comparison.has_left_its_page(now.section.key):
+        detail = f"moved it here from {was.page.name}"
+    elif now.section.key in comparison.reordered:
+        detail = "moved it among the page's sections"
+    else:
+        return None
+    guard = guard_of(was, now)
+    needs_person = guard.settings.sealed or guard.verdict is Verdict.HUMAN
+    return replace(_section_change(Act.MOVE, was, now, detail), needs_person=needs_person)
+
+
+def _section_change(
+    act: Act, was: SectionStatus | None, now: SectionStatus | None, detail: str
+) -> Change:
+    guard = guard_of(was, now)
+    section = (now or guard).section
+    subject = f"the {section_called(section.title, protection_of(guard))}"
+    return Change(
+        act,
+        subject,
+        section.path,
+        section.line,
+        was=was,
+        now=now,
+        detail=detail,
+        contact=guard.settings.contact,
+    )
+
+
+def _is_approved(status: SectionStatus | None) -> bool:
+    """Say whether an approval covers all that readers get. Some cover only the original's words."""
+    approval = status and status.approval
+    return bool(status and approval and approval.content and not status.section.is_translated)
