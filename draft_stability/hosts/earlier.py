@@ -21,7 +21,10 @@ def branch_since(ref: str, site: Site) -> Branch:
             if former is None:  # nothing could be weakened, but what is accepted now is still news
                 return Side.empty(site)
             pages = {name: _with_forms_read(page) for name, page in former.pages.items()}
-            return Side.of(replace(former, pages=pages))
+            side = Side.of(replace(former, pages=pages))
+        # Reports point into the config file, and the copy's is gone.
+        paths = replace(former.paths, config_file=site.paths.config_file)
+        return replace(side, site=replace(side.site, paths=paths))
 
     return Branch(Comparison(side_at(base.commit), Side.of(site)), base, side_at)
 

@@ -8,17 +8,16 @@ from draft_stability.config.codes import Code
 from draft_stability.gate.comparison.blame import Branch
 from draft_stability.gate.comparison.changes import Act, Change, guard_of
 from draft_stability.gate.comparison.sources import SourceChanges
-from draft_stability.gate.comparison.steps import Step, describe, is_within, terms_in
-from draft_stability.gate.provenance import ModelText
+from draft_stability.gate.comparison.steps import Step, describe, is_within
+from draft_stability.gate.provenance import ModelText, as_reported
 from draft_stability.gate.review import Review, with_fail_on
 from draft_stability.history.authorship import AgentCommit
 from draft_stability.model.findings import Finding, command_for, reported_once
-from draft_stability.model.form import Kind
+from draft_stability.model.form import Kind, Piece, tokens_of
 from draft_stability.model.page import SectionKey
 from draft_stability.model.prose import Prose
 from draft_stability.model.remedies import Remedy, run_this, sign_off
 from draft_stability.model.verdicts import Verdict
-from draft_stability.text.terms import terms_of
 
 # A rewrite may drop this many words more than twice what it writes. More is a deletion.
 _SLACK = 3
@@ -27,9 +26,8 @@ _SLACK = 3
 def change_reports(branch: Branch, gate: Review) -> list[Finding]:
     """Report what has changed since the base, beyond what the gate has found."""
     comparison, site = branch.comparison, branch.comparison.new.site
-    reports = [change.report for change in branch.changes if change.report]
-    if comparison.old.site.pages:
-        reports += _text_reports(branch, gate.model_texts)
+    reports = list(_text_reports(branch, gate.model_texts)) if comparison.old.site.pages else []
+    reports += (change.report for change in branch.changes if change.report)
     sources = SourceChanges(site, comparison.new.statuses, branch.base)
     reports += sources.notices(comparison.newly_approved)
     reports += _overrides(branch)
@@ -53,15 +51,16 @@ def _text_reports(branch: Branch, model_texts: Iterable[ModelText]) -> Iterator[
     """Report each change to protected text. One in a file that several pages show is told once."""
     texts: dict[SectionKey, list[ModelText]] = defaultdict(list)
     for found in model_texts:
-        origin = found.origin
-        # A report of an older commit's words does not tell the reviewer of this change.
-        if not origin.notice and (not origin.agent or branch.holds(origin.name)):
+        if not found.origin.notice:
             texts[found.status.section.key].append(found)
     by_cause: dict[Hashable, list[Finding]] = defaultdict(list)
     for change in branch.changes:
         if change.act.is_of_text and _is_worth_telling(change):
             status = change.status
-            for report in _edit_reports(change, branch, texts[status.section.key]):
+            reported = as_reported(texts[status.section.key])
+            # A report of an older commit's words does not tell the reviewer of this change.
+            told = [it for it in reported if not it.origin.agent or branch.holds(it.origin.name)]
+            for report in _edit_reports(change, branch, told):
                 cause = report.code, report.quote, status.page.includes or status.section.key
                 by_cause[cause].append(report)
     return map(reported_once, by_cause.values())
@@ -127,8 +126,8 @@ def _unreported(change: Change, steps: Sequence[Step], texts: Sequence[ModelText
     for found in texts:
         for number in found.sentences:
             if (sentence := found.prose.sentence(number).text) not in at_base:
-                written.update(terms_of(sentence))
-                cut.update(*(terms_of(old) for old, _ in found.matches[number].swaps))
+                written.update(_words(sentence))
+                cut.update(*(_words(old) for old, _ in found.matches[number].swaps))
     left = [part for step in steps if (part := _beyond(step, written, cut))]
     return replace(change, steps=tuple(left), detail=describe(left)) if left else None
 
@@ -139,15 +138,22 @@ def _beyond(step: Step, written: set[str], cut: set[str]) -> Step | None:
     swaps_more = all(any(token.kind not in words for token in side) for side in step)
     if swaps_more or not written:  # no quote shows that one link or image took another's place
         return step
+    is_cut = all(token.kind in words and _words(token.text) <= cut for token in step.old)
     if not any(token.kind in words for token in step.new):
-        is_shown = not step.new and {*terms_in(step.old)} <= cut and step.is_prose
+        is_shown = not step.new and is_cut
         return None if is_shown else step
     unshown = [
         index
         for index, token in enumerate(step.new)
-        if token.kind not in (Kind.LINK, Kind.BOX) and not {*terms_in([token])} <= written
+        if token.kind not in (Kind.LINK, Kind.BOX) and not _words(token.text) <= written
     ]
     if unshown:
         return Step(step.old, step.new[unshown[0] : unshown[-1] + 1])
-    is_rewrite = len(step.old) <= 2 * len(step.new) + _SLACK or {*terms_in(step.old)} <= cut
+    is_rewrite = len(step.old) <= 2 * len(step.new) + _SLACK or is_cut
     return None if is_rewrite else Step(step.old, ())
+
+
+def _words(text: str) -> set[str]:
+    """Give a text's words, cut alike whether it is prose or code."""
+    tokens = tokens_of((Piece(Kind.TEXT, text.lower()),))
+    return {token.text for token in tokens if token.kind is Kind.TEXT}
