@@ -44,7 +44,7 @@ from draft_stability.hosts import (
 )
 from mkdocs_stability.finishing import Finisher
 from mkdocs_stability.includes import docstring_files, include_folders, page_sources
-from mkdocs_stability.neighbours import without_placeholders
+from mkdocs_stability.neighbours import values_from_git, without_placeholders
 from mkdocs_stability.places import edited_at, real_file, site_paths
 from mkdocs_stability.recorder import RenderRecorder
 
@@ -194,7 +194,8 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         sources = page_sources(path, source, self._include_folders, other_files)
         handlers = getattr(config.plugins.get("mkdocstrings"), "handlers", None)
         modules = docstring_files(handlers, source, markup)
-        self._pages[name] = read_page(name, sources, markup, modules, self._paths.cache, page.url)
+        made = list(values_from_git(page, config))
+        self._pages[name] = read_page(name, sources, markup, modules, self._paths, page.url, made)
 
     @event_priority(-100)
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:

@@ -1,17 +1,30 @@
 """Keeping each document's page in the environment, across incremental and parallel builds."""
 
 from collections.abc import Set
+from functools import partial
 from pathlib import Path
 
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from draft_stability.hosts import TOP_ID, Page, build_page, code_stamp
-from sphinx_stability.conditions import conditions_around
+from draft_stability.hosts import (
+    TOP_ID,
+    Kind,
+    Origin,
+    Page,
+    Paths,
+    Reading,
+    Surroundings,
+    build_days,
+    build_page,
+    code_stamp,
+)
+from sphinx_stability.conditions import WrittenConfig, conditions_around
 from sphinx_stability.doctrees import Walker
-from sphinx_stability.forms import KeptForm
+from sphinx_stability.forms import DocumentReader, values_made
 from sphinx_stability.modules import defining_files
+from sphinx_stability.options import config_file
 from sphinx_stability.overview import take_markers
 from sphinx_stability.raw_headings import RawHeading, headings_in
 from sphinx_stability.state import Document, build_of, kept_in, start_afresh
@@ -62,11 +75,16 @@ def _collect(app: Sphinx, doctree: nodes.document) -> None:
     walker.walk(doctree, walker.parts[0])
     # Text from `raw`, `csv-table` and substitutions is not marked with the file that it came from.
     included = (Path(file).resolve() for file in doctree.settings.record_dependencies.list)
-    unread = [(node, KeptForm()) for node in (doctree, *walker.section_nodes)]
-    for part, (_, form) in zip(walker.parts, unread, strict=True):
-        part.form = form
-    build_of(app).unread_forms = unread
     files = [*walker.files.values(), *included, *defining_files(env, walker.objects)]
+    paths = Paths(config_file(app), Path(app.srcdir).resolve())
+    sources = tuple(dict.fromkeys((walker.path, *files, paths.config_file)))
+    made = tuple(values_made(app, doctree, _written_config(app)))
+    surroundings = Surroundings(paths.root, sources, build_days(), made)
+    unread = [(node, Reading()) for node in (doctree, *walker.section_nodes)]
+    for part, (_, reading) in zip(walker.parts, unread, strict=True):
+        part.form = partial(surroundings.form_of, reading)
+        part.rendered_form = partial(reading.without, Origin.SOURCE)
+    build_of(app).unread_forms = unread
     page = build_page(name, walker.path, walker.parts, files, walker.page_pins)
     kept_in(env).documents[env.docname] = _stamp(doctree, env.docname, page, walker)
     take_markers(env, (node for node, _ in walker.raw_html))
@@ -95,6 +113,16 @@ def _stamp(doctree: nodes.document, docname: str, page: Page, walker: Walker) ->
 
 def _read_forms(app: Sphinx, doctree: nodes.document) -> None:
     """Fill in the forms last, once other extensions have added what they generate."""
-    for node, form in build_of(app).unread_forms:
-        form.read(node)
-    build_of(app).unread_forms = []
+    build, reader = build_of(app), DocumentReader(app, _written_config(app))
+    for node, reading in build.unread_forms:
+        reader.read(node, reading)
+    has_conditions = any(Kind.CONDITION in reading.kinds for _, reading in build.unread_forms)
+    if has_conditions and config_file(app).is_file():
+        app.env.note_dependency(str(config_file(app)))  # a new tag alone has nothing read again
+    build.unread_forms = []
+
+
+def _written_config(app: Sphinx) -> WrittenConfig:
+    build = build_of(app)
+    build.written_config = build.written_config or WrittenConfig(config_file(app))
+    return build.written_config

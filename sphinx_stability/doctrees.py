@@ -96,6 +96,8 @@ class Walker:
         anchor = node["ids"][0] if node["ids"] else ""
         self.parts[-1].meet_heading()
         part = Part(_text(title).replace("`", ""), level, anchor, path, line)
+        if title.children and isinstance(number := title.children[0], nodes.generated):
+            part.number = _text(number)
         self.parts.append(part)
         self.section_nodes.append(node)
         if title is not node:

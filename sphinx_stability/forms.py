@@ -1,11 +1,24 @@
 """A section of a doctree as what readers get from it."""
 
+import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from docutils import nodes
-from sphinx import addnodes
+from sphinx import addnodes, locale
+from sphinx.application import Sphinx
+from sphinx.util.i18n import format_date
 
-from draft_stability.hosts import Form, Kind, Piece, form_of_html
+from draft_stability.hosts import (
+    HtmlPlace,
+    HtmlReader,
+    Kind,
+    Origin,
+    Piece,
+    Reading,
+    hiding_classes,
+)
+from sphinx_stability.conditions import WrittenConfig, condition_of, conditions_around
 from sphinx_stability.node_text import text_in
 
 _CODE = (nodes.literal, nodes.literal_block, nodes.doctest_block, nodes.math, nodes.math_block)
@@ -21,52 +34,128 @@ _NOT_CONTENT = (
 )
 _TYPE_FIELDS = ("Return type", "Type")
 _TYPE_HINT = "sphinx_autodoc_typehints-type"
+# Sphinx chooses the address of such a document, and its words unless the author gives some.
+_NUMBERED_DOCUMENTS = ("pep", "rfc", "cve", "cwe")
+_WORD = re.compile(r"[^\W_]+")
 
 
-class KeptForm:
-    """A form as two flat lists. A site's worth of `Piece`s would be slow to make and to pickle."""
+def values_made(app: Sphinx, doctree: nodes.document, written: WrittenConfig) -> Iterator[str]:
+    """Give the dates that a document can show, and the version unless conf.py spells it out."""
+    config = app.config
+    pattern = config.today_fmt or locale._("%b %d, %Y")
+    yield config.today or format_date(pattern, language=config.language)
+    for definition in doctree.substitution_defs.values():
+        if re.search(r"\|\s+date::", definition.rawsource):
+            yield definition.astext()
+    versions = [str(config.version), str(config.release)]
+    if not any(value in versions for value in written.values.values() if value):
+        yield from (version for version in versions if re.match(r"v?\d+\.\d", version))
 
-    def __init__(self) -> None:
-        self._kinds: list[Kind] = []
-        self._texts: list[str] = []
 
-    def __call__(self) -> Form:
-        """Give the form."""
-        return tuple(map(Piece, self._kinds, self._texts))
+class DocumentReader:
+    """Reads the sections of one document, in order."""
 
-    def read(self, parent: nodes.Element) -> None:
+    def __init__(self, app: Sphinx, written: WrittenConfig) -> None:
+        self._env, self._written = app.env, written
+        self._place = HtmlPlace(self._file_at)
+        self._raw_html = HtmlReader(Reading(), self._place)
+        """Follows the elements that one piece of raw HTML opens and a later one closes."""
+        self._reading = Reading()
+
+    def read(self, parent: nodes.Element, reading: Reading) -> None:
         """Read what a section holds above its subsections, or a document above its first one."""
-        for node in parent.children:
-            self._read(node, derived=False)
+        self._reading = reading
+        outer = [self._written.described(found) for found in conditions_around(parent)]
+        node: nodes.Element | None = parent
+        while node is not None:
+            outer += hiding_classes(node["classes"])
+            node = node.parent
+        for reason in (*outer, *self._raw_html.hiding):
+            self._note(Kind.CONDITION, reason)
+        for child in parent.children:
+            self._read(child, derived=False, origin=Origin.PAGE)
 
-    def _read(self, node: nodes.Node, derived: bool) -> None:
+    def _file_at(self, target: str) -> Path:
+        return Path(self._env.relfn2path(target)[1])
+
+    def _note(self, kind: Kind, text: str) -> None:
+        self._reading.add(kind, text, Origin.SOURCE)
+
+    def _read(self, node: nodes.Node, derived: bool, origin: Origin) -> None:
         """Read a node. Inside an object that autodoc made, signatures and types are `derived`."""
         if not isinstance(node, nodes.Element):
-            self._add(Kind.TEXT, text_in(node))
-        elif (
+            self._reading.add(Kind.TEXT, text_in(node), origin)
+            return
+        if (
             isinstance(node, _NOT_CONTENT)
             or (derived and _is_from_code(node))
             or (isinstance(node, nodes.topic) and "contents" in node["classes"])
         ):
             return
-        elif isinstance(node, _CODE):
-            self._add(Kind.CODE, node.astext())
+        hiding = self._hiding(node)
+        if hiding:
+            self._note(Kind.CONDITION, hiding)
+        if node["classes"] and (typed := _as_typed(node)) is not None:
+            for piece in typed:
+                self._note(*piece)
+            origin = Origin.BUILD
+        if isinstance(node, _CODE):
+            self._reading.add(Kind.CODE, node.astext(), origin)
         elif isinstance(node, nodes.raw):
-            if "html" in node.get("format", ""):
-                for piece in form_of_html(node.astext()):
-                    self._add(*piece)
+            self._read_raw(node)
         else:
-            for piece in _own_pieces(node):
-                self._add(*piece)
-            derived = derived or (isinstance(node, addnodes.desc) and _is_autodoc(node))
-            for child in node.children:
-                self._read(child, derived)
-            if not isinstance(node, nodes.Inline):
-                self._add(Kind.TEXT, " ")
+            self._read_parent(node, derived, origin)
+        if hiding:
+            self._note(Kind.CONDITION, f"end of {hiding}")
 
-    def _add(self, kind: Kind, text: str) -> None:
-        self._kinds.append(kind)
-        self._texts.append(text)
+    def _read_parent(self, node: nodes.Element, derived: bool, origin: Origin) -> None:
+        for piece in _own_pieces(node):
+            self._reading.add(*piece, origin)
+        if isinstance(node, nodes.image):
+            for name in sorted(set(node["candidates"].values())) if "candidates" in node else ():
+                self._note(Kind.FILE, str(Path(self._env.srcdir, name)))
+        derived = derived or (isinstance(node, addnodes.desc) and _is_autodoc(node))
+        for child in node.children:
+            self._read(child, derived, origin)
+        if not isinstance(node, nodes.Inline):
+            self._reading.add(Kind.TEXT, " ")
+
+    def _read_raw(self, node: nodes.raw) -> None:
+        if "html" not in node.get("format", ""):
+            return
+        HtmlReader(self._reading, self._place).read(node.astext())
+        before = self._raw_html.hiding
+        self._raw_html.feed(node.astext())
+        if (after := self._raw_html.hiding) != before:
+            self._note(Kind.CONDITION, " ".join(after) or f"end of {' '.join(before)}")
+
+    def _hiding(self, node: nodes.Element) -> str:
+        """Say what may keep a node from readers, if anything."""
+        # One that holds only sections is no part of the section above them.
+        condition = condition_of(node)
+        if condition and not all(isinstance(child, nodes.section) for child in node.children):
+            return self._written.described(condition)
+        return " ".join(hiding_classes(node["classes"])) if node["classes"] else ""
+
+
+def _as_typed(node: nodes.Element) -> list[Piece] | None:
+    """Give what an author typed for a node whose wording and markup are Sphinx's own."""
+    classes = node["classes"]
+    if "sectnum" in classes and isinstance(node, nodes.generated):
+        return []
+    if "kbd" in classes and isinstance(node, nodes.literal):
+        return [Piece(Kind.TEXT, node.astext())]
+    if "versionmodified" in classes and isinstance(
+        note := node.parent.parent, addnodes.versionmodified
+    ):
+        return [Piece(Kind.TEXT, f" {note['type']} {note['version']} ")]
+    if classes[0] in _NUMBERED_DOCUMENTS and isinstance(node, nodes.reference):
+        address, hash_sign, fragment = node.get("refuri", "").partition("#")
+        if number := re.search(r"0*(\d[\d-]*)(?:/|\.html)?$", address):
+            name, words = f"{classes[0]} {number[1]}{hash_sign}{fragment}", node.astext()
+            says_more = not set(_WORD.findall(words.lower())) <= set(_WORD.findall(name.lower()))
+            return [Piece(Kind.LINK, name), Piece(Kind.TEXT, words if says_more else "")]
+    return None
 
 
 def _own_pieces(node: nodes.Element) -> Iterator[Piece]:

@@ -8,9 +8,8 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from draft_stability.hosts import GateResult, Mark, Options, Page, Site
-from sphinx_stability.conditions import Condition
-from sphinx_stability.forms import KeptForm
+from draft_stability.hosts import GateResult, Mark, Options, Page, Reading, Site
+from sphinx_stability.conditions import Condition, WrittenConfig
 from sphinx_stability.raw_headings import RawHeading
 
 
@@ -49,8 +48,9 @@ class Build:
     """The marks of each document, by section id."""
     slots: dict[str, str] = field(default_factory=dict)
     """The HTML that goes in place of each slot."""
-    unread_forms: list[tuple[nodes.Element, KeptForm]] = field(default_factory=list)
-    """The sections of the document being read, each with its form, which is still empty."""
+    unread_forms: list[tuple[nodes.Element, Reading]] = field(default_factory=list)
+    """The sections of the document being read, each with its reading, which is still empty."""
+    written_config: WrittenConfig | None = None
     on_site: Callable[[Site], None] | None = None
     """Set by the command line, which wants the pages in place of the gate."""
 

@@ -1,6 +1,7 @@
 """`approve`, `forget` and `follow`: what a person decides about a record."""
 
 from argparse import Namespace
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -43,6 +44,7 @@ def approve(arguments: Namespace) -> int:
         named = {
             section_at(site, it).key for it in arguments.targets if names_one_section(site, it)
         }
+        approved: dict[str, set[str]] = defaultdict(set)
         for section in sections:
             status = statuses[section.key]
             approval = status.approval_by(arguments.by, arguments.reason)
@@ -51,8 +53,17 @@ def approve(arguments: Namespace) -> int:
                 renewed = replace(status.approval, by=arguments.by, reason=arguments.reason)
                 if renewed == approval:
                     approval = status.approval
-            # Even an unchanged entry is stored, since that records the order of the sections.
-            editor.put(section, replace(editor.entry(section), approval=approval))
+            parent = statuses.get((section.page, section.parent or ""))
+            under = (
+                parent.section.id if parent and parent.settings.sealed and approval.sealed else ""
+            )
+            entry = editor.entry(section)
+            editor.put(
+                section, replace(entry, approval=approval, moved_from="", sealed_under=under)
+            )
+            approved[section.page].add(section.id)
+        for page, ids in approved.items():
+            editor.approve_places(page, ids)
     print_result(
         arguments.format,
         {"sections": [{"page": section.page, "id": section.id} for section in sections]},

@@ -12,6 +12,7 @@ from draft_stability.model.form import form_digests
 from draft_stability.model.page import TOP_ID, Page, Pages, Section, SectionKey
 from draft_stability.model.prose import text_digest
 from draft_stability.model.verdicts import Verdict
+from draft_stability.records.earlier import FORMAT_OF_FORMS, form_as_of
 from draft_stability.records.follow import renamed_in_place
 from draft_stability.records.model import Approval, Contradiction, Entry
 from draft_stability.records.site_records import SiteRecords
@@ -57,6 +58,8 @@ class SectionStatus:
     sources_unreadable: bool = False
     """Whether its sources cannot be read here, so that nothing is known of their changes."""
     contradicted: tuple[Contradicted, ...] = ()
+    record_unreadable: bool = False
+    """Whether its page has a record that cannot be read, so that it may well have a verdict."""
 
     @property
     def changed_inputs(self) -> tuple[str, ...]:
@@ -97,7 +100,7 @@ class SectionStatus:
         # A translation has another form, but its text is judged in the original.
         if not approval.content or self.section.is_translated:
             return approval if approval.text == self.text_digest else None
-        content, exact = form_digests(self.section.form())
+        content, exact = form_digests(form_as_of(approval.format, self.section))
         holds = exact == approval.exact if self.settings.sealed else content == approval.content
         return approval if holds else None
 
@@ -106,7 +109,16 @@ class SectionStatus:
         content = exact = ""
         if not self.section.is_translated:
             content, exact = form_digests(self.section.form())
-        return Approval(name, reason, self.text_digest, content, exact, self.settings.sealed)
+        sealed = self.settings.sealed
+        return Approval(name, reason, self.text_digest, content, exact, sealed, FORMAT_OF_FORMS)
+
+    @property
+    def is_approved_in_full(self) -> bool:
+        """Whether an approval covers all that readers get, as an older one does not."""
+        made_now = (
+            self.approval and self.approval.content and self.approval.format >= FORMAT_OF_FORMS
+        )
+        return bool(made_now) and not self.section.is_translated
 
     @property
     def is_protected(self) -> bool:
@@ -157,6 +169,9 @@ def _page_statuses(
     # What each section hands to its subheadings, by its id. None stands for the page.
     handed_down: dict[str | None, dict[str, Any]] = {None: {}}
     inheritable: dict[str | None, _InheritedVerdict] = {}
+    unreadable = any(
+        error.path in (records.store.record_path(page.name), page.path) for error in records.errors
+    )
     for section in page.sections:
         from_above = handed_down[section.parent]
         keys = {**page_keys, **from_above, **section.pin}
@@ -178,7 +193,9 @@ def _page_statuses(
             inheritable[section.id] = inheritable[section.parent]
         elif basis is Basis.RECORD and entry.protected:
             inheritable[section.id] = _InheritedVerdict(entry, _spared(entry, page, section))
-        yield SectionStatus(page, section, Settings(**keys), entry, measurement, basis)
+        yield SectionStatus(
+            page, section, Settings(**keys), entry, measurement, basis, record_unreadable=unreadable
+        )
 
 
 def _measurement(

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
 
 from draft_stability.config.codes import Code
 from draft_stability.config.rules import Rule, keys_for
@@ -10,25 +9,50 @@ from draft_stability.gate.ownership import SectionStatus, Statuses
 from draft_stability.model.findings import Finding, command_for, section_called, title_called
 from draft_stability.model.paths import Paths
 from draft_stability.model.remedies import Remedy, run_this, sign_off
+from draft_stability.records.order import swapped
 from draft_stability.records.site_records import SiteRecords
 
 
 def seal_findings(
     statuses: Statuses, records: SiteRecords, rules: Sequence[Rule], paths: Paths
 ) -> Iterator[Finding]:
-    """Report each sealed section that is unapproved, changed, out of its order or gone."""
-    sealed = [status for status in statuses.values() if status.settings.sealed]
-    for status in sealed:
-        if status.approval:
+    """Report each sealed section that is unapproved, changed, moved or gone."""
+    # The sections that one record orders on one page, by their ids in that record.
+    ordered: dict[tuple[str, str], dict[str, SectionStatus]] = {}
+    for key, status in statuses.items():
+        approval, sealed = status.entry.approval, status.settings.sealed
+        if not approval:
+            if sealed:
+                yield _broken(status, "has no approval", "Read it, then")
             continue
-        if lapsed := status.entry.approval:
-            yield _changed(status, lapsed.by)
-        else:
-            yield _broken(status, "has no approval", "Read it, then")
-    for page, approved in groupby((s for s in sealed if s.approval), lambda s: s.section.page):
-        if record := records.store.records.get(page):
-            yield from _out_of_order(list(approved), record.outline)
+        stored = records.entries[key]
+        if move := _move(status, stored.page, statuses, rules, paths):
+            yield _broken(status, move)
+        elif sealed and not status.approval:
+            yield _changed(status, approval.by)
+        elif sealed:
+            ordered.setdefault((stored.page, status.page.name), {})[stored.id] = status
+    for (page, _), by_id in ordered.items():
+        for below, above in swapped(records.store.records[page].orders, list(by_id)).items():
+            title = title_called(by_id[above].section.title)
+            yield _broken(by_id[below], f"has moved below {title}")
     yield from _deleted(records, rules, paths)
+
+
+def _move(
+    status: SectionStatus, stored_on: str, statuses: Statuses, rules: Sequence[Rule], paths: Paths
+) -> str | None:
+    """Say how a sealed section has left its place. Its page may be renamed, if it stays sealed."""
+    entry, here, sealed = status.entry, status.page.name, status.settings.sealed
+    assert entry.approval
+    for origin in filter(None, [] if entry.moved_from == here else [entry.moved_from, stored_on]):
+        was_sealed = entry.approval.sealed or keys_for(rules, origin).get("sealed")
+        if origin != here and was_sealed and (not sealed or paths.file_of(origin).is_file()):
+            return f"has moved here from {origin}"
+    above = statuses.get((here, entry.sealed_under))
+    if above and above.settings.sealed and not sealed and status.section.parent != above.section.id:
+        return f"has moved out from under {title_called(above.section.title)}"
+    return None
 
 
 def _broken(status: SectionStatus, what: str, lead: str = "Undo that, or") -> Finding:
@@ -42,13 +66,6 @@ def _changed(status: SectionStatus, approver: str) -> Finding:
     advice = f"To see what changed, run `{{}}`. {report.remedy.advice}"
     commands = status.command("explain"), *report.remedy.commands
     return replace(report, remedy=Remedy(advice, commands))
-
-
-def _out_of_order(approved: Sequence[SectionStatus], outline: Sequence[str]) -> Iterator[Finding]:
-    ranks = {section_id: rank for rank, section_id in enumerate(outline)}
-    for first, second in pairwise(it for it in approved if it.section.id in ranks):
-        if ranks[first.section.id] > ranks[second.section.id]:
-            yield _broken(second, f"has moved below {title_called(first.section.title)}")
 
 
 def _deleted(records: SiteRecords, rules: Sequence[Rule], paths: Paths) -> Iterator[Finding]:

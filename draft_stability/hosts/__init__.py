@@ -9,7 +9,7 @@ from draft_stability.config.options import OPTION_READERS, Options, read_options
 from draft_stability.hosts.build import GateResult, PageByPage, run_gate, verdicts_only
 from draft_stability.hosts.declaration import ConfigOutline, Host, NotEnabled, Request, mentions_us
 from draft_stability.hosts.html.comments import source_without_our_comments, without_our_comments
-from draft_stability.hosts.html.forms import form_of_html
+from draft_stability.hosts.html.forms import ICON_NAME, HtmlPlace, HtmlReader, hiding_classes
 from draft_stability.hosts.html.marking import fragment_for, holds_section
 from draft_stability.hosts.html.pages import read_page
 from draft_stability.hosts.html.parts import LANDMARK, anchor_of, text_of
@@ -21,6 +21,7 @@ from draft_stability.model.outline import Part, build_page
 from draft_stability.model.page import TOP_ID, Block, BlockKind, Comment, Page, Section
 from draft_stability.model.paths import CACHE_FOLDER, RECORD_FOLDER, Paths
 from draft_stability.model.pins import pin_in_comment, pin_in_front_matter
+from draft_stability.model.reading import Origin, Reading, Surroundings, build_days
 from draft_stability.model.site import Site
 from draft_stability.records.comment import is_record_file, record_files
 from draft_stability.render import STYLESHEET
@@ -60,7 +61,14 @@ __all__ = [  # noqa: RUF022 (grouped by step)
     "Form",
     "Kind",
     "Piece",
-    "form_of_html",
+    "Origin",
+    "Reading",
+    "Surroundings",
+    "build_days",
+    "HtmlPlace",
+    "HtmlReader",
+    "hiding_classes",
+    "ICON_NAME",
     "text_of",
     "LANDMARK",
     "anchor_of",

@@ -28,6 +28,10 @@ class Kind(Enum):
     """An admonition, by its kind."""
     SIGN = "sign"
     """A checkbox, a strikethrough or an empty cell."""
+    CONDITION = "condition"
+    """Where text starts or ends that is hidden, or shown only in some builds."""
+    FILE = "image's content"
+    """The digest of an image's bytes."""
 
 
 class Piece(NamedTuple):

@@ -44,6 +44,9 @@ class Part:
     pins: list[Comment] = field(default_factory=list)
     records: list[Comment] = field(default_factory=list)
     form: Callable[[], Form] = tuple
+    rendered_form: Callable[[], Form] = tuple
+    number: str = ""
+    """The start of its title, if the build numbered it. That is no part of its id."""
     up_to_next_heading: list[Block] | None = None
     is_translated: bool = False
     is_reference: bool = False
@@ -95,10 +98,14 @@ def build_page(
     if headed and not has_top:
         # A logo above the title is no section, but a change to it must still show.
         first = headed[0]
-        form = partial(_joined, top.form, first.form)
-        headed[0] = replace(first, blocks=[*top.blocks, *first.blocks], form=form)
+        headed[0] = replace(
+            first,
+            blocks=[*top.blocks, *first.blocks],
+            form=partial(_joined, top.form, first.form),
+            rendered_form=partial(_joined, top.rendered_form, first.rendered_form),
+        )
     parents = _parents(headed)
-    ids = _ids([slug(part.title) for part in headed], parents)
+    ids = _ids([slug(part.title.removeprefix(part.number)) for part in headed], parents)
     strays = _pins_above(headed, top if has_top else None)
     for part, stray, own_id, parent in zip(headed, strays, ids, parents, strict=True):
         pin = protection_from_above(stray, part.title, problems) | _pin_of(part, own_id, problems)
@@ -142,6 +149,7 @@ def _section(page: str, own_id: str, parent: str | None, part: Part, pin: Keys) 
         blocks=tuple(part.blocks),
         pin=pin,
         form=part.form,
+        rendered_form=part.rendered_form,
         up_to_next_heading=None if stretch is None else tuple(stretch),
         is_translated=part.is_translated,
         is_reference=part.is_reference or _is_mostly_docstrings(part.blocks),

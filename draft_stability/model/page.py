@@ -71,6 +71,8 @@ class Section:
     pin: Keys = field(default_factory=dict)
     form: Callable[[], Form] = field(default=tuple, compare=False)
     """Gives all that readers get of it. Few sections are asked, so it is worked out on demand."""
+    rendered_form: Callable[[], Form] = field(default=tuple, compare=False)
+    """Gives it with what the build made. Approvals in format 2 hold its digests: never alter it."""
     up_to_next_heading: tuple[Block, ...] | None = None
     """The blocks before the page's next heading, where a heading in a box makes those differ."""
     is_translated: bool = False
@@ -117,6 +119,8 @@ class Page:
     comment_records: tuple[Comment, ...] = ()
     problems: tuple[Finding, ...] = ()
     """What was found wrong while reading it, such as an invalid pin."""
+    missing: tuple[tuple[int, str], ...] = ()
+    """Each line that asks for text which the host could not get (0 if unknown), with the cause."""
 
     @cached_property
     def files(self) -> tuple[Path, ...]:

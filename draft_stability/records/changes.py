@@ -72,6 +72,8 @@ def forgotten(old: Entry, reason: str) -> Entry:
     """Clear an entry's measurement, and note why."""
     return replace(
         _with_decisions_of(old, Entry(title=old.title, fingerprint=old.fingerprint)),
+        moved_from="",
+        sealed_under="",
         releases=(*old.releases, Release("forget", reason)),
     )
 
@@ -89,5 +91,7 @@ def _with_decisions_of(old: Entry, new: Entry) -> Entry:
         contradictions=old.contradictions,
         answers=old.answers,
         approval=old.approval,
+        moved_from=old.moved_from,
+        sealed_under=old.sealed_under,
         releases=old.releases,
     )

@@ -9,6 +9,7 @@ from draft_stability.model.page import Pages, Section
 from draft_stability.model.paths import Paths
 from draft_stability.records.follow import fingerprint
 from draft_stability.records.model import Draft, Entry, Record
+from draft_stability.records.order import renamed, tidied, with_places
 from draft_stability.records.site_records import StoredEntry, read_records
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import PARTIAL_SUFFIX
@@ -27,6 +28,7 @@ class Editor:
         self._store = self.records.store
         self._changed: dict[str, dict[str, Entry]] = {}
         self._drafts: dict[str, dict[str, Draft]] = {}
+        self._orders = {page: record.orders for page, record in self._store.records.items()}
         self._refiled: set[str] = set()
         self._gaining: set[str] = set()
         """The pages that take an entry from another page's record."""
@@ -42,6 +44,12 @@ class Editor:
         """Replace a section's entry."""
         self.refile(section.page)
         self._entries(section.page)[section.id] = _stamped(entry, section)
+
+    def approve_places(self, page: str, ids: set[str]) -> None:
+        """Record where some sections stand among the others of their page."""
+        self.refile(page)
+        outline = list(self.pages[page].positions)
+        self._orders[page] = with_places(self._orders.get(page, ()), ids, outline)
 
     def put_orphan(self, stored: StoredEntry, entry: Entry) -> None:
         """Replace an entry whose section is gone."""
@@ -65,16 +73,33 @@ class Editor:
         if page in self._refiled:
             return
         self._refiled.add(page)
+        new_ids: dict[str, dict[str, str]] = defaultdict(dict)
         for section in self.pages[page].sections:
             stored = self.records.entries.get(section.key)
             if stored and stored.key != section.key:
                 del self._entries(stored.page)[stored.id]
-                self._entries(page)[section.id] = _stamped(stored.entry, section)
+                self._entries(page)[section.id] = _stamped(self._carried(stored, page), section)
+                new_ids[stored.page][stored.id] = section.id
                 if stored.page != page:
                     self._gaining.add(page)
                     self._leaving[stored.page][stored.id] = stored.entry
                 if not self._entries(stored.page) and stored.page not in self.pages:
                     self.keep_drafts(page, self._store.drafts.get(stored.page, ()))
+        orders = renamed(self._orders.get(page, ()), new_ids.pop(page, {}))
+        for old_page, ids in new_ids.items():
+            old_orders = self._store.records[old_page].orders
+            orders += tidied((ids[key] for key in order if key in ids) for order in old_orders)
+        self._orders[page] = orders
+
+    def _carried(self, stored: StoredEntry, page: str) -> Entry:
+        """Give a followed entry, which keeps the page that it was approved on."""
+        entry = stored.entry
+        if not entry.approval or stored.page == page:
+            return entry
+        # A page that has since been renamed says less than the one that is being left.
+        is_telling = entry.moved_from in self.pages or stored.page not in self.pages
+        origin = entry.moved_from if entry.moved_from and is_telling else stored.page
+        return replace(entry, moved_from="" if origin == page else origin)
 
     def _entries(self, page: str) -> dict[str, Entry]:
         """Give a page's entries to change in place. `save` will write that page."""
@@ -103,11 +128,12 @@ class Editor:
 
     def _record(self, page: str) -> Record:
         entries = self._changed[page]
+        orders = self._orders.get(page, ())
         if page not in self._refiled:
-            return replace(self._store.records.get(page, Record()), sections=entries)
+            return replace(self._store.records.get(page, Record()), sections=entries, orders=orders)
         outline = tuple(section.id for section in self.pages[page].sections)
         in_page_order = {key: entries[key] for key in outline if key in entries}
-        return Record(in_page_order | entries, outline)
+        return Record(in_page_order | entries, outline, orders)
 
 
 def _stamped(entry: Entry, section: Section) -> Entry:

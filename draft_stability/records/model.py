@@ -6,10 +6,12 @@ from typing import Any
 
 from draft_stability.config.cautions import caution_key
 from draft_stability.model.verdicts import Verdict
+from draft_stability.records.earlier import orders_in
+from draft_stability.records.order import Orders
 from draft_stability.scoring.score import Claim
 from draft_stability.text.quotes import statement_key
 
-FORMATS = {"record": 2, "drafts": 1, "baseline": 1}
+FORMATS = {"record": 3, "drafts": 1, "baseline": 1}
 """The format in which each kind of file is written. Every earlier one is still read."""
 
 
@@ -26,6 +28,8 @@ class Approval:
     exact: str = ""
     """The same with punctuation, for a seal."""
     sealed: bool = False
+    format: int = 2
+    """The record format by whose rules `content` and `exact` were made."""
 
 
 @dataclass(frozen=True)
@@ -148,6 +152,10 @@ class Entry:
     contradictions: tuple[Contradiction, ...] = ()
     answers: tuple[Answer, ...] = ()
     approval: Approval | None = None
+    moved_from: str = ""
+    """The page on which it was approved, if its entry has followed it to another since."""
+    sealed_under: str = ""
+    """The id of the sealed heading that it stood under when it was approved."""
     releases: tuple[Release, ...] = ()
 
     @property
@@ -173,6 +181,7 @@ class Record:
 
     sections: Mapping[str, Entry] = field(default_factory=dict)
     outline: tuple[str, ...] = ()
+    orders: Orders = ()
 
 
 @dataclass(frozen=True)
@@ -235,7 +244,7 @@ def _entry_from(data: Mapping[str, Any]) -> Entry:
 def record_from(data: Mapping[str, Any]) -> Record:
     """Make a record from its file's validated data."""
     sections = {key: _entry_from(entry) for key, entry in data["sections"].items()}
-    return Record(sections, tuple(data.get("outline", ())))
+    return Record(sections, tuple(data.get("outline", ())), orders_in(data))
 
 
 def draft_from(data: Mapping[str, Any]) -> Draft:

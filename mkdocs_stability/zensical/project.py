@@ -101,7 +101,7 @@ class Project:
         sources = page_sources(path, on_disk, self._include_folders, snippets)
         handlers = getattr(sys.modules.get("zensical.compat.mkdocstrings"), "HANDLERS", None)
         modules = docstring_files(handlers, on_disk, markup)
-        return read_page(name, sources, markup, modules, self.site.paths.cache, self.url_of(name))
+        return read_page(name, sources, markup, modules, self.site.paths, self.url_of(name))
 
     def url_of(self, name: str) -> str:
         """Give a page's address from the top of the site."""

@@ -221,7 +221,7 @@ def test_format_1_on_one_side(site):
     conflict(site)
     resolved(site)
     assert_both_are_protected(site)
-    assert site.record("guide").read_text().startswith("format: 2\n")
+    assert site.record("guide").read_text().startswith("format: 3\n")
 
 
 @pytest.mark.parametrize(("text", "cause"), [("format: 99\n", "Upgrade"), ("[", "not valid YAML")])

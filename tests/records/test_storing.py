@@ -26,7 +26,7 @@ def test_a_record_fits_the_published_schema(site):
     site.decide("forget", "guide", "install")
     record = yaml.safe_load(site.record("guide").read_text())
     jsonschema.validate(record, json.loads((SCHEMA_DIR / "record.schema.json").read_text()))
-    assert record["format"] == 2
+    assert record["format"] == 3
     assert record["sections"]["retry"]["verdict"] == "HUMAN"
     assert len(record["sections"]["retry"]["divergent"]) > 0
 

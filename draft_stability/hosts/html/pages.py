@@ -1,21 +1,26 @@
 """A rendered Markdown page as the core's `Page`."""
 
+import posixpath
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from draft_stability.hosts.html.forms import form_of_html
-from draft_stability.hosts.html.parts import read_parts, split_by_heading
+from draft_stability.hosts.html.forms import HtmlPlace, HtmlReader
+from draft_stability.hosts.html.parts import PartHtml, read_parts, split_by_heading
 from draft_stability.hosts.html.source_lines import place_parts
-from draft_stability.model.form import Form, Kind, Piece
+from draft_stability.model.form import Form, Kind
 from draft_stability.model.outline import Part, build_page
 from draft_stability.model.page import Block, BlockKind, Comment, Page
+from draft_stability.model.paths import Paths
 from draft_stability.model.pins import PIN_NAME, pin_in_front_matter
+from draft_stability.model.reading import Origin, Reading, Surroundings, build_days
 from draft_stability.text.markup import FRONT_MATTER
-from draft_stability.util.cache import Cache
+from draft_stability.text.words import slug
 from draft_stability.util.documents import parse_yaml
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import digest
@@ -34,13 +39,15 @@ def read_page(
     sources: dict[Path, str],
     markup: str,
     modules: Iterable[Path],
-    page_cache: Cache,
+    paths: Paths,
     url: str = "",
+    made: Sequence[str | date] = (),
 ) -> Page:
     """Read a page's sections from its HTML.
 
     `sources` starts with the page, then has its included files. `modules` hold its docstrings.
-    `url` is its address from the top of the site.
+    `url` is its address from the top of the site. `made` is what plugins know of the build, such
+    as the date of the last commit.
     """
     files = list(sources)
     path = files[0]
@@ -50,18 +57,69 @@ def read_page(
         place_parts(parts, sources)
         return [_packed(part, files) for part in parts]
 
-    html_of_parts = cache(partial(split_by_heading, markup))
-
-    def form(index: int) -> Form:
-        body = form_of_html(html_of_parts()[index].markup, url)
-        return (*_front_matter_form(sources[path]), *body) if index == 0 else body
-
     key = digest(markup, *map(str, files), *sources.values())
-    rows = page_cache.derived("pages", path, key, packed_parts)
+    rows = paths.cache.derived("pages", path, key, packed_parts)
     parts = [_unpacked(row, files) for row in rows]
+    files += modules
+    days = (*build_days(), *(value for value in made if isinstance(value, date)))
+    values = tuple(value for value in made if isinstance(value, str))
+    surroundings = Surroundings(paths.root, (*files, paths.config_file), days, values)
+    anchors = {p.anchor: slug(p.title.removeprefix(p.number)) for p in parts if p.number}
+    place = HtmlPlace(partial(_file_at, paths, url), url, anchors)
+    forms = _Forms(markup, sources[path], [part.number for part in parts], place, surroundings)
     for index, part in enumerate(parts):
-        part.form = partial(form, index)
-    return build_page(name, path, parts, [*files, *modules], list(_page_pins(path, sources[path])))
+        part.form, part.rendered_form = partial(forms.own, index), partial(forms.rendered, index)
+    return build_page(name, path, parts, files, list(_page_pins(path, sources[path])))
+
+
+def _file_at(paths: Paths, url: str, target: str) -> Path:
+    from_top = posixpath.normpath(posixpath.join("/", posixpath.dirname(url), target))
+    return paths.file_of(from_top.lstrip("/"))
+
+
+@dataclass
+class _Forms:
+    """Reads the form of each part of a page, when it is asked for."""
+
+    markup: str
+    source: str
+    numbers: Sequence[str]
+    place: HtmlPlace
+    surroundings: Surroundings
+
+    def own(self, index: int) -> Form:
+        """Give a part's `form`."""
+        return self.surroundings.form_of(self._reading(index))
+
+    def rendered(self, index: int) -> Form:
+        """Give a part's `rendered_form`."""
+        return self._reading(index).without(Origin.SOURCE)
+
+    def _reading(self, index: int) -> Reading:
+        reading = Reading()
+        # Readers get the front matter's title and description with the top of the page.
+        meta = {} if index else _front_matter(self.source)
+        for key in ("title", "description"):
+            if key in meta:
+                reading.add(Kind.TEXT, f" {meta[key]} ")
+        for reason in self._hiding.get(index, ()):
+            reading.add(Kind.CONDITION, reason, Origin.SOURCE)
+        HtmlReader(reading, self.place, self.numbers[index]).read(self._parts[index].markup)
+        return reading
+
+    @cached_property
+    def _parts(self) -> list[PartHtml]:
+        return split_by_heading(self.markup)
+
+    @cached_property
+    def _hiding(self) -> dict[int, list[str]]:
+        """What hides each part from outside: an element that opens above its heading."""
+        reader, at, found = HtmlReader(Reading(), self.place), 0, {}
+        for index, part in enumerate(self._parts):
+            if part.heading and part.heading.start() >= at:
+                reader.feed(self.markup[at : part.heading.start()])
+                at, found[index] = part.heading.start(), reader.hiding
+        return found
 
 
 def _page_pins(path: Path, source: str) -> Iterator[Comment]:
@@ -71,13 +129,6 @@ def _page_pins(path: Path, source: str) -> Iterator[Comment]:
     for entry in _PIN_ENTRY.finditer(front[0]) if front else ():
         if (pin := pin_in_front_matter(entry["name"], entry["value"])) is not None:
             yield Comment(pin, path, source.count("\n", 0, entry.start()) + 1)
-
-
-def _front_matter_form(source: str) -> Form:
-    """Give the front matter's title and description, which readers get with the top of the page."""
-    meta = _front_matter(source)
-    shown = (key for key in ("title", "description") if key in meta)
-    return tuple(Piece(Kind.TEXT, f" {meta[key]} ") for key in shown)
 
 
 def _front_matter(source: str) -> Mapping[Any, Any]:
@@ -101,6 +152,7 @@ def _packed(part: Part, files: list[Path]) -> list[Any]:
         files.index(part.path),
         part.line,
         part.is_reference,
+        part.number,
         _packed_blocks(part.blocks),
         None if stretch is None else _packed_blocks(stretch),
         _packed_comments(part.pins),
@@ -109,7 +161,8 @@ def _packed(part: Part, files: list[Path]) -> list[Any]:
 
 
 def _unpacked(row: list[Any], files: list[Path]) -> Part:
-    title, level, anchor, file_index, line, is_reference, blocks, stretch, pins, records = row
+    title, level, anchor, file_index, line, is_reference, number, *content = row
+    blocks, stretch, pins, records = content
     path = files[file_index]
     return Part(
         title,
@@ -122,6 +175,7 @@ def _unpacked(row: list[Any], files: list[Path]) -> Part:
         records=_unpacked_comments(records, path),
         up_to_next_heading=None if stretch is None else _unpacked_blocks(stretch),
         is_reference=is_reference,
+        number=number,
     )
 
 

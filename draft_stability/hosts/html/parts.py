@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from draft_stability.hosts.html.forms import HIDING_STYLE, style_rule_name
 from draft_stability.model.outline import RECORD_START, Part
 from draft_stability.model.page import Block, BlockKind
 from draft_stability.model.pins import PIN_START
@@ -149,7 +150,8 @@ def _split(markup: str) -> Iterator[tuple[str, re.Match[str] | None]]:
             pending = []
         elif (landmark["opaque"] or "").lower() == "svg":
             pending.append(f'<svg id="{digest(*_SVG_CONTENT.findall(landmark[0]))[:6]}"></svg>')
-
+        elif (landmark["opaque"] or "").lower() == "style" and HIDING_STYLE.search(landmark[0]):
+            pending.append(f'<span hidden="{style_rule_name(landmark[0])}"></span>')
     yield "".join([*pending, markup[at:]]), None
 
 

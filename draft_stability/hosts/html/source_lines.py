@@ -1,10 +1,11 @@
 """The source file and line of each rendered heading. Python-Markdown keeps no line numbers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 
+from draft_stability.model.form import Kind, Piece, tokens_of
 from draft_stability.model.outline import RECORD_START, Part
 from draft_stability.model.pins import PIN_START
 from draft_stability.text.inline import plain
@@ -12,10 +13,12 @@ from draft_stability.text.markup import scan
 from draft_stability.text.words import words_of
 
 _COMMENT_START = re.compile(rf"<!--(?:{PIN_START}|\s*{RECORD_START})", re.IGNORECASE)
+_NUMBER = re.compile(r"\d+(?:[.-]\d+)*[.)]? ")
 
 
 def place_parts(parts: Sequence[Part], sources: dict[Path, str]) -> None:
     """Give each part its place. `sources` starts with the page, then has its included files."""
+    _find_numbers(parts, sources.values())
     unplaced = list(parts[1:])
     for path, source in sources.items():
         if unplaced:
@@ -34,11 +37,29 @@ def place_parts(parts: Sequence[Part], sources: dict[Path, str]) -> None:
         parts[0].line = next((block.line for block in scan(page_source)), 1)
 
 
+def _find_numbers(parts: Sequence[Part], sources: Iterable[str]) -> None:
+    """Note the number of each heading that is written without it."""
+    numbered = [(part, found[0]) for part in parts if (found := _NUMBER.match(part.title))]
+    headings = (block for source in sources if numbered for block in scan(source) if block.heading)
+    written = {_wording(plain(heading.text)) for heading in headings}
+    for part, number in numbered:
+        rest = part.title.removeprefix(number)
+        if _wording(part.title) not in written and _wording(rest) in written:
+            part.number = number
+
+
+def _wording(title: str) -> tuple[str, ...]:
+    """Give a title's words, less emphasis and icons. A macro keeps its braces, so it fits none."""
+    bare = re.sub(r":[\w+-]+:|[*_`~]", "", title)
+    tokens = tokens_of((Piece(Kind.TEXT, bare),))
+    return tuple(token.text for token in tokens if token.kind is Kind.TEXT)
+
+
 def _align(parts: list[Part], path: Path, source: str, only_file: bool) -> list[Part]:
     """Place the parts whose headings this file holds, and return the rest."""
     headings = [block for block in scan(source) if block.heading]
     written = [tuple(words_of(plain(heading.text))) for heading in headings]
-    shown = [tuple(words_of(part.title)) for part in parts]
+    shown = [tuple(words_of(part.title.removeprefix(part.number))) for part in parts]
     unplaced = []
     for kind, start, end, first, last in _opcodes(shown, written):
         run, found = parts[start:end], headings[first:last]

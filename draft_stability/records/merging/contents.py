@@ -11,6 +11,7 @@ from itertools import groupby
 from draft_stability.records.merging.entries import merge_entries
 from draft_stability.records.merging.three_way import merge_items, merge_order, merge_value
 from draft_stability.records.model import Accepted, Approval, Draft, Entry, Record
+from draft_stability.records.order import merge_orders, renamed
 
 
 def merge_records(
@@ -44,7 +45,8 @@ def merge_records(
         )
         for key in dict.fromkeys((*outline, *in_first, *in_second))
     }
-    return Record({key: entry for key, entry in merged.items() if entry}, outline)
+    orders = merge_orders(*(renamed(record.orders, new_ids) for record in (base, first, second)))
+    return Record({key: entry for key, entry in merged.items() if entry}, outline, orders)
 
 
 def _new_ids(base: Record, side: Record, other: Record) -> dict[str, str]:

@@ -70,6 +70,8 @@ RULES: Mapping[str, Callable[[Any, Any, Any], Any]] = {
     "checks": _merge_checks,
     "contradictions": _merge_contradictions,
     "answers": _merge_field,
+    "moved_from": _merge_field,
+    "sealed_under": _merge_field,
     "releases": _merge_field,
 }
 """How each field merges, apart from the measurement and the approval."""
