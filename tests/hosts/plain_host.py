@@ -17,9 +17,7 @@ def read(config_file):
     for path in sorted(paths.docs_dir.glob("*.md")):
         source = hosts.read_text(path)
         html[path.name] = markdown(source)
-        pages[path.name] = hosts.read_page(
-            path.name, {path: source}, html[path.name], (), paths.cache
-        )
+        pages[path.name] = hosts.read_page(path.name, {path: source}, html[path.name], (), paths)
     return hosts.Site(paths, options, pages), html
 
 

@@ -26,4 +26,9 @@ def test_format_1_opens_whole(tmp_path):
         for entry in stored.get("sections", {}).values():
             if "cautions" in entry:
                 entry["cautions"] = [KEYS[sentence] for sentence in entry["cautions"]]
+        if "outline" in stored:
+            approved = [
+                key for key in stored["outline"] if "approval" in stored["sections"].get(key, ())
+            ]
+            assert opened.pop("orders") == [approved]
         assert stored == {"format": 1, **opened}
