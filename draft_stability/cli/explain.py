@@ -122,7 +122,7 @@ def _reports_about(status: SectionStatus, reports: Sequence[Finding]) -> list[Fi
 def _print_lapse(status: SectionStatus, record: Path, site: Site) -> None:
     assert status.entry.approval
     print("\n" + printable(f"It has changed since {status.entry.approval.by} approved it."))
-    print(*map(printable, changes_since_approval(status, record, site.paths)), sep="\n")
+    print(*map(printable, changes_since_approval(status, record, site)), sep="\n")
 
 
 def _offer(status: SectionStatus, store: Store) -> str | None:

@@ -1,62 +1,47 @@
-"""What has changed in a section's source since its approval, as far as git shows it."""
+"""What has changed in a section since its approval, as far as git shows it."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from draft_stability.gate.comparison.checkout import Base
+from draft_stability.gate.comparison.rule import text_change
+from draft_stability.gate.comparison.sides import Comparison, Side
 from draft_stability.gate.ownership import SectionStatus
-from draft_stability.model.lines import LineOwners
-from draft_stability.model.paths import Paths
-from draft_stability.util.files import shown
-from draft_stability.util.git import GitError, git
+from draft_stability.hosts.earlier import side_at
+from draft_stability.model.page import Section
+from draft_stability.model.site import Site
+from draft_stability.text.alignment import differences
+from draft_stability.util.errors import StabilityError
+from draft_stability.util.git import git
 
-_HUNK = re.compile(r"^@@ -\S+ \+(\d+)(?:,(\d+))? @@.*\n((?:[-+\\].*\n)*)", re.MULTILINE)
-_PLAIN_DIFF = ("-U0", "--inter-hunk-context=0", "--no-color", "--no-ext-diff", "--no-textconv")
 
-
-def changes_since_approval(status: SectionStatus, record: Path, paths: Paths) -> list[str]:
-    """Give the lines that changed after the approval was committed, or say why there are none.
+def changes_since_approval(status: SectionStatus, record: Path, site: Site) -> list[str]:
+    """Say what changed after the approval was committed, or why that cannot be said.
 
     An approval holds only digests, so the text that it covered has to come from history.
     """
-    approval = status.entry.approval
+    approval, root = status.entry.approval, site.paths.root
     assert approval
+    # This finds the commits that added or removed the approval's digest, newest first.
+    search = "log", "--format=%H", "--no-show-signature", f"-S{approval.exact or approval.text}"
     try:
-        # This finds the commits that added or removed the approval's digest, newest first.
-        pickaxe = f"-S{approval.exact or approval.text}"
-        found = git(
-            paths.root, "log", "--format=%h", "--no-show-signature", pickaxe, *_pathspec(record)
-        )
-        commit = next(iter(found.decode().split()), None)
-        if commit is None:
+        commits = git(root, *search, "--", f":(literal){record}").decode().split()
+        if not commits:
             return ["The approval is not committed, so git does not have the text that it covered."]
-        files = (file for file in status.page.files if file.is_relative_to(paths.root))
-        lines = [
-            line for file in files for line in _changed_lines(status, file, commit, paths.root)
-        ]
-    except GitError:
-        return ["There is no git history here to give the text that it covered."]
-    if not lines:
-        return [
-            f"Its own lines are as in commit {commit}, which stored the approval. So the change "
-            "came before that commit, or from elsewhere, such as a link definition or the config."
-        ]
-    return [f"Since commit {commit}, which stored the approval:", *lines]
+        then = side_at(site, Base(root, commits[0]))
+    except StabilityError as error:
+        return [f"Git cannot give the text that it covered: {error}"]
+    commit = f"commit {commits[0][:12]}, which stored the approval"
+    was = Comparison(then, Side.of(site)).predecessors.get(status.section.key)
+    if not (was and was.approval):
+        return [f"The change came before {commit}."]
+    change = text_change(was, status)
+    detail = f" {change.detail}." if change else ""
+    return [f"Since {commit}:{detail}", *_changed_blocks(was.section, status.section)]
 
 
-def _pathspec(file: Path) -> tuple[str, str]:
-    return "--", f":(literal){file}"
-
-
-def _changed_lines(status: SectionStatus, file: Path, commit: str, root: Path) -> Iterator[str]:
-    """Give the hunks of a file's diff since a commit that touch the section."""
-    diff = git(root, "diff", *_PLAIN_DIFF, "--ignore-space-at-eol", commit, *_pathspec(file))
-    if not diff:
-        return
-    owners = LineOwners(status.page, file)
-    for first, count, body in _HUNK.findall(diff.decode(errors="replace")):
-        # A deletion has no lines of its own, and is placed on the line above it.
-        numbers = range(int(first), int(first) + max(int(count or 1), 1))
-        if any(status.section in owners.at(number) for number in numbers):
-            yield f"{shown(file)}:{max(int(first), 1)}:"
-            yield from (f"  {it[0]} {it[1:]}" for it in body.split("\n") if it[:1] in ("-", "+"))
+def _changed_blocks(was: Section, now: Section) -> Iterator[str]:
+    before, after = ([it.title, *(block.text for block in it.blocks)] for it in (was, now))
+    for same, gone, came in differences(before, after):
+        for sign, texts in () if same else (("-", before[gone]), ("+", after[came])):
+            yield from (f"  {sign} {line}" for text in texts for line in text.split("\n"))

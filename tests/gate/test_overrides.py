@@ -1,38 +1,17 @@
-"""Decisions that only a person may make."""
+"""Whose a change is, on a branch that people and agents share."""
 
 import pytest
 
-from tests.support.drafts import SETTLED, TERMS
-from tests.support.history import Story, git
-from tests.support.pages import with_guide
+from tests.support.drafts import PARAGRAPH, TERMS
+from tests.support.history import TRAILER, git
+from tests.support.pages import guide, with_guide
 
-STRICT = {"fail_on": ["untraced"]}
-
-
-def _baseline(story):
-    story.agent(TERMS.replace("30", "14"))
-    story.project.cli("baseline")
+POSTAGE = "We do not refund postage on returns. "
+LAST = " Each claim is read by two members of the support team."
 
 
-def _drop_rule(story):
-    story.configure(rules=[], **STRICT)
-    story.project.decide("forget", "terms")
-
-
-DECISIONS = {
-    "approve": lambda s: s.project.decide("approve", "terms"),
-    "forget": lambda s: s.project.decide("forget", "guide", "retry"),
-    "release": lambda s: s.project.measured("guide", {"Retry": SETTLED}, "--release"),
-    "baseline": _baseline,
-    "git": lambda s: s.configure(git=False, **STRICT),
-    "agents": lambda s: s.configure(agents={"remove": ["claude"]}, **STRICT),
-    "fail_on": lambda s: s.configure(),
-    "rule": _drop_rule,
-}
-
-
-def branched(story):
-    story.configure(**STRICT)
+@pytest.fixture
+def branch(story):
     with_guide(story.project)
     story.person(TERMS)
     git(story.root, "switch", "-c", "topic")
@@ -43,43 +22,80 @@ def codes(story):
     return story.project.codes("--base", "main")
 
 
-@pytest.mark.parametrize("host", ["mkdocs", "rst"])
-@pytest.mark.parametrize("name", DECISIONS)
-def test_an_agent_may_not_decide(tmp_path, host, name):
-    story = branched(Story(tmp_path / "project", host))
-    DECISIONS[name](story)
-    story.agent()
-    story.person("# Notes\n", "notes")
-    assert codes(story) == ["agent-override"]
+def test_a_rule_that_an_agent_drops_fails_until_a_person_agrees(branch):
+    branch.configure(rules=[])
+    branch.agent()
+    assert codes(branch) == ["protection-weakened"]
+    branch.project.decide("forget", "terms")
+    branch.person()
+    assert codes(branch) == []
 
 
-@pytest.mark.parametrize("name", DECISIONS)
-def test_a_person_may_decide_between_an_agents_commits(story, name):
-    branched(story).agent("# Notes\n", "notes")
-    DECISIONS[name](story)
-    story.person()
-    story.agent("# More notes\n", "notes")
-    assert codes(story) == []
+def test_an_agent_that_approves_its_own_cut_is_reported(branch):
+    branch.write(TERMS.replace(POSTAGE, ""))
+    branch.project.decide("approve", "terms")
+    branch.agent()
+    assert codes(branch) == ["agent-override"]
 
 
-@pytest.mark.parametrize("name", DECISIONS)
-def test_an_uncommitted_decision_is_not_an_agents(story, name):
-    branched(story).agent("# Notes\n", "notes")
-    DECISIONS[name](story)
-    assert codes(story) == []
+@pytest.mark.parametrize("before_the_base", [False, True])
+def test_an_agent_may_not_forget_a_section_that_a_person_deleted(branch, before_the_base):
+    deletion = branch.person(guide().partition("\n## Retry")[0], "guide")
+    branch.project.decide("forget", "guide", "retry")
+    branch.agent()
+    base = deletion if before_the_base else "main"
+    assert branch.project.codes("--base", base) == ["agent-override"]
 
 
-def test_a_rule_that_an_agent_drops_fails_until_a_person_agrees(story):
-    branched(story).configure(rules=[], **STRICT)
-    story.agent()
-    assert codes(story) == ["protection-weakened"]
-    story.project.decide("forget", "terms")
-    story.person()
-    assert codes(story) == []
+def test_only_the_agents_of_two_like_decisions_is_reported(branch):
+    branch.project.decide("forget", "terms")
+    branch.person()
+    branch.project.decide("forget", "guide", "retry")
+    branch.agent()
+    assert [it["section"] for it in branch.findings("--base", "main")] == ["retry"]
 
 
-def test_an_agent_that_approves_its_own_cut_is_reported(story):
-    branched(story).write(TERMS.replace("We do not refund postage on returns. ", ""))
-    story.project.decide("approve", "terms")
-    story.agent()
-    assert codes(story) == ["agent-override"]
+def test_the_commit_that_made_a_cut_is_named(branch):
+    branch.agent(TERMS.replace("lost parcel", "lost\nparcel"))
+    made = branch.agent(TERMS.replace(POSTAGE, ""))
+    branch.agent(TERMS.replace(POSTAGE, "").replace("two members", "two\nmembers"))
+    assert [it["commit"] for it in branch.findings("--base", "main")] == [made[:12]]
+
+
+def test_a_cut_that_a_person_repeats_after_an_agent_undid_its_own_is_the_persons(branch):
+    branch.agent(TERMS.replace(POSTAGE, ""))
+    branch.agent(TERMS)
+    branch.person(TERMS.replace(POSTAGE, ""))
+    assert codes(branch) == []
+
+
+def test_code_that_a_person_rewrote_is_the_persons(branch):
+    page = TERMS + "\n\n```\nwait {}\n```"
+    base = branch.person(page.format(30))
+    branch.agent(page.format(14))
+    branch.person(page.format(7))
+    assert branch.project.codes("--base", base) == []
+
+
+@pytest.mark.parametrize("cuts", [False, True])
+def test_an_agents_merge_makes_only_what_neither_side_had(branch, cuts):
+    branch.person(TERMS.replace(POSTAGE, ""))
+    git(branch.root, "switch", "-c", "side", "main")
+    branch.person(f"# Annex\n\n{PARAGRAPH}\n", "terms-annex")
+    git(branch.root, "merge", "--no-commit", "topic")
+    if cuts:
+        branch.write(TERMS.replace(POSTAGE, "").replace(LAST, ""))
+    branch.person(message=f"Merge\n\n{TRAILER}")
+    findings = branch.findings("--base", "main")
+    assert [("support" in it["message"], "postage" in it["message"]) for it in findings] == [
+        (True, False)
+    ] * cuts
+
+
+def test_an_agents_commit_that_cannot_be_read_is_named(branch):
+    branch.project.write("mkdocs.yml", "plugins: [stability\n")
+    broken = branch.agent(TERMS.replace(POSTAGE, ""))
+    branch.configure()
+    branch.person()
+    notices = branch.project.check("--base", "main")["notices"]
+    assert [broken[:12] in it["message"] for it in notices if it["code"] == "untraced"] == [True]

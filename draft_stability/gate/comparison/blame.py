@@ -141,8 +141,9 @@ class Branch:
         except StabilityError as error:
             self.unreadable[commit] = str(error)
             return None
-        if side.records.errors:  # or whoever mends a record would seem to decide all that it holds
-            self.unreadable[commit] = f"a record cannot be read as it was at {commit[:12]}."
+        # Whoever mends these would seem to write and decide all that comes back into view.
+        if side.records.errors or (self.comparison.old.site.pages and not side.site.pages):
+            self.unreadable[commit] = f"at {commit[:12]}, the gate is off or a record unreadable."
             return None
         return side
 

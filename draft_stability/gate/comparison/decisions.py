@@ -65,8 +65,9 @@ def _loosening(how: str, paths: Paths, line: int = 0, contact: str = "") -> Chan
 def _entry_decisions(was: SectionStatus | None, now: SectionStatus) -> Iterator[Change]:
     before, after, section = was.entry if was else Entry(), now.entry, now.section
     title = title_called(section.title)
+    earlier = {(found.text, found.dismissed) for found in before.contradictions}
     for found in after.contradictions:
-        if found.dismissed and found not in before.contradictions:
+        if found.dismissed and (found.text, found.dismissed) not in earlier:
             subject = f"a contradiction in {title}"
             message = f"The change dismisses {subject}. Reason: {found.dismissed}"
             report = section.finding(Code.PROTECTION_RELEASED, message, notice=True)
