@@ -30,7 +30,7 @@ PAGES = {
 }
 RULES = [{"match": "terms*", "owner": "human"}, {"match": "policy*", "sealed": True}]
 STRICT = {"fail_on": ["untraced"]}
-EDIT, SEAL = ["model-edit"], ["seal-broken"]
+EDIT, BINDS, SEAL = ["model-edit"], ["model-binding-sentence"], ["seal-broken"]
 
 
 class Edit(NamedTuple):
@@ -54,12 +54,10 @@ EDITS = {
     "human: spelling": Edit("terms", "recieve", "receive", [], listed=False, verified=0),
     "human: rewrapped": Edit("terms", "lost parcel", "lost\nparcel", [], listed=False, verified=0),
     "outline: limit cut": Edit("guide", f"{LIMIT} ", "", EDIT),
-    "outline: limit softened": Edit("guide", " at most 30 days", " days", EDIT),
-    "outline: limit changed": Edit("guide", "30", "90", ["model-binding-sentence"]),
-    "outline: limit added": Edit(
-        "guide", LIMIT, f"{LIMIT} Never wait.", ["model-binding-sentence"]
-    ),
-    "outline: switch flipped": Edit("guide", ": on.", ": off.", ["model-binding-sentence"]),
+    "outline: limit softened": Edit("guide", " at most 30 days", " days", BINDS),
+    "outline: limit changed": Edit("guide", "30", "90", BINDS),
+    "outline: limit added": Edit("guide", LIMIT, f"{LIMIT} Never wait.", BINDS),
+    "outline: switch flipped": Edit("guide", ": on.", ": off.", BINDS),
     "outline: description": Edit("guide", "attic", "cellar", []),
     "draft: rewritten": Edit("guide", SETUP, "You must run it twice.", [], listed=False),
     "sealed: cut": Edit("policy", " Nobody else gets one.", "", SEAL),
@@ -80,6 +78,7 @@ def configure(story, rules=RULES, **options):
 
 def _baseline(story):
     configure(story, require_approval=True)
+    assert story.project.codes() == ["approval-required"]
     story.project.cli("baseline")
 
 

@@ -15,7 +15,7 @@ from draft_stability.gate.comparison.changes import DECISIONS, Change
 from draft_stability.gate.comparison.checkout import Base
 from draft_stability.gate.comparison.rule import changes_in
 from draft_stability.gate.comparison.sides import Comparison, Side
-from draft_stability.gate.comparison.steps import Step, share_in
+from draft_stability.gate.comparison.steps import Step, is_within, share_in
 from draft_stability.history.authorship import AgentCommit, agent_commits
 from draft_stability.history.commits import Commit, changed_files, list_commits
 from draft_stability.model.paths import RECORD_FOLDER
@@ -99,16 +99,12 @@ class Branch:
         found = [self._like(change, start, end) for start in starts]
         if not (found and all(found)):
             return None
-        own, *others = [like[0].steps for like in found]
+        own, *others = sorted((like[0].steps for like in found), key=_size)
         if not (own and change.steps):
             return own if own == change.steps else None
         # What a person has since rewritten, for the most part, is that person's.
-        standing = [
-            step
-            for step in own
-            if all(share_in(step, steps) > 1 / 2 for steps in (change.steps, *others))
-        ]
-        return standing or None
+        standing = (step for step in own if share_in(step, change.steps) > 1 / 2)
+        return [step for step in standing if all(is_within(step, it) for it in others)] or None
 
     def _like(self, change: Change, start: str, end: str) -> list[Change]:
         """List the changes between two commits that need a person, and are of the same thing."""
@@ -186,6 +182,10 @@ class Branch:
             commit: {self.base.repository / blob.path for file in files for blob in file if blob}
             for commit, files in changed_files(self.base.repository, self._commits).items()
         }
+
+
+def _size(steps: Sequence[Step]) -> int:
+    return sum(len(step.old) + len(step.new) for step in steps)
 
 
 def _runs(commits: Sequence[Commit]) -> list[list[Commit]]:

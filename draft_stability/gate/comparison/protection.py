@@ -126,8 +126,8 @@ class _Protection:
         if not self._lost_sentences or now.settings.sealed:
             return
         was = self.predecessors.get(now.section.key)
-        held = set(_sentences(was)) if was else set()
-        for terms, text in _sentences(now).items():
+        held = set(sentences_of(was)) if was else set()
+        for terms, text in sentences_of(now).items():
             source = self._lost_sentences.get(terms)
             if source is None or terms in held or not _is_less_protected(now, source):
                 continue
@@ -149,8 +149,8 @@ class _Protection:
             successor = self.successors.get(key)
             unchanged = successor and _texts(successor) == _texts(was.section)
             if was.is_protected and not unchanged:
-                kept = _sentences(self.new.statuses[successor.key]) if successor else {}
-                left.update(dict.fromkeys(_sentences(was).keys() - kept.keys(), was))
+                kept = sentences_of(self.new.statuses[successor.key]) if successor else {}
+                left.update(dict.fromkeys(sentences_of(was).keys() - kept.keys(), was))
         return left
 
     def _gone(self, was: SectionStatus) -> Change:
@@ -243,7 +243,8 @@ def _texts(section: Section) -> list[str]:
     return [block.text for block in section.blocks]
 
 
-def _sentences(status: SectionStatus) -> dict[Terms, str]:
+def sentences_of(status: SectionStatus) -> dict[Terms, str]:
+    """Give a section's sentences, by their terms."""
     return {terms_of(it.text): it.text for it in Prose(status.section).sentences}
 
 

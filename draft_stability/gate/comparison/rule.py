@@ -6,16 +6,14 @@ from dataclasses import replace
 from draft_stability.gate.assignment import binds
 from draft_stability.gate.comparison.changes import Act, Change, guard_of, protection_of
 from draft_stability.gate.comparison.decisions import decisions_in
-from draft_stability.gate.comparison.protection import losses_in
+from draft_stability.gate.comparison.protection import losses_in, sentences_of
 from draft_stability.gate.comparison.sides import Comparison
 from draft_stability.gate.comparison.steps import Step, describe, steps_between, terms_in
 from draft_stability.gate.ownership import SectionStatus
 from draft_stability.model.findings import section_called
 from draft_stability.model.form import Form, Kind, Piece, form_digests
-from draft_stability.model.prose import Prose
 from draft_stability.model.verdicts import Verdict
 from draft_stability.text.binding import is_flipped
-from draft_stability.text.terms import terms_of
 
 
 def changes_in(comparison: Comparison) -> list[Change]:
@@ -75,21 +73,36 @@ def _guarded_steps(
     """Give the steps in what a verdict reserves for people: all, or the binding sentences."""
     if guard.verdict is not Verdict.MODEL_OUTLINE:
         return steps if guard.verdict is Verdict.HUMAN else ()
-    binding = steps_between(_binding_sentences(was, now), _binding_sentences(now, was))
+    binding = steps_between(*_changed_binding_sentences(was, now))
     flips = (step for step in steps if is_flipped(*map(" ".join, map(terms_in, step))))
     return [*binding, *(step for step in flips if step not in binding)]
 
 
-def _binding_sentences(status: SectionStatus | None, other: SectionStatus | None) -> Form:
-    """Give a section's binding sentences, less those that its other state has too."""
-    if status is None:
-        return ()
-    shared = {terms_of(it.text) for it in Prose(other.section).sentences} if other else set()
-    return tuple(
-        Piece(Kind.TEXT, f"{sentence.text.replace('`', '')} ")
-        for sentence in Prose(status.section).sentences
-        if terms_of(sentence.text) not in shared and binds(status, sentence.text)
+def _changed_binding_sentences(
+    was: SectionStatus | None, now: SectionStatus | None
+) -> tuple[Form, Form]:
+    """Give the sentences that differ and bind, before and after.
+
+    One that is mostly made of their words comes too, as a limit does once its "at most" is cut.
+    """
+    old, new = (sentences_of(status) if status else {} for status in (was, now))
+    shared = old.keys() & new.keys()
+    words = {
+        word
+        for status, sentences in ((was, old), (now, new))
+        for terms, text in sentences.items()
+        if status and terms not in shared and binds(status, text)
+        for word in terms
+    }
+    before, after = (
+        tuple(
+            Piece(Kind.TEXT, f"{text.replace('`', '')} ")
+            for terms, text in sentences.items()
+            if terms not in shared and 2 * sum(word in words for word in terms) > len(terms)
+        )
+        for sentences in (old, new)
     )
+    return before, after
 
 
 def _move(comparison: Comparison, was: SectionStatus, now: SectionStatus) -> Change | None:
