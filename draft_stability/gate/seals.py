@@ -46,8 +46,10 @@ def _move(
     entry, here, sealed = status.entry, status.page.name, status.settings.sealed
     assert entry.approval
     for origin in filter(None, [] if entry.moved_from == here else [entry.moved_from, stored_on]):
-        was_sealed = entry.approval.sealed or keys_for(rules, origin).get("sealed")
-        if origin != here and was_sealed and (not sealed or paths.file_of(origin).is_file()):
+        if origin == here:
+            continue
+        by_rule, remains = keys_for(rules, origin).get("sealed"), paths.file_of(origin).is_file()
+        if (by_rule or entry.approval.sealed) if remains else (by_rule and not sealed):
             return f"has moved here from {origin}"
     above = statuses.get((here, entry.sealed_under))
     if above and above.settings.sealed and not sealed and status.section.parent != above.section.id:

@@ -130,7 +130,10 @@ class Editor:
         entries = self._changed[page]
         orders = self._orders.get(page, ())
         if page not in self._refiled:
-            return replace(self._store.records.get(page, Record()), sections=entries, orders=orders)
+            # A section that left must look new, or its entry could not follow it back.
+            left = self._leaving[page] if page in self.pages else {}
+            outline = self._store.records.get(page, Record()).outline
+            return Record(entries, tuple(key for key in outline if key not in left), orders)
         outline = tuple(section.id for section in self.pages[page].sections)
         in_page_order = {key: entries[key] for key in outline if key in entries}
         return Record(in_page_order | entries, outline, orders)

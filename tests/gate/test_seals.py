@@ -102,3 +102,74 @@ def test_one_wrong_target_approves_nothing(mkdocs_project):
     mkdocs_project.page("terms", PAGE)
     assert mkdocs_project.cli("approve", "docs/terms.md", "docs/no.md", *SIGN_OFF).code == 2
     assert mkdocs_project.stored() == {}
+
+
+def rewrite_records(project, *pages):
+    """Run the commands that an agent may run, and that write records."""
+    assert project.cli("follow").code == 0
+    for page in pages:
+        title = "Terms" if page.startswith("terms") else "Guide"
+        project.measured(page, {title: [PARAGRAPH] * 3})
+
+
+def test_only_an_approval_of_a_swapped_section_records_its_place(either_project):
+    project = sealed(either_project)
+    project.page("terms", PAGE.replace(FEES + PARTS, PARTS + FEES))
+    rewrite_records(project, "terms")
+    project.decide("approve", "terms", "terms")
+    assert broken(project) == ["fees"]
+    project.decide("approve", "terms", "fees")
+    assert broken(project) == []
+
+
+@pytest.mark.parametrize("verb", ["approve", "forget"])
+@pytest.mark.parametrize("target", ["guide", "terms-annex"])
+def test_a_seal_holds_through_a_move_to_another_page(either_project, target, verb):
+    project = sealed(either_project)
+    project.page("terms", PAGE.replace(PARTS, ""))
+    project.page(target, f"# {target.split('-')[0].title()}\n\n{PARTS}")
+    assert "parts" in broken(project)
+    rewrite_records(project, target)
+    assert "parts" in broken(project)
+    project.decide(verb, target, "parts")
+    assert "parts" not in broken(project)
+
+
+def test_a_section_that_is_moved_back_is_whole_again(mkdocs_project):
+    project = sealed(mkdocs_project)
+    project.page("terms", PAGE.replace(PARTS, ""))
+    project.page("guide", f"# Guide\n\n{PARTS}")
+    rewrite_records(project)
+    project.page("terms", PAGE)
+    project.page("guide", "# Guide\n")
+    assert broken(project) == []
+    rewrite_records(project)
+    assert broken(project) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "page", "sections"),
+    [
+        ("terms-of-sale", PAGE, []),
+        ("terms-of-sale", PAGE.replace(FEES + PARTS, PARTS + FEES), ["fees"]),
+        ("sale", PAGE, ["terms", "fees", "parts"]),
+    ],
+    ids=["still sealed", "reordered too", "out of its rule"],
+)
+def test_a_renamed_page(mkdocs_project, name, page, sections):
+    project = sealed(mkdocs_project)
+    (project.root / project.path("terms")).unlink()
+    project.page(name, page)
+    project.page("terms-annex", "")
+    assert broken(project) == sections
+    rewrite_records(project)
+    assert broken(project) == sections
+
+
+def test_a_subheading_cannot_leave_a_sealed_heading(either_project):
+    project, bolts = either_project, f"### Bolts\n\n{PARAGRAPH}\n\n"
+    page = "# Terms\n\n## Fees\n<!-- stability: {{sealed: true}} -->\n\nNone.\n\n{}## Parts\n\n{}"
+    project.page("terms", page.format(bolts, ""))
+    project.decide("approve", "terms")
+    project.page("terms", page.format("", bolts))
+    assert broken(project) == ["bolts"]

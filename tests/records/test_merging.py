@@ -20,6 +20,7 @@ from draft_stability.records.model import (
     Record,
     as_data,
 )
+from draft_stability.records.order import swapped
 from draft_stability.records.validation import validate
 
 HUMAN, OUTLINE, FREE = Verdict.HUMAN, Verdict.MODEL_OUTLINE, Verdict.MODEL_DRAFT
@@ -186,3 +187,18 @@ def test_nothing_that_a_side_added_is_lost(tmp_path):
             if side.approval != was.approval:
                 assert side.approval.by in " ".join([now.approval.by, *notes])
             assert now.drafts == ((now.model,) if now.verdict else ())
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "allowed", "refused"),
+    [
+        ("abcx", "abcy", ["abcxy", "abcyx"], ["abxcy", "bacxy"]),
+        ("bac", "abcx", ["bacx"], ["abcx", "baxc"]),
+        ("bac", "acb", [], ["abc", "bac", "acb"]),
+        ("bac", "abc", ["bac"], ["abc"]),
+    ],
+)
+def test_a_merge_keeps_each_approved_order_and_invents_none(ours, theirs, allowed, refused):
+    records = [Record(orders=(tuple(ids),)) for ids in ("abc", ours, theirs)]
+    orders = merge_records(*records).orders
+    assert [ids for ids in (*allowed, *refused) if not swapped(orders, ids)] == allowed

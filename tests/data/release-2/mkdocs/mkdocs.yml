@@ -1,0 +1,4 @@
+site_name: Depot
+markdown_extensions: [admonition, attr_list, footnotes, toc]
+plugins:
+  - stability: {git: false, rules: [{match: "**", sealed: true}]}
