@@ -23,7 +23,6 @@ from benchmarks.real_sections import (
 from draft_stability.gate.assessment import assess
 from draft_stability.judging.judge import Judge
 from draft_stability.judging.verifying.workflow import plan_verification, verify
-from draft_stability.llm.asking import Asker
 from draft_stability.measure.drafting import Drafter
 from draft_stability.measure.plan import Scope, make_plan
 from draft_stability.text.quotes import is_quoted_from
@@ -42,7 +41,7 @@ def verified(case: Case, root: Path, replies: Path) -> str:
     """Run `verify` on a case, and say whether it names the sentence that the change makes false."""
     site, section = site_of(case, root, backend=replaying(replies))
     run = plan_verification(site, assess(site)[1], [section])
-    verify(run, Judge.of(site.paths, site.options, Asker()))
+    verify(run, Judge.of(site.paths, site.options))
     if run.failures:
         return WAITING
     named = [found.text for contradictions in run.results.values() for found in contradictions]

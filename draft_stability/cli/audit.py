@@ -7,13 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from draft_stability.cli import arguments as shared
-from draft_stability.cli.calls import (
-    add_cap_options,
-    progress,
-    report_dry_run,
-    usage_line,
-    with_caps,
-)
+from draft_stability.cli.calls import add_cap_options, judge_of, report_dry_run, usage_line
 from draft_stability.cli.output import print_json, print_table
 from draft_stability.cli.targets import sections_at
 from draft_stability.gate.assessment import assess_for_change
@@ -81,11 +75,9 @@ def _run_experiments(arguments: Namespace) -> "list[Row]":
     """Test the judge, and save its scores. Give all the saved scores, or none in a dry run."""
     from draft_stability.judging.audit import experiments, scores
     from draft_stability.judging.items import read_items, site_items
-    from draft_stability.judging.judge import Judge
-    from draft_stability.llm.asking import Asker
 
-    site = with_caps(load_site(arguments.config_file), arguments)
-    judge = Judge.of(site.paths, site.options, Asker(arguments.dry_run, progress))
+    site = load_site(arguments.config_file)
+    judge = judge_of(site, arguments)
     if arguments.items:
         items = read_items(arguments.items)
     else:
@@ -98,9 +90,9 @@ def _run_experiments(arguments: Namespace) -> "list[Row]":
     with redirect_stdout(sys.stderr):
         rows = experiments.run_experiments(judge, items)
     if arguments.dry_run:
-        report_dry_run(arguments, judge.asker, {"items": len(items)})
+        report_dry_run(arguments, judge.client, {"items": len(items)})
         return []
     rows = [*(row for row in earlier if row.judge != rows[0].judge), *rows]
     scores.write_scores(path, rows)
-    print(f"{usage_line(judge.asker.usage)} Scores: {shown(path)}", file=sys.stderr)
+    print(f"{usage_line(judge.client.usage)} Scores: {shown(path)}", file=sys.stderr)
     return rows

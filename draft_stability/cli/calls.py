@@ -16,7 +16,7 @@ from draft_stability.util.errors import StabilityError
 
 if TYPE_CHECKING:
     from draft_stability.judging.judge import Judge
-    from draft_stability.llm.asking import Asker
+    from draft_stability.llm.client import Client
 
 
 def add_cap_options(parser: ArgumentParser) -> None:
@@ -48,10 +48,9 @@ def with_caps(site: Site, arguments: Namespace) -> Site:
 def judge_of(site: Site, arguments: Namespace) -> "Judge":
     """Make the site's judge for one run of a command."""
     from draft_stability.judging.judge import Judge
-    from draft_stability.llm.asking import Asker
 
     options = with_caps(site, arguments).options
-    return Judge.of(site.paths, options, Asker(arguments.dry_run, progress))
+    return Judge.of(site.paths, options, arguments.dry_run, progress)
 
 
 @contextmanager
@@ -71,9 +70,9 @@ def usage_line(usage: Usage) -> str:
     return f"{counted(usage.calls, 'call')}, {tokens}{money} spent. {usage.cached} from the cache."
 
 
-def report_dry_run(arguments: Namespace, asker: "Asker", extra: Mapping[str, Any]) -> int:
+def report_dry_run(arguments: Namespace, client: "Client", extra: Mapping[str, Any]) -> int:
     """Print what a run would spend, and give the exit status."""
-    usage = asker.usage
+    usage = client.usage
     lines = [
         f"Would make {counted(usage.calls, 'call')}, for about {usage.tokens:,} tokens. "
         f"{usage.cached} more would come from the cache.",
@@ -81,8 +80,8 @@ def report_dry_run(arguments: Namespace, asker: "Asker", extra: Mapping[str, Any
         if usage.cost is None
         else f"That is about {dollars(usage.cost)} at the list price.",
     ]
-    if asker.cap_passed:
-        lines.append(f"The run would stop early, at the cap of {asker.cap_passed}.")
+    if cap := client.budget.cap_passed():
+        lines.append(f"The run would stop early, at the cap of {cap}.")
     data = {"calls": usage.calls, "cached": usage.cached, "tokens": usage.tokens}
     print_result(arguments.format, {**data, "cost": usage.cost, **extra}, *lines)
     return 0

@@ -46,7 +46,9 @@ def run(arguments: Namespace) -> int:
     page = page_at(site, arguments.page)
     scorer = arguments.scorer or site.options.scorer
     statuses = statuses_of(site.pages, site.options.rules, read_records(site.paths, site.pages))
-    finder = SourceFinder(SourceLibrary(site.paths), site.pages, site.options.source_budget)
+    finder = SourceFinder(
+        SourceLibrary(site.paths), site.pages, site.options.source_budget, site.options.rules
+    )
     measurements: dict[str, Measurement] = {}
     for item in fixture:
         try:
@@ -81,7 +83,5 @@ def _measured(
     drafts = [Draft(section.id, text, shared_runs(text, quotable)) for text in item.drafts]
     entry = scored(load_scorer(scorer)(item.drafts, item.sources or files), scorer, drafts)
     if found and excerpts:
-        entry = resting_on(
-            entry, finder.behind_drafts(settings, found, item.drafts), brief_inputs(settings)
-        )
+        entry = resting_on(entry, finder.behind_drafts(found, item.drafts), brief_inputs(settings))
     return Measurement(section, entry, drafts)

@@ -8,13 +8,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from draft_stability.cli import arguments as shared
-from draft_stability.cli.calls import (
-    add_cap_options,
-    progress,
-    report_dry_run,
-    usage_line,
-    with_caps,
-)
+from draft_stability.cli.calls import add_cap_options, judge_of, report_dry_run, usage_line
 from draft_stability.cli.output import (
     check_data,
     check_notes,
@@ -49,11 +43,9 @@ def run(arguments: Namespace) -> int:
     """Have a model judge each section's checks, and store the results."""
     from draft_stability.judging.checks import run_checks, store_judgement
     from draft_stability.judging.items import site_items
-    from draft_stability.judging.judge import Judge
-    from draft_stability.llm.asking import Asker
 
-    site = with_caps(load_site(arguments.config_file), arguments)
-    judge = Judge.of(site.paths, site.options, Asker(arguments.dry_run, progress))
+    site = load_site(arguments.config_file)
+    judge = judge_of(site, arguments)
     sections = sections_at(site, arguments.paths)
     statuses = assess_for_change(site)
     if arguments.control:
@@ -67,9 +59,9 @@ def run(arguments: Namespace) -> int:
     items = site_items(statuses, sections)
     with redirect_stdout(sys.stderr):
         judgement = run_checks(judge, list(items), arguments.control)
-    usage, control = judge.asker.usage, judgement.control
+    usage, control = judge.client.usage, judgement.control
     if arguments.dry_run:
-        return report_dry_run(arguments, judge.asker, {"checks": len(items)})
+        return report_dry_run(arguments, judge.client, {"checks": len(items)})
     store_judgement(site, judge, items, judgement)
     # The gate's own view, so that what the baseline accepts does not fail here either.
     reviewed = review(site)

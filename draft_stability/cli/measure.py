@@ -41,13 +41,12 @@ def add_commands(commands: shared.Commands) -> None:
 
 def run(arguments: Namespace) -> int:
     """Draft and score the sections that are missing or stale."""
-    from draft_stability.llm.asking import Asker
-    from draft_stability.llm.sampler import TYPICAL_DRAFT_TOKENS
+    from draft_stability.llm.client import TYPICAL_DRAFT_TOKENS
     from draft_stability.measure.drafting import Drafter
     from draft_stability.measure.plan import Scope, make_plan
 
     site = with_caps(load_site(arguments.config_file), arguments)
-    drafter = Drafter(site)
+    drafter = Drafter(site, arguments.dry_run, progress)
     if arguments.force or arguments.wordings:
         scope = Scope.ALL
     elif arguments.release:
@@ -59,25 +58,24 @@ def run(arguments: Namespace) -> int:
     )
     if arguments.format == "text":
         print(scope_line(len(plan.jobs), "measure", plan.skipped))
-    asker = Asker(arguments.dry_run, progress)
     with redirect_stdout(sys.stderr):
-        jobs = drafter.with_rewordings(plan.jobs, arguments.wordings or 0, asker)
+        jobs = drafter.with_rewordings(plan.jobs, arguments.wordings or 0)
     if arguments.dry_run:
         calls = [call for job in jobs for call in drafter.calls_for(job)]
-        asker.ask(drafter.sampler, calls, TYPICAL_DRAFT_TOKENS)
+        drafter.client.ask(calls, TYPICAL_DRAFT_TOKENS)
         extra = {"sections": len(jobs), "skipped": plan.skipped}
-        return report_dry_run(arguments, asker, extra)
+        return report_dry_run(arguments, drafter.client, extra)
     with progress(len(jobs), "section") as tick, redirect_stdout(sys.stderr):
         results = drafter.measure(jobs, arguments.release, tick)
     if arguments.format == "json":
         failed = failures_data(results.failures)
         measured = list(map(outcome_data, results.outcomes))
-        usage = asdict(drafter.sampler.usage)
+        usage = asdict(drafter.client.usage)
         print_json({"sections": measured, "skipped": plan.skipped, "failed": failed, **usage})
     else:
         if results.outcomes:
             print_outcomes(results.outcomes)
-        print(usage_line(drafter.sampler.usage))
+        print(usage_line(drafter.client.usage))
     for cause, sections in results.failures.items():
         print_error(f"no verdict for {first_of(sections)}: {cause}")
     return 2 if results.failures else 0

@@ -29,7 +29,9 @@ def run(arguments: Namespace) -> int:
     _, statuses = assess(site)
     status = statuses[section_at(site, arguments.target).key]
     settings = replace(status.settings, sources=status.settings.sources or (AUTO,))
-    finder = SourceFinder(SourceLibrary(site.paths), site.pages, site.options.source_budget)
+    finder = SourceFinder(
+        SourceLibrary(site.paths), site.pages, site.options.source_budget, site.options.rules
+    )
     found = finder.for_section(
         status.page, status.section, settings, heading_path(statuses, status.section)
     )

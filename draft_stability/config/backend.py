@@ -14,6 +14,7 @@ from draft_stability.util.errors import StabilityError
 
 _KINDS = ("model", "callable", "command")
 _SECRET_NAME = re.compile(r"key$|secret|password|token$|credential|authorization|headers", re.I)
+_OTHER_MODELS = frozenset({"fallbacks", "context_window_fallback_dict", "model_list"})
 _KEYS_FROM_ENVIRONMENT = "keys come from the environment only, such as OPENAI_API_KEY."
 
 
@@ -37,9 +38,18 @@ def _api_base(value: Any) -> str:
     return values.text(value)
 
 
+def _variable(value: Any) -> str:
+    # The message does not repeat the value, which may be the key itself.
+    if not (isinstance(value, str) and re.fullmatch(r"[A-Za-z_]\w*", value)):
+        raise StabilityError("expected the name of a variable, such as GATEWAY_API_KEY.")
+    return value
+
+
 def _params(value: Any) -> Mapping[str, Any]:
     """Read further arguments for the model. They are stored, so they must fit in JSON."""
     _refuse_secrets(value)
+    if isinstance(value, Mapping) and (others := _OTHER_MODELS.intersection(value)):
+        raise StabilityError(f"'{min(others)}' would make calls beyond our caps and key rules.")
     try:
         return dict(json.loads(json.dumps(value)))
     except (TypeError, ValueError):
@@ -79,6 +89,11 @@ class Backend:
         _api_base,
         "The address of the server, for `model`.",
         default_shown="the provider's",
+    )
+    api_key_env: str = key(
+        "",
+        _variable,
+        "The variable whose key [may go to `api_base`](../backends.md#where-a-key-goes).",
     )
     temperature: float | None = key(
         None,

@@ -14,6 +14,7 @@ from draft_stability.model.remedies import run_this
 from draft_stability.records.model import Contradiction
 from draft_stability.sources.library import SourceLibrary
 from draft_stability.text.quotes import is_quoted_from, line_key
+from draft_stability.text.secrets import could_be
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import shown
 
@@ -53,7 +54,7 @@ class Contradictions:
         named = [it for it in definitions if it.name == found.definition]
         for excerpt in named or definitions:
             for number, line in enumerate(excerpt.text.split("\n"), excerpt.start):
-                if line_key(line) == line_key(found.source_text):
+                if could_be(line_key(line), line_key(found.source_text)):
                     return number
         return None
 

@@ -65,7 +65,7 @@ def run_checks(judge: Judge, items: Sequence[Item], with_control: bool) -> Judge
             judgement.failures[item] = str(error)
     if with_control:
         # A dry run has no results, but must still count the controls' calls.
-        judged = items if judge.asker.dry_run else list(judgement.results)
+        judged = items if judge.client.dry_run else list(judgement.results)
         try:
             judgement.control = _run_controls(judge, judged, judgement.results)
         except CapReached as error:

@@ -9,11 +9,11 @@ from typing import Any
 from draft_stability.config import values
 from draft_stability.config.backend import Backend, read_backend
 from draft_stability.config.thresholds import CLEAR_MARGIN, PASS_THRESHOLD
-from draft_stability.judging.judge import Judge
+from draft_stability.judging.judge import Judge, for_judging
 from draft_stability.judging.prompts import Question
 from draft_stability.judging.replies import Rating
-from draft_stability.llm.asking import Asker
 from draft_stability.llm.backends import function_backend, guarded
+from draft_stability.llm.client import Client
 from draft_stability.llm.replies import BackendError, or_raise
 from draft_stability.llm.rewording import Rewordings
 from draft_stability.model.paths import CACHE_FOLDER
@@ -104,9 +104,9 @@ def _judge_for(judge: str | Mapping[str, Any] | Callable[[str], str]) -> Judge:
         # A function has no name to cache it under, and need not be safe in threads.
         backend = Backend(callable="function", concurrency=1)
         complete = guarded(function_backend(judge, backend.timeout))
-        return Judge(backend, here, cache=None, asker=Asker(), complete=complete)
+        return Judge(Client(for_judging(backend), here, None, complete=complete))
     cache = Cache((work_tree_of(here) or here) / CACHE_FOLDER)
-    return Judge(read_backend(judge), here, cache, Asker())
+    return Judge(Client(for_judging(read_backend(judge)), here, cache))
 
 
 def combined(

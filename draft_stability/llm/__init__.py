@@ -1,6 +1,5 @@
 """The model client: backends, and calls that are cached, counted and run side by side.
 
-`backends` turns a setting into a function from request to reply. A `Sampler` runs many calls
-through that function, and an `Asker` adds a progress bar, one tally for several samplers, and
-dry runs.
+`backends` turns a setting into a function from request to reply. A run makes all its calls through
+one `Client`, which masks, caches, retries and caps them.
 """

@@ -18,6 +18,7 @@ from draft_stability.config.backend import Backend
 from draft_stability.llm.background import in_background
 from draft_stability.llm.replies import BackendError, Complete, Reply, Request
 from draft_stability.llm.thinking import without_reasoning
+from draft_stability.text.secrets import masked
 from draft_stability.text.words import normalized
 
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
@@ -31,34 +32,38 @@ def connect(backend: Backend, folder: Path) -> Complete:
     if backend.model:
         from draft_stability.llm.provider import Provider
 
-        return guarded(Provider(backend))
+        return guarded(Provider(backend), backend.api_key_env)
     if backend.callable:
         return guarded(function_backend(_imported(backend.callable, folder), backend.timeout))
     return guarded(lambda request: _run_command(backend, folder, request.prompt))
 
 
-def guarded(complete: Complete) -> Complete:
-    """Turn every failure into a `BackendError`, and keep keys and thinking out of replies."""
+def guarded(complete: Complete, key_variable: str = "") -> Complete:
+    """Turn every failure into a `BackendError`, and keep secrets and thinking out of replies."""
 
     def call(request: Request) -> Reply:
         try:
             reply = complete(request)
         except (Exception, SystemExit) as error:
             kind = "" if isinstance(error, BackendError) else f"{type(error).__name__}: "
-            cause = " ".join(redacted(f"{kind}{error}").split())
-            raise BackendError(cause[:_LONGEST_CAUSE]) from None
+            cause = " ".join(redacted(f"{kind}{error}", key_variable).split())
+            failure = error if isinstance(error, BackendError) else BackendError("")
+            failure.args = (cause[:_LONGEST_CAUSE],)
+            raise failure from None
         text = reply.text.encode(errors="replace").decode().replace("\r\n", "\n")
-        return replace(reply, text=without_reasoning(normalized("NFC", redacted(text))))
+        text = without_reasoning(normalized("NFC", redacted(text, key_variable)))
+        return replace(reply, text=masked(text))
 
     return call
 
 
-def redacted(text: str) -> str:
+def redacted(text: str, key_variable: str = "") -> str:
     """Replace each secret from the environment with the name of its variable."""
     for name, value in os.environ.items():
         # A plain word or a number in such a variable is a setting, and may well occur in prose.
         shortest = _SHORTEST_SECRET_OF_LETTERS if value.isalpha() else _SHORTEST_SECRET
-        if len(value) >= shortest and value in text and _SECRET_VARIABLE.search(name):
+        is_secret = name == key_variable or _SECRET_VARIABLE.search(name)
+        if len(value) >= shortest and value in text and is_secret:
             text = text.replace(value, f"[{name}]")
     return text
 
@@ -81,7 +86,7 @@ def function_backend(function: Callable[[str], object], timeout: float) -> Compl
         try:
             text = in_background(partial(function, request.prompt)).result(timeout)
         except StillRunning:
-            raise BackendError(f"the callable timed out (limit: {timeout:g} s).") from None
+            raise _timed_out("callable", timeout) from None
         if not isinstance(text, str):
             raise BackendError(f"the callable returned {type(text).__name__}, not text.")
         return Reply(text)
@@ -101,13 +106,17 @@ def _run_command(backend: Backend, folder: Path, prompt: str) -> Reply:
             stdout, stderr = process.communicate(prompt.encode(), backend.timeout)
         except subprocess.TimeoutExpired:
             kill()
-            raise BackendError(f"the command timed out (limit: {backend.timeout:g} s).") from None
+            raise _timed_out("command", backend.timeout) from None
         finally:
             atexit.unregister(kill)
     if process.returncode:
         last_line = redacted(stderr.decode(errors="replace")).strip().rpartition("\n")[2]
         raise BackendError(f"the command exited with status {process.returncode}: {last_line}")
     return Reply(stdout.decode("utf-8-sig"))
+
+
+def _timed_out(kind: str, limit: float) -> BackendError:
+    return BackendError(f"the {kind} timed out (limit: {limit:g} s).", billed=True)
 
 
 def _kill(process: "subprocess.Popen[bytes]") -> None:

@@ -4,10 +4,12 @@ import logging
 import os
 from contextlib import closing, suppress
 from functools import cache
+from threading import Lock
 from typing import Any
 
 from draft_stability.config.backend import Backend
-from draft_stability.llm.failures import cause_of, is_temporary, refuses, wait_after
+from draft_stability.llm.failures import failure_of, refuses
+from draft_stability.llm.keys import key_for
 from draft_stability.llm.prefixes import message_for
 from draft_stability.llm.replies import BackendError, Reply, Request
 from draft_stability.llm.responses import reply_of
@@ -18,6 +20,7 @@ _LITELLM_DEFAULTS = {
     "LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS": "True",
     "LITELLM_MODE": "PRODUCTION",
 }
+_WARNING = Lock()
 
 
 class Provider:
@@ -28,7 +31,6 @@ class Provider:
             os.environ.setdefault(name, value)
         try:
             import litellm
-            import tenacity
         except ImportError:
             raise BackendError(
                 "a 'model' backend needs the 'llm' extra of draft-stability."
@@ -36,12 +38,6 @@ class Provider:
         litellm.suppress_debug_info = True
         self._litellm = litellm
         self._backend = backend
-        self._send_with_retries = tenacity.retry(
-            retry=tenacity.retry_if_exception(is_temporary),
-            stop=tenacity.stop_after_attempt(backend.retries + 1),
-            wait=_seconds_to_wait,
-            reraise=True,
-        )(self._send)
         self._arguments: dict[str, Any] = {
             "model": backend.model,
             "timeout": backend.timeout,
@@ -52,23 +48,22 @@ class Provider:
         }
         if backend.api_base:
             self._arguments["api_base"] = backend.api_base
-            # Local servers need no key, but the OpenAI client will not start without one.
-            if backend.model.startswith("openai/") and not os.environ.get("OPENAI_API_KEY"):
-                self._arguments["api_key"] = "none"
+        if key := key_for(backend, litellm):
+            self._arguments["api_key"] = key
         self._temperature_unchecked = "temperature" in self._arguments
 
     def __call__(self, request: Request) -> Reply:
         """Get a reply. If the server refuses an optional parameter, ask again without it."""
         sent = dict(self._arguments)
         try:
-            reply = self._send_with_retries(request, sent)
+            reply = self._send(request, sent)
         except Exception as error:
             self._do_without_refused(sent, error)
             return self(request)
         if self._temperature_unchecked:
             self._temperature_unchecked = False
             if self._drops_temperature():
-                _warn_of_temperature(self._backend.model)
+                self._warn()
         return reply
 
     def _do_without_refused(self, sent: dict[str, Any], error: Exception) -> None:
@@ -78,15 +73,20 @@ class Provider:
             self._arguments.pop("logprobs", None)
             self._arguments.pop("top_logprobs", None)
         elif "temperature" not in sent or not refuses(error, "temperature"):
-            raise BackendError(cause_of(error)) from None
+            raise failure_of(error) from None
         elif sent.get("drop_params"):
             self._arguments.pop("temperature", None)
-            _warn_of_temperature(self._backend.model)
+            self._warn()
         else:
             raise BackendError(
                 f"{self._backend.model} refuses `temperature: {sent['temperature']}`. Remove that "
                 f"key from the backend, to sample at the model's own. {error}"
             ) from None
+
+    def _warn(self) -> None:
+        # Alone, `cache` lets in every thread that comes before the first one has returned.
+        with _WARNING:
+            _warn_of_temperature(self._backend.model)
 
     def _send(self, request: Request, arguments: dict[str, Any]) -> Reply:
         messages = [message_for(self._backend.model, request)]
@@ -116,13 +116,9 @@ class Provider:
         return False
 
 
-def _seconds_to_wait(attempt: Any) -> float:
-    return wait_after(attempt.outcome.exception(), attempt.attempt_number)
-
-
 @cache
 def _warn_of_temperature(model: str) -> None:
-    """Warn once for each model, however many calls and samplers there are."""
+    """Warn once for each model, however many calls there are."""
     logging.getLogger("draft_stability").warning(
         "draft-stability: warning: %s does not take the `temperature` that was asked for, and "
         "samples at its own. Its replies may vary more, or less, than you expect.",

@@ -12,6 +12,21 @@ T = TypeVar("T")
 class BackendError(StabilityError):
     """A call gave no reply."""
 
+    def __init__(
+        self,
+        cause: str,
+        temporary: bool = False,
+        asked_wait: float | None = None,
+        billed: bool = False,
+    ) -> None:
+        super().__init__(cause)
+        self.temporary = temporary
+        """Whether the same call could succeed in a while."""
+        self.asked_wait = asked_wait
+        """The seconds that the provider asks us to wait first."""
+        self.billed = billed
+        """Whether the model may have done the work, as after a timeout."""
+
 
 def or_raise(answer: T | BackendError) -> T:
     """Give an answer, or raise it if it is a failure. A batch returns its failures as values."""

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from draft_stability.llm.asking import Asker
+from draft_stability.llm.client import Client
 from draft_stability.llm.fences import fenced
-from draft_stability.llm.sampler import Sampler
 from draft_stability.text.lists import list_item
 from draft_stability.text.usable import is_usable
 from draft_stability.text.words import words_of
@@ -41,15 +40,13 @@ class Rewordings(NamedTuple):
     """How many only put the same words in a stock frame, because the model gave too few."""
 
 
-def reword(
-    asker: Asker, sampler: Sampler, texts: Iterable[str], count: int
-) -> dict[str, Rewordings]:
+def reword(client: Client, texts: Iterable[str], count: int) -> dict[str, Rewordings]:
     """Have the model put each text in `count` other ways."""
     distinct = list(dict.fromkeys(texts))
     if not count:
         return dict.fromkeys(distinct, Rewordings((), 0))
     prompts = [_PROMPT.format(count=count, text=fenced("text", text)) for text in distinct]
-    replies = asker.texts(sampler, prompts, count * _TOKENS_PER_REWORDING)
+    replies = client.texts(prompts, count * _TOKENS_PER_REWORDING)
     found = {}
     for text, reply in zip(distinct, replies, strict=True):
         own = list(_rewordings_in(reply, text))[:count]

@@ -1,23 +1,17 @@
 """What a run has spent, and the cap on it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from draft_stability.config.backend import Backend
-from draft_stability.llm.replies import BackendError
+from draft_stability.llm.prices import price_of
+from draft_stability.llm.replies import BackendError, Reply
+from draft_stability.llm.tokens import estimate_tokens
+from draft_stability.util.errors import StabilityError
 
 
 class CapReached(BackendError):
     """A call was not made, because it would take the run past its cap."""
-
-
-class Charge(NamedTuple):
-    """The tokens and the money that one call takes."""
-
-    tokens: int
-    cost: float | None
-    """In US dollars, or None if the price is unknown."""
 
 
 @dataclass
@@ -33,19 +27,57 @@ class Usage:
     cost: float | None = None
     """In US dollars, or None if the price is unknown."""
 
-    def add(self, charge: Charge) -> None:
-        """Add tokens and money to the tally."""
-        self.tokens += charge.tokens
-        if charge.cost is not None:
-            self.cost = round((self.cost or 0) + charge.cost, 10)
 
+class Budget:
+    """One run's tally, and what its caps leave room for."""
 
-def cap_passed(backend: Backend, usage: Usage, more: Iterable[Charge] = ()) -> str | None:
-    """Name the backend's cap that `usage` passes once `more` is added, if there is one."""
-    charges = [Charge(usage.tokens, usage.cost), *more]
-    most_tokens, most_cost = backend.max_total_tokens, backend.max_cost
-    if most_tokens is not None and sum(it.tokens for it in charges) > most_tokens:
-        return f"{most_tokens:,} tokens (`max_total_tokens`)"
-    if most_cost is not None and sum(it.cost or 0 for it in charges) > most_cost:
-        return f"${most_cost:g} (`max_cost`)"
-    return None
+    def __init__(self, backend: Backend) -> None:
+        self._backend, self._price = backend, price_of(backend.model)
+        if backend.max_cost is not None and not self._price:
+            raise StabilityError(
+                f"`max_cost` cannot be held, because the price of {backend.name} is unknown. "
+                "Use `max_total_tokens` or --max-total-tokens."
+            )
+        self.usage = Usage(cost=0.0 if self._price else None)
+        # A model's thinking can make a reply many times longer than expected.
+        self._longest_reply: int | None = None
+
+    @property
+    def most_at_once(self) -> float:
+        """How many calls may run together. Under a cap, one goes first to show what they take."""
+        is_capped = (self._backend.max_cost, self._backend.max_total_tokens) != (None, None)
+        return 1 if is_capped and self._longest_reply is None else float("inf")
+
+    def cap_passed(self, prompts: Sequence[str] = (), reply_tokens: int = 0) -> str | None:
+        """Name the cap that the run passes, or would pass with these further calls."""
+        most_tokens, most_cost = self._backend.max_total_tokens, self._backend.max_cost
+        read = sum(map(estimate_tokens, prompts))
+        written = len(prompts) * max(reply_tokens, self._longest_reply or 0)
+        if most_tokens is not None and self.usage.tokens + read + written > most_tokens:
+            return f"{most_tokens:,} tokens (`max_total_tokens`)"
+        if most_cost is not None and (self.usage.cost or 0) + self._cost(read, written) > most_cost:
+            return f"${most_cost:g} (`max_cost`)"
+        return None
+
+    def charge(self, prompt: str, reply: Reply) -> None:
+        """Add a call that was answered."""
+        read = reply.prompt_tokens or estimate_tokens(prompt)
+        written = max(0, reply.tokens - read) if reply.tokens else estimate_tokens(reply.text)
+        self._add(reply.tokens or read + written, reply.cost or self._cost(read, written))
+        self.usage.estimated |= reply.tokens is None
+        beyond_estimate = read + written - estimate_tokens(prompt)
+        self._longest_reply = max(self._longest_reply or 0, beyond_estimate)
+
+    def charge_expected(self, prompt: str, reply_tokens: int) -> None:
+        """Add a call whose reply we do not have: in a dry run, or after a timeout."""
+        read, written = estimate_tokens(prompt), max(reply_tokens, self._longest_reply or 0)
+        self._add(read + written, self._cost(read, written))
+        self.usage.estimated = True
+
+    def _cost(self, read: int, written: int) -> float:
+        return self._price.of(read, written) if self._price else 0
+
+    def _add(self, tokens: int, cost: float) -> None:
+        self.usage.tokens += tokens
+        if cost:
+            self.usage.cost = round((self.usage.cost or 0) + cost, 10)

@@ -8,10 +8,9 @@ from itertools import chain
 
 from draft_stability.config.thresholds import MIN_USABLE_DRAFTS
 from draft_stability.evidence.quotations import Quotable, shared_runs
-from draft_stability.llm.asking import Asker
+from draft_stability.llm.client import Call, Client, Progress, Sample, no_progress
 from draft_stability.llm.replies import BackendError, Reply, or_raise
 from draft_stability.llm.rewording import reword
-from draft_stability.llm.sampler import Call, Sample, Sampler
 from draft_stability.measure.phrasing import phrasing_of
 from draft_stability.measure.plan import Job
 from draft_stability.measure.prompt import drafting_prompt
@@ -46,18 +45,17 @@ def _is_draft(reply: Reply) -> bool:
 class Drafter:
     """Measures a site's sections through its backend."""
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, dry_run: bool = False, progress: Progress = no_progress) -> None:
         if site.options.backend is None:
             raise StabilityError("measuring needs the `backend` option.")
         self.site = site
-        self.sampler = Sampler(
-            site.options.backend, site.paths.config_file.parent, site.paths.cache
-        )
+        folder = site.paths.config_file.parent
+        self.client = Client(site.options.backend, folder, site.paths.cache, dry_run, progress)
         self._page_grams = cache(self._grams_of_page)
 
-    def with_rewordings(self, jobs: Sequence[Job], count: int, asker: Asker) -> list[Job]:
+    def with_rewordings(self, jobs: Sequence[Job], count: int) -> list[Job]:
         """Give each job `count` other wordings of its brief."""
-        others = reword(asker, self.sampler, (job.stated_brief for job in jobs), count)
+        others = reword(self.client, (job.stated_brief for job in jobs), count)
         return [replace(job, rewordings=others[job.stated_brief].texts) for job in jobs]
 
     def calls_for(self, job: Job) -> list[Call]:
@@ -116,7 +114,7 @@ class Drafter:
             for call in calls:
                 needed_by[call].append(index)
         answers: dict[Call, Sample | BackendError] = {}
-        for call, answer in self.sampler.run(list(needed_by)):
+        for call, answer in self.client.run(list(needed_by)):
             answers[call] = answer
             for index in needed_by[call]:
                 job, calls = jobs[index], calls_by_job[index]
@@ -128,7 +126,7 @@ class Drafter:
 
     def _scored(self, job: Job, answers: Sequence[Sample | BackendError]) -> Measurement:
         """Score the answers to a job's calls, which come in the order of `calls_for`."""
-        options, backend = self.site.options, self.sampler.backend
+        options, backend = self.site.options, self.client.backend
         quotable = Quotable([*job.files.values(), job.brief])
 
         def draft_of(sample: Sample) -> Draft:

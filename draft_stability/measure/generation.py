@@ -40,7 +40,7 @@ def generate(site: Site) -> Iterator[Finding]:
         return
     if results.outcomes:
         message = (
-            f"Measured {len(results.outcomes)} section(s) in {drafter.sampler.usage.calls} "
+            f"Measured {len(results.outcomes)} section(s) in {drafter.client.usage.calls} "
             f"call(s). Commit {shown(site.paths.record_dir)} to keep the records."
         )
         yield Finding(Code.GENERATED, site.paths.config_file, line, message, notice=True)

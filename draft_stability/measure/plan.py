@@ -76,7 +76,7 @@ def make_plan(
     """Choose the sections to measure. Bad sources raise here, before any call is paid for."""
     plan = Plan()
     pages = {status.page.name: status.page for status in statuses.values()}
-    finder = SourceFinder(SourceLibrary(paths), pages, options.source_budget)
+    finder = SourceFinder(SourceLibrary(paths), pages, options.source_budget, options.rules)
     for section in sections:
         status = statuses[section.key]
         if reason := _skip_reason(status, scope):
@@ -92,9 +92,8 @@ def make_plan(
             continue
         search_again = partial(finder.for_questions, page, settings, known=found.excerpts)
         inputs = brief_inputs(settings) | site_inputs(options)
-        behind_drafts = partial(finder.behind_drafts, settings)
         plan.jobs.append(
-            Job(section, heading, settings.brief, found, inputs, search_again, behind_drafts)
+            Job(section, heading, settings.brief, found, inputs, search_again, finder.behind_drafts)
         )
     return plan
 

@@ -26,10 +26,14 @@ class Excerpt(NamedTuple):
     """The number and text of the line that opens each class around it."""
     previous_end: int = 0
     """The last line of the unit before it, which tells a gap from blank lines."""
+    unmasked_digest: str = ""
+    """Its digest in the file, if `text` has a secret masked."""
 
     @property
     def digest(self) -> str:
         """A name for what it says, whatever its place, comments, blank lines and line endings."""
+        if self.unmasked_digest:
+            return self.unmasked_digest
         code = without_comments(self.path, "\n".join(lines_of(self.text)))
         if code is None:
             return digest(*self.text.split())

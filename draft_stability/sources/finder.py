@@ -1,5 +1,6 @@
 """Finding the code behind a section: in the whole project, or among the files that it names."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import groupby, zip_longest
@@ -7,11 +8,11 @@ from typing import NamedTuple
 
 from draft_stability.config.rules import Rule, Settings
 from draft_stability.model.page import Page, Pages, Section
-from draft_stability.sources.candidates import candidates
 from draft_stability.sources.definitions import Excerpt
 from draft_stability.sources.index import Index, Parsed, parse
 from draft_stability.sources.library import AUTO, SourceLibrary
 from draft_stability.sources.query import Query, question_query, section_query
+from draft_stability.sources.reader import SourceReader
 from draft_stability.sources.selection import Selector, size_of
 from draft_stability.util.garbage import no_collection
 
@@ -20,6 +21,13 @@ SECTION_CHARACTERS = 12_000
 QUESTION_CHARACTERS = 6000
 """The most that a search for answers to open questions adds."""
 _GAP = "[…]"
+_SECONDARY = re.compile(
+    r"(^|/)(\.[^/]+|examples?|samples?|demos?|docs?(_src)?|benchmarks?|spec)/"
+    r"|\.(json|ya?ml|xml|toml|cfg|s?css)$"
+)
+_SECONDARY_WEIGHT = 0.5
+# A file whose lines are longer than this on average is taken to be minified.
+_MINIFIED_LINE = 300
 
 
 class Found(NamedTuple):
@@ -76,19 +84,20 @@ class SourceFinder:
     def __init__(
         self, library: SourceLibrary, pages: Pages, budget: int, rules: Sequence[Rule] = ()
     ) -> None:
-        self.library, self._pages, self._budget = library, pages, budget
+        self.library, self._budget = library, budget
+        self._reader = SourceReader(library, pages, rules)
         self._parsed = cache(self._parse)
-        self._named_selector = cache(self._selector_for_globs)
+        self._selector_of = cache(self._selector_for_files)
 
     def for_section(self, page: Page, section: Section, settings: Settings, heading: str) -> Found:
         """Find the excerpts that a section rests on. `heading` is its heading path."""
         query = section_query(heading, settings.brief, section.blocks)
         # `room` is for what `auto` finds, and `share` is for the files that are named.
         room = min(SECTION_CHARACTERS, self._budget) if AUTO in settings.sources else 0
-        named = self.library.for_page(page, settings.sources).files
+        named = self._named(page, settings)
         narrowed = sum(map(len, named.values())) > self._budget
         share = self._budget - min(room, self._budget // 2) if narrowed else self._budget
-        deciding = self._named_selector(settings.sources).select(
+        deciding = self._named_selector(page, settings).select(
             query, share, lambda it: it.path in named
         )
         if narrowed:
@@ -98,7 +107,7 @@ class SourceFinder:
         if room:
             room = min(room, self._budget - sum(map(size_of, excerpts)))
         more = self._search(self._project_selector, query, room, page, excerpts) if room > 0 else []
-        indexes = [selector.index for selector in self._selectors(settings)]
+        indexes = [selector.index for selector in self._selectors(page, settings)]
         unresolved = [
             name for name in query.names if not any(index.knows(name) for index in indexes)
         ]
@@ -107,11 +116,9 @@ class SourceFinder:
         )
         return found.with_more(more)
 
-    def behind_drafts(
-        self, settings: Settings, found: Found, drafts: Sequence[str]
-    ) -> list[Excerpt]:
+    def behind_drafts(self, found: Found, drafts: Sequence[str]) -> list[Excerpt]:
         """Give the deciding excerpts, with those of whole files that the drafts speak of."""
-        selector = self._named_selector(settings.sources)
+        selector = self._selector_of(tuple(found.whole_files.items()))
         described = (
             unit
             for draft in drafts
@@ -129,7 +136,7 @@ class SourceFinder:
         answers = [
             self._search(selector, question_query(question), room, page, known)
             for question in questions
-            for selector in self._selectors(settings)
+            for selector in self._selectors(page, settings)
         ]
         # Every question gets its best answer before any gets its second best.
         in_turn = (unit for rank in zip_longest(*answers) for unit in rank if unit)
@@ -145,27 +152,37 @@ class SourceFinder:
             query, room, lambda unit: unit.path not in own and (unit.path, unit.name) not in taken
         )
 
-    def _selectors(self, settings: Settings) -> list[Selector]:
-        named = self._named_selector(settings.sources)
+    def _named(self, page: Page, settings: Settings) -> dict[str, str]:
+        return dict(self._reader.files(page, (glob for glob in settings.sources if glob != AUTO)))
+
+    def _selectors(self, page: Page, settings: Settings) -> list[Selector]:
+        named = self._named_selector(page, settings)
         return [named, self._project_selector] if AUTO in settings.sources else [named]
+
+    def _named_selector(self, page: Page, settings: Settings) -> Selector:
+        return self._selector_of(tuple(self._named(page, settings).items()))
 
     @cached_property
     def _project_selector(self) -> Selector:
-        return self._selector(candidates(self.library, self._pages))
+        return _selector(
+            (self._parsed(name, text), _SECONDARY_WEIGHT if _SECONDARY.search(name) else 1)
+            for name, text in self._reader.automatic.items()
+            if len(text) <= _MINIFIED_LINE * (text.count("\n") + 1)
+        )
 
-    def _selector_for_globs(self, globs: tuple[str, ...]) -> Selector:
-        names = {name for glob in globs if glob != AUTO for name in self.library.matching(glob)}
-        return self._selector(dict.fromkeys(sorted(names), 1))
+    def _selector_for_files(self, files: tuple[tuple[str, str], ...]) -> Selector:
+        return _selector((self._parsed(name, text), 1) for name, text in files)
 
-    def _selector(self, weights: Mapping[str, float]) -> Selector:
-        with no_collection():
-            return Selector(Index((self._parsed(name), weights[name]) for name in weights))
+    def _units_of(self, files: Mapping[str, str]) -> Iterator[Excerpt]:
+        return (unit for name, text in files.items() for unit in self._parsed(name, text).units)
 
-    def _units_of(self, names: Iterable[str]) -> Iterator[Excerpt]:
-        return (unit for name in names for unit in self._parsed(name).units)
+    def _parse(self, name: str, shown: str) -> Parsed:
+        return parse(name, self.library.text_of(name) or "", shown, self.library.paths.cache)
 
-    def _parse(self, name: str) -> Parsed:
-        return parse(name, self.library.text_of(name) or "", self.library.paths.cache)
+
+def _selector(files: Iterable[tuple[Parsed, float]]) -> Selector:
+    with no_collection():
+        return Selector(Index(files))
 
 
 def _fitting(units: Iterable[Excerpt], room: int) -> list[Excerpt]:

@@ -42,15 +42,24 @@ class Parsed(NamedTuple):
     features: list[Features]
 
 
-def parse(path: str, text: str, cache: Cache) -> Parsed:
-    """Cut a file into units and find their features, unless the cache has that already."""
+def parse(path: str, text: str, shown: str, cache: Cache) -> Parsed:
+    """Cut a file into units and find their features, unless the cache has that already.
+
+    `shown` is the text with its secrets masked. That moves no cut and changes no digest.
+    """
 
     def work() -> Any:
         spans = spans_in(path, text)
-        return spans, [_features_of(unit) for unit in excerpts_at(path, text, spans)]
+        return spans, [_features_of(unit) for unit in excerpts_at(path, shown, spans)]
 
-    spans, features = cache.derived("sources", cache.folder / path, digest(text), work)
-    units = excerpts_at(path, text, (Span(*span) for span in spans))
+    rows, features = cache.derived("sources", cache.folder / path, digest(text), work)
+    spans = [Span(*row) for row in rows]
+    units = excerpts_at(path, shown, spans)
+    if shown != text:
+        units = [
+            unit._replace(unmasked_digest=original.digest)
+            for unit, original in zip(units, excerpts_at(path, text, spans), strict=True)
+        ]
     return Parsed(units, [Features(*stored) for stored in features])
 
 

@@ -13,12 +13,38 @@ _PYTHON_STRING_OR_COMMENT = re.compile(
     r"""|(?P<short>['"])(?:\\.|[^\\\n])*?(?:(?P=short)|$))|\#[^\n]*""",
     re.DOTALL | re.MULTILINE,
 )
+# The families of Pygments' lexers, and the endings in other families, that are for no program.
+_DATA_FAMILIES = (
+    "asc bibtex configs console data diff dns email installers json5 jsonnet ldap markup rdf sql "
+    "special textfmts"
+)
+_DATA_ENDING = re.compile(
+    r"\.(xml|svg|rss|xbrl|sls|nix|nb|dot|gv|vcl|(sh|shell)-session)$"
+    r"|\.(ya?ml|json|toml|ini|cfg|conf|env|properties|xml|sql)\.(j2|jinja2|tm?pl|twig|in|erb|eex)$",
+    re.IGNORECASE,
+)
 _DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
 
 
 def is_python(path: str) -> bool:
     """Say whether a file's name is a Python module's."""
     return path.endswith((".py", ".pyi"))
+
+
+def is_program(path: str) -> bool:
+    """Say whether a file's name is that of program source, and not of settings, data or prose."""
+    family = _family_of(path)
+    return bool(family) and family not in _DATA_FAMILIES.split() and not _DATA_ENDING.search(path)
+
+
+def needs_no_quotes(path: str) -> bool:
+    """Say whether a bare word in a file is text, as in settings and shell scripts."""
+    return not is_program(path) or _family_of(path) in ("shell", "make")
+
+
+def _family_of(path: str) -> str:
+    lexer = lexer_for(path)
+    return type(lexer).__module__.rpartition(".")[2] if lexer else ""
 
 
 def lexer_for(path: str) -> Any:

@@ -1,7 +1,6 @@
-"""The files that a section may be drafted from.
+"""The project's files as they are, for digests and comparisons. A model gets them from `reader`.
 
-A page chooses its own sources, so this is the guard that keeps it from sending an untracked
-file, a symlink's target or anything outside the project to a provider.
+No untracked file, symlink's target or file outside the project is ever read.
 """
 
 import os
@@ -41,7 +40,7 @@ class SourceLibrary:
 
     def __init__(self, paths: Paths) -> None:
         self.paths = paths
-        self._in_git = (paths.root / ".git").exists()
+        self.in_git = (paths.root / ".git").exists()
         self._matches: dict[str, frozenset[str]] = {}
         self._files: dict[str, _File | None] = {}
         self._bundles: dict[tuple[tuple[str, ...], frozenset[str]], Sources] = {}
@@ -82,7 +81,7 @@ class SourceLibrary:
             read = {name: self._read(name) for name in self.matching(glob) - hidden}
             usable = {name: file for name, file in read.items() if file}
             if not usable:
-                allowed = "that git tracks (`git add`)" if self._in_git else "outside dot-folders"
+                allowed = "that git tracks (`git add`)" if self.in_git else "outside dot-folders"
                 raise StabilityError(
                     f"the sources '{glob}' match no file {allowed}. Globs start at the folder of "
                     f"{shown(self.paths.config_file)}. A source is a text file, and neither a "
@@ -112,7 +111,7 @@ class SourceLibrary:
     @cached_property
     def names(self) -> frozenset[str]:
         """The paths, from the project's root, of the files that may be sources."""
-        if not self._in_git:
+        if not self.in_git:
             return frozenset(self._visible_files())
         listing = git(self.paths.root, "ls-files", "-z", "--recurse-submodules")
         names = os.fsdecode(listing).split("\0")

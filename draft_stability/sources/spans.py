@@ -1,5 +1,6 @@
 """Stretches of a file's lines."""
 
+import re
 from collections.abc import Container, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -48,7 +49,9 @@ def paragraph_spans(lines: Sequence[str]) -> list[Span]:
 
 def label_of(line: str) -> str:
     """Make a label from the first words of a stretch that defines no name."""
-    return f"({' '.join(line.split()[:5])[:60]})"
+    # A label is stored and printed, so it ends before any value, which could be a secret.
+    opening = re.split(r"""[=:"'`>]|[\w+/-]{20}|\b[A-Za-z]+\d""", line[:200].strip())[0]
+    return f"({' '.join(opening.split()[:5])[:60]})"
 
 
 def indent_of(line: str) -> int:

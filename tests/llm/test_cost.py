@@ -23,9 +23,11 @@ def configure(mkdocs_project, server):
     mkdocs_project.page("guide", "# Guide\n\nOurs.\n\n## More\n\nOurs too.\n")
     rules = [{"match": "guide.md", "sources": ["src/*"], "checks": ["It is clear."]}]
 
-    def with_keys(**keys):
+    def with_keys(options=(), **keys):
         backend = server.backend(**keys)
-        mkdocs_project.configure(backend=backend, samples=3, scorer="shingle", rules=rules)
+        mkdocs_project.configure(
+            backend=backend, samples=3, scorer="shingle", rules=rules, **dict(options)
+        )
         return mkdocs_project
 
     return with_keys
@@ -90,3 +92,26 @@ def test_a_cap_makes_no_record_stale_and_no_reply_new(configure, priced):
     site = configure(max_cost=5, max_total_tokens=9000)
     assert not any(row["stale"] for row in site.cli("status", "--format", "json").json["sections"])
     assert site.cli("measure", "--force", "--format", "json").json["calls"] == 0
+
+
+@pytest.mark.parametrize("command", ["judge", "audit", "verify"])
+@pytest.mark.parametrize(("drafting", "judging"), [(5, None), (5, 10**9), (10**9, 5)])
+def test_the_lower_cap_holds_for_a_judge(configure, server, command, drafting, judging):
+    judge = server.backend(**({"max_total_tokens": judging} if judging else {}))
+    result = configure({"judge": judge}, max_total_tokens=drafting).cli(command)
+    assert (result.code, server.requests) == (2, [])
+    assert "cap of 5 tokens" in result.stderr
+
+
+def test_long_replies_do_not_take_concurrent_calls_past_the_cap(configure, server):
+    usage = {"prompt_tokens": 400, "completion_tokens": 4600, "total_tokens": 5000}
+    server.respond = lambda request: {**completion(INSTALL), "usage": usage}
+    result = configure(max_total_tokens=12_000, concurrency=6).cli("measure", "--format", "json")
+    assert (result.code, result.json["tokens"]) == (2, 10_000)
+
+
+def test_a_retry_after_a_timeout_counts(configure, server):
+    server.respond = lambda request: (408, {"error": {"message": "Too slow."}})
+    result = configure(max_total_tokens=1500, retries=10).cli("measure")
+    assert "cap of 1,500 tokens" in result.stderr
+    assert 1 < len(server.requests) < 5

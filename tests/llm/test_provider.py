@@ -1,18 +1,20 @@
 """What real servers do, played by a loopback server to the real LiteLLM."""
 
+import logging
 import os
 import subprocess
 import sys
 import time
 from email.utils import formatdate
+from threading import Barrier
 
 import pytest
 
 from draft_stability.config.backend import read_backend
-from draft_stability.llm import provider
+from draft_stability.llm import client, provider
+from draft_stability.llm.client import Call, Client
 from draft_stability.llm.fences import fenced
 from draft_stability.llm.replies import BackendError
-from draft_stability.llm.sampler import Call, Sampler
 from draft_stability.util.cache import Cache
 from tests.support.server import completion
 
@@ -35,8 +37,8 @@ def ask(server, tmp_path, monkeypatch):
     provider._warn_of_temperature.cache_clear()
 
     def run(*prompts, **keys):
-        sampler = Sampler(read_backend(server.backend(**keys)), tmp_path, Cache(tmp_path))
-        answers = sampler.run([Call(text, n) for n, text in enumerate(prompts or ["Hello."])])
+        caller = Client(read_backend(server.backend(**keys)), tmp_path, Cache(tmp_path))
+        answers = caller.run([Call(text, n) for n, text in enumerate(prompts or ["Hello."])])
         return [it if isinstance(it, BackendError) else it.reply for _, it in answers]
 
     return run
@@ -45,8 +47,8 @@ def ask(server, tmp_path, monkeypatch):
 @pytest.fixture
 def waits(monkeypatch):
     """The waits before retries, which are noted and not waited."""
-    seconds, wait_after = [], provider.wait_after
-    monkeypatch.setattr(provider, "wait_after", lambda *it: seconds.append(wait_after(*it)) or 0)
+    seconds, wait_after = [], client.wait_after
+    monkeypatch.setattr(client, "wait_after", lambda *it: seconds.append(wait_after(*it)) or 0)
     return seconds
 
 
@@ -90,6 +92,25 @@ def test_a_lenient_backend_does_without_a_refused_temperature(ask, server, caplo
     replies = ask("One.", "Two.", temperature=0, params={"drop_params": True})
     assert [reply.text for reply in replies] == ["4", "4"]
     assert caplog.text.count("does not take the `temperature`") == 1
+
+
+def test_calls_that_are_refused_together_warn_once(ask, server, monkeypatch):
+    together, warnings = Barrier(2, timeout=30), []
+
+    def respond(request):
+        if "temperature" not in request:
+            return "4"
+        together.wait()
+        return refusal(400, "No temperature")
+
+    def slow_warning(*message):
+        warnings.append(message)
+        time.sleep(0.2)
+
+    server.respond = respond
+    monkeypatch.setattr(logging.getLogger("draft_stability"), "warning", slow_warning)
+    ask("One.", "Two.", temperature=0, params={"drop_params": True})
+    assert len(warnings) == 1
 
 
 @pytest.mark.parametrize(("model", "dropped"), [("openai/o3", True), ("openai/m", False)])

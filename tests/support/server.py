@@ -27,6 +27,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(request)
+        self.server.headers.append(str(self.headers))
         answer = self.server.respond(request)
         answer = completion(answer) if isinstance(answer, str) else answer
         status, body, *more = answer if isinstance(answer, tuple) else (200, answer)
@@ -58,6 +59,7 @@ class ModelServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.respond = respond
         self.requests = []
+        self.headers = []
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()

@@ -57,10 +57,8 @@ def run_experiments(judge: Judge, items: Sequence[Item]) -> list[Row]:
 def _condensed(judge: Judge, items: Sequence[Item]) -> dict[str, str]:
     """Have the judge shorten each response, and map those that it did shorten to the result."""
     texts = list(dict.fromkeys(item.response for item in items))
-    replies = judge.asker.texts(
-        judge.writer, list(map(condensing_prompt, texts)), _CONDENSED_TOKENS
-    )
-    if judge.asker.dry_run:
+    replies = judge.client.texts(list(map(condensing_prompt, texts)), _CONDENSED_TOKENS)
+    if judge.client.dry_run:
         # Half of each text stands in for its reply, so that the calls about it are counted.
         replies = [
             reply or text[: len(text) // 2] for text, reply in zip(texts, replies, strict=True)

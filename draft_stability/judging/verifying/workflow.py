@@ -13,8 +13,8 @@ from draft_stability.judging.verifying.replies import (
     is_readable,
     is_same_statement,
 )
+from draft_stability.llm.client import Call
 from draft_stability.llm.replies import BackendError, Reply
-from draft_stability.llm.sampler import Call
 from draft_stability.model.page import Section
 from draft_stability.model.site import Site
 from draft_stability.records.editor import editing
@@ -51,7 +51,9 @@ class Verification:
 def plan_verification(site: Site, statuses: Statuses, sections: Iterable[Section]) -> Verification:
     """Find each section's sources. Bad ones raise here, before any call is paid for."""
     run = Verification()
-    finder = SourceFinder(SourceLibrary(site.paths), site.pages, site.options.source_budget)
+    finder = SourceFinder(
+        SourceLibrary(site.paths), site.pages, site.options.source_budget, site.options.rules
+    )
     for section in sections:
         status, heading = statuses[section.key], heading_path(statuses, section)
         if reason := _skip_reason(status):
@@ -117,7 +119,7 @@ def _ask(
         )
         for it in cases
     ]
-    answers = judge.asker.ask(judge.writer, calls, _TYPICAL_REPLY_TOKENS)
+    answers = judge.client.ask(calls, _TYPICAL_REPLY_TOKENS)
     found = {}
     for case, answer in zip(cases, answers, strict=True):
         if isinstance(answer, BackendError):
@@ -125,7 +127,7 @@ def _ask(
         elif _is_usable(answer):
             text = f"{case.section.title}\n{text_of(case.section)}"
             found[case] = contradictions_in(answer.text, text, case.sources.excerpts)
-        elif not judge.asker.dry_run:
+        elif not judge.client.dry_run:
             if answer.cut_off:
                 cause = "the reply was cut off: raise `max_tokens`."
             else:

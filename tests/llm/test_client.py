@@ -8,9 +8,9 @@ from threading import Barrier
 import pytest
 
 from draft_stability.config.backend import Backend
+from draft_stability.llm.client import Call, Client
 from draft_stability.llm.fences import fenced
 from draft_stability.llm.replies import Reply
-from draft_stability.llm.sampler import Call, Sampler
 from tests.support.drafts import INSTALL
 
 
@@ -18,14 +18,14 @@ def test_one_call_warms_the_providers_cache_for_the_rest(tmp_path):
     together, answered_before = Barrier(3, timeout=30), []
 
     def complete(request):
-        answered_before.append(sampler.usage.calls)
-        if sampler.usage.calls:
+        answered_before.append(client.usage.calls)
+        if client.usage.calls:
             together.wait()
         return Reply("Fine.")
 
-    sampler = Sampler(Backend(model="anthropic/m"), tmp_path, None, complete)
+    client = Client(Backend(model="anthropic/m"), tmp_path, None, complete=complete)
     prompt = fenced("source a.py", "LIMIT = 14\n" * 1000)
-    assert len(list(sampler.run([Call(prompt, n) for n in range(4)]))) == 4
+    assert len(list(client.run([Call(prompt, n) for n in range(4)]))) == 4
     assert answered_before == [0, 1, 1, 1]
 
 

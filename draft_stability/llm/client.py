@@ -1,0 +1,258 @@
+"""The one way to a model: calls that are masked, cached, run side by side, retried and capped."""
+
+import json
+import os
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import asdict, dataclass, field, replace
+from functools import cache, partial
+from pathlib import Path
+
+from draft_stability.config.backend import Backend
+from draft_stability.llm.backends import connect
+from draft_stability.llm.background import in_background
+from draft_stability.llm.failures import wait_after
+from draft_stability.llm.prefixes import is_kept, prefix_of
+from draft_stability.llm.replies import BackendError, Complete, Reply, Request, or_raise
+from draft_stability.llm.spending import Budget, CapReached
+from draft_stability.llm.tokens import was_truncated
+from draft_stability.text.secrets import masked
+from draft_stability.util.cache import Cache
+from draft_stability.util.files import digest
+
+Progress = Callable[[int, str], AbstractContextManager[Callable[[], object]]]
+"""Takes a total and its unit, and opens a progress bar: a function to call at each step."""
+
+TYPICAL_DRAFT_TOKENS = 300
+# Failures in a row after which the remaining calls are not tried.
+MAX_ERRORS = 3
+MAX_USELESS_REPLIES = 25
+# On Windows, Ctrl-C is noticed only between waits.
+_WAIT_SECONDS = 0.25
+_WITH_ODDS = {"logprobs": True, "top_logprobs": 20}
+
+
+def no_progress(total: int, unit: str) -> AbstractContextManager[Callable[[], object]]:
+    """Show no progress."""
+    return nullcontext(lambda: None)
+
+
+def _no_note(text: str) -> tuple[str, ...]:
+    return ()
+
+
+@dataclass(frozen=True)
+class Call:
+    """One request to a model."""
+
+    prompt: str
+    number: int = 0
+    """Calls that differ only in this are independent samples."""
+    temperature: float | None = None
+    """In place of the backend's own."""
+    odds: bool = False
+    """Whether to ask for log-probabilities."""
+    accepts: Callable[[Reply], bool] = field(default=lambda reply: True, compare=False)
+    """A reply that it rejects is not cached, so that the next run asks again."""
+    note: Callable[[str], tuple[str, ...]] = field(default=_no_note, compare=False)
+    """Worked out from a reply when it is first made, and cached with it."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The reply to a call, and whether the call accepted it."""
+
+    reply: Reply
+    note: tuple[str, ...] = ()
+    accepted: bool = True
+
+
+class Client:
+    """Makes all the calls of one run, so that one tally and one cap cover them."""
+
+    def __init__(
+        self,
+        backend: Backend,
+        folder: Path,
+        store: Cache | None,
+        dry_run: bool = False,
+        progress: Progress = no_progress,
+        complete: Complete | None = None,
+    ) -> None:
+        """Prepare to call a backend, which is connected only when a call is not in `store`.
+
+        Callables are imported, and commands run, from `folder`. `complete` stands in for a backend
+        that is a function already. A dry run only estimates its calls.
+        """
+        self.backend, self.dry_run = backend, dry_run
+        self.budget = Budget(backend)
+        self.usage = self.budget.usage
+        self._store, self._progress = store, progress
+        self._masked = cache(masked)
+        self._connection = cache(lambda *how: complete or connect(self._variant(*how), folder))
+        self._errors_in_a_row = self._useless_in_a_row = 0
+        self._given_up: BackendError | None = None
+        self._failed_prompts: dict[str, BackendError] = {}
+        # LiteLLM also takes a server's address from the environment.
+        servers = sorted(v for k, v in os.environ.items() if k.endswith(("_API_BASE", "_BASE_URL")))
+        self._address = backend.api_base or servers
+
+    def ask(self, calls: Sequence[Call], reply_tokens: int) -> list[Reply | BackendError]:
+        """Give an answer for each call, in order, and show the progress."""
+        answers: dict[Call, Reply | BackendError] = {}
+        with self._progress(0 if self.dry_run else len(set(calls)), "call") as tick:
+            for call, answer in self.run(calls, reply_tokens):
+                answers[call] = answer if isinstance(answer, BackendError) else answer.reply
+                tick()
+        return [answers[call] for call in calls]
+
+    def texts(self, prompts: Sequence[str], reply_tokens: int) -> list[str]:
+        """Give each reply's text, less a last line that was cut off. Any failure is raised."""
+        replies: Iterator[Reply] = map(or_raise, self.ask(list(map(Call, prompts)), reply_tokens))
+        return [
+            reply.text.rpartition("\n")[0] if reply.cut_off else reply.text for reply in replies
+        ]
+
+    def run(
+        self, calls: Sequence[Call], reply_tokens: int = TYPICAL_DRAFT_TOKENS
+    ) -> Iterator[tuple[Call, Sample | BackendError]]:
+        """Give each distinct call with its sample or its failure, as they finish.
+
+        `reply_tokens` is the expected length of a reply, for estimates and caps. In a dry run, a
+        reply that is not cached is empty.
+        """
+        pending = []
+        for call in dict.fromkeys(calls):
+            key = self._key(call)
+            if kept := self._store and self._store.get(f"samples/{key}", key):
+                self.usage.cached += 1
+                yield call, Sample(Reply(**kept["reply"]), tuple(kept["note"]))
+            elif self.dry_run:
+                self.usage.calls += 1
+                self.budget.charge_expected(call.prompt, reply_tokens)
+                yield call, Sample(Reply(""), accepted=False)
+            else:
+                pending.append(call)
+        yield from self._run_pending(pending, reply_tokens)
+
+    def _variant(self, temperature: float | None, odds: bool) -> Backend:
+        """Give the backend with one call's settings."""
+        backend = self.backend
+        if temperature is not None:
+            backend = replace(backend, temperature=temperature)
+        return replace(backend, params={**_WITH_ODDS, **backend.params}) if odds else backend
+
+    def _key(self, call: Call) -> str:
+        backend = self._variant(call.temperature, call.odds)
+        settings = json.dumps([backend.identity, backend.settings, self._address])
+        return digest(settings, call.prompt, str(call.number))
+
+    def _run_pending(
+        self, pending: list[Call], reply_tokens: int
+    ) -> Iterator[tuple[Call, Sample | BackendError]]:
+        """Start calls while there is room for them, and yield each as it ends or is given up."""
+        shared = _shared_prefixes(pending)
+        # A provider keeps a prefix only once it has answered, so one call goes ahead of the rest.
+        # A prefix is cold until then, and warming while that call runs.
+        cold = {prefix for prefix in set(shared.values()) if is_kept(self.backend.model, prefix)}
+        running: dict[Future[Sample | BackendError], Call] = {}
+        failed_tries: Counter[Call] = Counter()
+        delays: dict[Call, float] = {}
+        while pending or running:
+            warming = cold.intersection(shared[call.prompt] for call in running.values())
+            call = next((call for call in pending if shared[call.prompt] not in warming), None)
+            if call and (error := self._failed_prompts.get(call.prompt) or self._given_up):
+                pending.remove(call)
+                yield call, error
+            elif call and self._has_room(call, list(running.values()), reply_tokens):
+                pending.remove(call)
+                running[self._start(call, shared[call.prompt], delays.get(call, 0))] = call
+            else:
+                for future in wait(running, _WAIT_SECONDS, FIRST_COMPLETED).done:
+                    call, answer = running.pop(future), future.result()
+                    cold.discard(shared[call.prompt])
+                    if isinstance(answer, BackendError):
+                        if answer.billed:
+                            self.budget.charge_expected(call.prompt, reply_tokens)
+                        failed_tries[call] += 1
+                        # A retry queues like any call, so it too must fit under the cap.
+                        if answer.temporary and failed_tries[call] <= self.backend.retries:
+                            delays[call] = wait_after(answer, failed_tries[call])
+                            pending.insert(0, call)
+                            continue
+                    yield call, self._counted(call, answer)
+
+    def _has_room(self, call: Call, running: Sequence[Call], reply_tokens: int) -> bool:
+        """Whether a call may start now. If it passes a cap even alone, the run is given up."""
+        if len(running) >= min(self.backend.concurrency, self.budget.most_at_once):
+            return False
+        cap = self.budget.cap_passed([other.prompt for other in (*running, call)], reply_tokens)
+        if cap and not running:
+            self._given_up = CapReached(
+                f"the next call would pass the cap of {cap}. Finished calls are kept, so another "
+                "run goes on from here."
+            )
+        return not cap
+
+    def _start(self, call: Call, shared: str, delay: float) -> Future[Sample | BackendError]:
+        # Sources come masked, but a page's text, a brief and an item to judge do not.
+        prompt = self._masked(call.prompt)
+        request = Request(prompt, prefix_of(prompt) if shared else "")
+        complete = self._connection(call.temperature, call.odds)
+        return in_background(partial(self._attempt, complete, call, request, delay))
+
+    def _attempt(
+        self, complete: Complete, call: Call, request: Request, delay: float
+    ) -> Sample | BackendError:
+        """Make a call and cache its reply at once, so that no interruption loses it."""
+        time.sleep(delay)
+        try:
+            reply = complete(request)
+        except BackendError as error:
+            return error
+        if was_truncated(request.prompt, reply.prompt_tokens):
+            return Sample(reply, accepted=False)
+        sample = Sample(reply, call.note(reply.text), call.accepts(reply))
+        if self._store and sample.accepted:
+            key = self._key(call)
+            self._store.put(f"samples/{key}", key, {"reply": asdict(reply), "note": sample.note})
+        return sample
+
+    def _counted(self, call: Call, answer: Sample | BackendError) -> Sample | BackendError:
+        """Add a finished call to the tallies. A reply to part of the prompt becomes a failure."""
+        self.usage.calls += 1
+        if isinstance(answer, BackendError):
+            return self._count_error(call, answer)
+        prompt, reply = self._masked(call.prompt), answer.reply
+        self.budget.charge(prompt, reply)
+        if not answer.accepted and was_truncated(prompt, reply.prompt_tokens):
+            cause = (
+                f"the server truncated the prompt to {reply.prompt_tokens:,} tokens. Raise its "
+                "context (for Ollama, `num_ctx` in `params`), or lower `source_budget`."
+            )
+            return self._count_error(call, BackendError(cause))
+        self._errors_in_a_row = 0
+        self._useless_in_a_row = 0 if answer.accepted else self._useless_in_a_row + 1
+        if self._useless_in_a_row >= MAX_USELESS_REPLIES:
+            self._given_up = BackendError(f"{MAX_USELESS_REPLIES} replies in a row were unusable.")
+        return answer
+
+    def _count_error(self, call: Call, error: BackendError) -> BackendError:
+        """Note a failed call, and give up the run after too many in a row."""
+        # One prompt may be at fault, say for its length, so each counts once.
+        if call.prompt not in self._failed_prompts:
+            self._errors_in_a_row += 1
+        self._failed_prompts[call.prompt] = error
+        if self._errors_in_a_row >= MAX_ERRORS:
+            self._given_up = error
+        return error
+
+
+def _shared_prefixes(calls: Sequence[Call]) -> dict[str, str]:
+    """Give each prompt's prefix, or nothing if no other call has it: keeping one can cost extra."""
+    prefixes = {prompt: prefix_of(prompt) for prompt in {call.prompt for call in calls}}
+    uses = Counter(prefixes[call.prompt] for call in calls)
+    return {prompt: prefix if uses[prefix] > 1 else "" for prompt, prefix in prefixes.items()}
