@@ -7,8 +7,9 @@ import sys
 from argparse import Namespace
 
 from draft_stability.cli.arguments import Commands, add_config_option
-from draft_stability.hook.answering import answer
-from draft_stability.hook.protocols import read_event
+from draft_stability.hook.answering import Answer
+from draft_stability.hook.protocols import Event, Moment, read_event
+from draft_stability.util.garbage import no_collection
 
 
 def add_commands(commands: Commands) -> None:
@@ -17,23 +18,34 @@ def add_commands(commands: Commands) -> None:
     parser.set_defaults(run=run)
     add_config_option(parser)
     parser.add_argument(
-        "--agent", default="", metavar="NAME", help="default: detect it from the event"
+        "--agent", default="", metavar="NAME", help="not needed: the event shows its agent"
     )
 
 
+@no_collection()
 def run(arguments: Namespace) -> int:
     """Read a coding agent's event on stdin, and refuse what only a person may do."""
     # The process is short-lived, and looking for garbage as it ends would add a tenth to its time.
     atexit.register(gc.freeze)
+    event = None
     try:
-        event = read_event(json.loads(sys.stdin.buffer.read()), arguments.agent)
-        if event is None:
-            return 0
-        stdout, stderr, status = answer(event, arguments.config_file)
+        if event := read_event(json.loads(sys.stdin.buffer.read())):
+            answer = Answer(event, arguments.config_file)
+            if answer.refusal:
+                print(json.dumps(event.protocol.refusal(event.moment, answer.refusal)))
+            elif answer.unchecked:
+                _warn(event, " ".join(dict.fromkeys(answer.unchecked)))
     except Exception as error:
-        # Some agents take any other exit status for a refusal, and no fault may block their work.
-        print(f"draft-stability: this was not checked: {error}", file=sys.stderr)
-        return 0
-    print(stdout, end="")
-    print(stderr, end="", file=sys.stderr)
-    return status
+        _warn(event, str(error))
+    # Some agents take any other exit status for a refusal, and no fault may block their work.
+    return 0
+
+
+def _warn(event: Event | None, cause: str) -> None:
+    """Tell the user that something was not checked. Agents hide what a hook writes to stderr."""
+    message = f"draft-stability: this was not checked: {cause}"
+    print(message, file=sys.stderr)
+    if event and event.protocol.shows_messages:
+        print(json.dumps({"systemMessage": message}))
+    elif event and event.moment is Moment.STOP and not event.is_repeated:
+        print(json.dumps(event.protocol.refusal(event.moment, f"{message}\nTell the user that.")))

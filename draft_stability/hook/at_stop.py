@@ -1,57 +1,69 @@
 """Judging a whole turn as it ends, since shell commands change files without an edit tool."""
 
-from collections.abc import Sequence
+import os
+import pickle
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
-from draft_stability.gate.comparison.checkout import Base, SiteReader
-from draft_stability.gate.comparison.decisions import decisions_in
-from draft_stability.gate.comparison.protection import losses_in
-from draft_stability.gate.comparison.sides import compare
-from draft_stability.hook.configs import objections_to_config
-from draft_stability.hook.file_kinds import is_stored, may_be_config
-from draft_stability.hook.overlay import showing
-from draft_stability.hook.refusals import Objection
-from draft_stability.hook.sections import objections_to
-from draft_stability.hook.sites import GuardedSite, sites_around
-from draft_stability.hook.turns import Turn
-from draft_stability.hosts.declaration import Request
-from draft_stability.hosts.discovery import is_our_config, load_copy
-from draft_stability.hosts.some_pages import load_some_pages
-from draft_stability.model.site import Site
+from draft_stability.gate.comparison.changes import Act, Change
+from draft_stability.gate.comparison.rule import changes_in
+from draft_stability.gate.comparison.sides import Comparison, Side
+from draft_stability.gate.ownership import statuses_of
+from draft_stability.hook.before_edit import SWITCHED_OFF
+from draft_stability.hook.plain_text import digest_of
+from draft_stability.hook.surveys import Survey
+from draft_stability.hook.turns import Outset
+from draft_stability.util.git import GitError, git
 
 
-def objections_to_turn(changed: Sequence[Path], given: Path | None, turn: Turn) -> list[Objection]:
-    """List what a turn did that only a person may, in each site that it touched."""
-    configs = {path: turn.snapshot_text(path) for path in changed if may_be_config(path)}
-    # Read the configs as the turn found them, so that a site which it switched off still counts.
-    with showing(configs):
-        sites = sites_around(changed, given, turn.root)
-    objections = []
-    for site in sites:
-        objections += objections_to_config(site, {}) or _site_objections(site, changed, turn)
-    return objections
-
-
-def _site_objections(guarded: GuardedSite, changed: Sequence[Path], turn: Turn) -> list[Objection]:
-    """Compare the pages that a turn may have changed with those in its snapshot."""
-    pages = guarded.pages_showing(changed)
-    # A record may be any page's, and a config may hide any page.
-    concerns_all = guarded.config_file in changed or any(map(is_stored, changed))
-    if not (pages or concerns_all):
+def changes_since(outset: Outset, now: Survey) -> list[Change]:
+    """List how a site differs from the turn's outset, but for what only older commits brought."""
+    before = outset.survey
+    changed = now.files_changed_since(before.stamps)
+    brought = _brought_by_git(outset)
+    if changed <= brought or (not now.packed_site and str(now.config_file) in brought):
         return []
-    site, request = load_some_pages(guarded.config_file, Request(None if concerns_all else pages))
+    if now.error:
+        subject = "the site, which can no longer be read or checked"
+        return [Change(Act.EDIT, subject, now.config_file, detail=now.error)]
+    if not now.packed_site:
+        return [Change(Act.LOOSEN, SWITCHED_OFF, now.config_file)]
+    shown = {name for side in (before, now) for page in side.pages.values() for name in page.files}
 
-    def load_snapshot(config_file: Path, copy: Path, repository: Path) -> Site | None:
-        only = request.only and frozenset(copy / it.relative_to(repository) for it in request.only)
-        return load_copy(config_file, copy, repository, replace(request, only=only))
+    def is_news(change: Change) -> bool:
+        # Only digests were kept of a page that nothing guarded. A new pin adds no text to it.
+        if change.act is Act.ADD and change.now:
+            page = before.pages.get(change.now.page.name)
+            if page and not page.packed and digest_of(change.now.section) in page.digests:
+                return False
+        own = {str(file) for at in (change.was, change.now) if at for file in at.page.files}
+        causes = changed - (shown - own)
+        return not (causes and causes <= brought)
 
-    base = Base(turn.root, turn.snapshot_commit())
-    comparison = compare(site, base, SiteReader(load_snapshot, is_our_config))
-    objections = objections_to(comparison)
-    if concerns_all:
-        objections += (
-            Objection(f"It {it.deed}.", it.report.path, it.report.line)
-            for it in decisions_in(comparison, losses_in(comparison))
-        )
-    return objections
+    return list(filter(is_news, changes_in(Comparison(_side_of(before), _side_of(now)))))
+
+
+def _side_of(survey: Survey) -> Side:
+    site, records = pickle.loads(survey.packed_site), pickle.loads(survey.packed_records)
+    pages = {name: pickle.loads(at.packed)[0] for name, at in survey.pages.items() if at.packed}
+    return Side(
+        replace(site, pages=pages), records, statuses_of(pages, site.options.rules, records)
+    )
+
+
+def _brought_by_git(outset: Outset) -> set[str]:
+    """Name the files that changed as HEAD moved, and that nothing made in this turn touches."""
+
+    def files(*arguments: str, stdin: str = "") -> set[str]:
+        rows = git(outset.root, *arguments, "-z", "--name-only", "--no-renames", stdin=stdin)
+        return {str(outset.root / name) for name in os.fsdecode(rows).split("\0") if name}
+
+    with suppress(GitError):  # there was no commit yet
+        if moved := files("diff-tree", "-r", outset.commit, "HEAD"):
+            since = f"--max-age={outset.time}"
+            made = git(outset.root, "rev-list", since, "HEAD", "--not", *outset.recent_commits)
+            touched = files("diff-tree", "--stdin", "-r", "--root", "--cc", stdin=made.decode())
+            untracked = git(outset.root, "ls-files", "-z", "--others", "--exclude-standard")
+            touched |= {str(outset.root / name) for name in os.fsdecode(untracked).split("\0")}
+            return moved - touched - files("diff", "--no-ext-diff", "HEAD")
+    return set()

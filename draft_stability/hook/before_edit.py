@@ -1,99 +1,165 @@
-"""Judging an edit before it is made, from its pages as they are and as they would be."""
+"""Judging an edit before it is made, from the page as it stands and the proposal as plain text."""
 
+import pickle
+from array import array
 from collections.abc import Iterator, Mapping
-from functools import partial
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from draft_stability.config.rules import Settings, keys_for
+from draft_stability.config.options import read_options
+from draft_stability.gate.comparison.changes import Act, Change
+from draft_stability.gate.comparison.decisions import option_changes, rule_changes
+from draft_stability.gate.comparison.rule import changes_in
 from draft_stability.gate.comparison.sides import Comparison, Side
-from draft_stability.hook.configs import objections_to_config, options_in
-from draft_stability.hook.file_kinds import may_be_config
-from draft_stability.hook.overlay import showing
-from draft_stability.hook.refusals import Objection
-from draft_stability.hook.sections import has_anything_to_guard, objections_to
-from draft_stability.hook.sites import GuardedSite, outline_of, sites_around
-from draft_stability.hook.turns import Turn
-from draft_stability.hosts.declaration import Request
-from draft_stability.hosts.discovery import load_site
-from draft_stability.hosts.some_pages import load_some_pages
-from draft_stability.util.files import read_text
+from draft_stability.gate.ownership import statuses_of
+from draft_stability.hook.plain_text import plain_page, with_includes, word_hashes
+from draft_stability.hook.surveys import Survey, is_stored, stamp_of
+from draft_stability.model.page import Page
+from draft_stability.model.site import Site
+from draft_stability.records.site_records import SiteRecords
+from draft_stability.records.store import Store
+from draft_stability.text.alignment import differences
+from draft_stability.util.files import FileError, read_text
 
-Texts = Mapping[Path, str | None]
-"""The text of some files, with None for one that is deleted."""
+SWITCHED_OFF = "the gate: draft-stability is switched off"
+Texts = Mapping[Path, str]
 
 
-def objections_to_edit(changes: Texts, given: Path | None, turn: Turn) -> list[Objection]:
-    """List what an edit does that only a person may, in each site that it touches."""
-    objections = []
-    for site in sites_around(list(changes), given, turn.root):
-        if any(map(may_be_config, changes)):
-            objections += _config_objections(site, changes, turn)
-        objections += _new_page_objections(site, changes)
-        if pages := site.pages_showing([path for path in changes if path.is_file()]):
-            objections += _page_objections(site.config_file, pages, changes, turn)
-    return objections
-
-
-def _config_objections(site: GuardedSite, changes: Texts, turn: Turn) -> list[Objection]:
-    objections = objections_to_config(site, changes)
-    if objections and (at_start := _snapshot_texts(changes, turn)):
-        with showing(at_start):
-            outline = outline_of(site.config_file, read_text(site.config_file))
-        return _in_both(objections, objections_to_config(site._replace(outline=outline), changes))
-    return objections
-
-
-def _new_page_objections(site: GuardedSite, changes: Texts) -> Iterator[Objection]:
-    docs_dir = site.outline.page_folders[0]
-    for path, text in changes.items():
-        if path.exists() or not (text and site.holds(path) and path.is_relative_to(docs_dir)):
-            continue
-        # If no file of the site has its suffix, it is no page: a requirements.txt, for example.
-        if not any(entry.name.endswith(path.suffix) for entry in site.prose_files()):
-            continue
-        name = path.relative_to(docs_dir).as_posix()
-        settings = Settings(**keys_for(options_in(site).rules, name))
-        if settings.sealed or settings.owner == "human":
-            key = "sealed: true" if settings.sealed else "owner: human"
-            what = f"It adds a page that a person must write: a rule says `{key}`."
-            yield Objection(what, path, contact=settings.contact)
-
-
-def _page_objections(
-    config_file: Path, pages: frozenset[Path], changes: Texts, turn: Turn
-) -> list[Objection]:
-    site, request = load_some_pages(config_file, Request(pages, alone=True))
-    old = Side.of(site)
-    touched = (it for it in old.statuses.values() if not changes.keys().isdisjoint(it.page.files))
-    if not any(map(has_anything_to_guard, touched)):
-        return []
-    side_with = partial(_side_with, config_file, request)
-    new = side_with(changes)
-    objections = objections_to(Comparison(old, new))
-    if objections and (at_start := _snapshot_texts(changes, turn)):
-        return _in_both(objections, objections_to(Comparison(side_with(at_start), new)))
-    return objections
-
-
-def _side_with(config_file: Path, request: Request, texts: Texts) -> Side:
-    """Read the pages as if some files had these texts. Configs stay as on disk, since they run."""
-    prose = {path: text for path, text in texts.items() if not may_be_config(path)}
-    with showing(prose):
-        site = load_site(config_file, request)
-    return Side.of(site)
-
-
-def _snapshot_texts(changes: Texts, turn: Turn) -> Texts:
-    """Give the text that the edited files had as the turn began, for those that changed since."""
-    at_start = {path: turn.snapshot_text(path) for path in changes if path.is_file()}
-    return {
-        path: text
-        for path, text in at_start.items()
-        if text is not None and text.splitlines() != read_text(path).splitlines()
+def changes_by_edit(
+    proposed: Mapping[Path, str | None], survey: Survey, at_start: Survey | None
+) -> Iterator[Change]:
+    """Give what an edit would change in a site, apart from what it puts back as the turn began."""
+    site: Site = pickle.loads(survey.packed_site)
+    after = {
+        name: text or ""
+        for path, text in proposed.items()
+        for name in survey.names_of(path) or _as_new_file(path, site)
     }
+    before = {path: _after_undoing(path, text, at_start) for path, text in after.items()}
+    after = {path: text for path, text in after.items() if text != before[path]}
+    suffixes = {Path(name).suffix for name in survey.pages} or {".md", ".rst"}
+    for path, text in after.items():
+        if is_stored(path):
+            yield Change(Act.EDIT, "a stability record, which only draft-stability writes", path)
+        elif str(path) in survey.shared_files:
+            yield from _config_changes(path, before[path], text, site, survey)
+        elif not path.exists() and path.suffix in suffixes:
+            page = plain_page(path.relative_to(site.paths.docs_dir).as_posix(), path, text)
+            yield from changes_in(Comparison(_side(site, None), _side(site, page)))
+    edited = set(map(str, after))
+    for surveyed in survey.pages.values():
+        if surveyed.is_guarded and not edited.isdisjoint(surveyed.files):
+            page, entries, comment_entries = pickle.loads(surveyed.packed)
+            records = SiteRecords(Store(site.paths.record_dir), entries, comment_entries)
+            yield from _page_changes(_side(site, page, records), page, before, after)
 
 
-def _in_both(objections: list[Objection], since_turn_began: list[Objection]) -> list[Objection]:
-    """Keep the objections that also hold against the snapshot, so that undoing is allowed."""
-    subjects = {it.subject for it in since_turn_began}
-    return [it for it in objections if it.subject in subjects]
+def _as_new_file(path: Path, site: Site) -> Iterator[Path]:
+    """Name a file that is to be made in the docs folder as the site would."""
+    docs_dir = site.paths.docs_dir
+    for folder in path.parents:
+        if folder.exists() and folder.samefile(docs_dir):
+            yield docs_dir / path.relative_to(folder)
+
+
+def _text_of(path: Path) -> str:
+    with suppress(FileError):  # a new file, or an image
+        return read_text(path)
+    return ""
+
+
+def _after_undoing(path: Path, proposal: str, at_start: Survey | None) -> str:
+    """Give a file's text with those parts of an edit made that only undo this turn's changes."""
+    text, name = _text_of(path), str(path)
+    if not at_start or at_start.stamps.get(name, ()) == stamp_of(name):
+        return text
+    if name in at_start.stamps and name not in at_start.word_hashes:
+        return text
+    from rapidfuzz.distance.Indel import distance
+
+    start, now = array("H", at_start.word_hashes.get(name, b"")).tolist(), word_hashes(text)
+    whole_way = distance(start, now.tolist())
+
+    def is_on_the_way_back(candidate: str) -> bool:
+        words = word_hashes(candidate).tolist()
+        step = distance(now.tolist(), words)
+        return words == start or 0 < step == whole_way - distance(words, start)
+
+    if is_on_the_way_back(proposal):
+        return proposal
+    old, new, lines = text.splitlines(True), proposal.splitlines(True), []
+    for same, was, came in differences(old, new):
+        alone = "".join([*old[: was.start], *new[came], *old[was.stop :]])
+        lines += new[came] if not same and is_on_the_way_back(alone) else old[was]
+    return "".join(lines)
+
+
+def _page_changes(rendered: Side, page: Page, before: Texts, after: Texts) -> list[Change]:
+    old = {file: before[file] if file in after else _text_of(file) for file in page.files}
+    titles = frozenset(section.title for section in page.sections)
+    sources = with_includes(page, old, {**old, **after})
+    old_page, new_page = (plain_page(page.name, page.path, text, titles) for text in sources)
+    old_side = _carried(rendered, old_page, rendered)
+    read_alone = _side(rendered.site, old_page)
+    return changes_in(Comparison(old_side, _carried(old_side, new_page, read_alone)))
+
+
+def _carried(side: Side, page: Page, read_alone: Side) -> Side:
+    """Give another reading of a page the records, places and unread pins of an earlier one.
+
+    A pin's key is unread if `side` has it, and neither `page` nor `read_alone` shows it.
+    """
+    (earlier,) = side.site.pages.values()
+    predecessors = Comparison(side, _side(side.site, page)).predecessors
+    records, sections = SiteRecords(side.records.store), []
+    is_first = read_alone is side
+    for section in page.sections:
+        if was := predecessors.get(section.key):
+            key = was.section.key
+            seen = {} if is_first else read_alone.statuses[key].section.pin
+            unread = {name: value for name, value in was.section.pin.items() if name not in seen}
+            pin = {**unread, **section.pin}
+            section = replace(section, pin=pin, path=was.section.path, line=was.section.line)
+            if key in side.records.entries:
+                records.entries[section.key] = side.records.entries[key]
+            if key in side.records.comment_entries:
+                records.comment_entries[section.key] = side.records.comment_entries[key]
+        sections.append(section)
+    seen = {} if is_first else read_alone.site.pages[page.name].pin
+    pin = {name: value for name, value in earlier.pin.items() if name not in seen} | dict(page.pin)
+    return _side(side.site, replace(page, sections=tuple(sections), pin=pin), records)
+
+
+def _side(site: Site, page: Page | None, records: SiteRecords | None = None) -> Side:
+    site = replace(site, pages={page.name: page} if page else {}, is_whole=False)
+    records = records or SiteRecords(Store(site.paths.record_dir))
+    return Side(site, records, statuses_of(site.pages, site.options.rules, records))
+
+
+def _config_changes(path: Path, old: str, new: str, site: Site, survey: Survey) -> list[Change]:
+    """List the ways in which a config, or one that it inherits, would be looser. None is run."""
+    from draft_stability.hosts.discovery import host_for  # slow, and pages do without
+
+    host = host_for(path)
+    if not (host and host.outline):
+        return []
+    try:
+        before, after = host.outline(path, old), host.outline(path, new)
+        old_options = read_options(before.options or {}, path)
+    except FileError:
+        return []  # a config that cannot be parsed builds nothing, and any change may mend it
+    if before.options is None:
+        return []
+    if after.options is None:
+        return [Change(Act.LOOSEN, SWITCHED_OFF, path)]
+    if after.computed != before.computed:
+        return [Change(Act.EDIT, "options that only running the config would show", path)]
+    try:
+        new_options = read_options(after.options, path)
+    except FileError as error:
+        return [Change(Act.EDIT, "the options, so they cannot be read", path, detail=error.cause)]
+    return [
+        *option_changes(old_options, new_options, site.paths),
+        *rule_changes(old_options, new_options, sorted(survey.pages), site.paths),
+    ]

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from draft_stability.hook.json_text import with_added
 from draft_stability.hook.shell import our_calls
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import FileError, read_text
@@ -43,29 +42,23 @@ def hook_files(
     files = {}
     for agent in agents:
         path = root / CONFIG_FILES[agent]
-        old = _exact_text(path)
-        text = old if old.strip("\ufeff \t\r\n") else "{}\n"
-        config = _valid_config(path, text, _EVENTS[agent])
-        if agent in ("copilot", "cursor") and "version" not in config:
-            text = with_added(text, [], {"version": 1})
-        if "hooks" not in config:
-            text = with_added(text, [], {"hooks": {}})
-        hooks = config.get("hooks", {})
+        text = read_text(path).strip() if path.exists() else ""
+        config = _valid_config(path, text or "{}", _EVENTS[agent])
+        if agent in ("copilot", "cursor"):
+            config.setdefault("version", 1)
+        hooks = config.setdefault("hooks", {})
         for event in _EVENTS[agent]:
-            entry = _entry(agent, event, root, flags)
-            if event not in hooks:
-                text = with_added(text, ["hooks"], {event: [entry]})
-            elif not _runs_our_hook(hooks[event], flags):
-                text = with_added(text, ["hooks", event], [entry])
-        if text != old:
-            files[path] = text
+            if not _runs_our_hook(hooks.setdefault(event, []), flags):
+                hooks[event].append(_entry(agent, event, root, flags))
+        if config != json.loads(text or "{}"):
+            files[path] = json.dumps(config, indent=2, ensure_ascii=False) + "\n"
     return files
 
 
 def hooked_events(text: str) -> set[str]:
     """Name the events at which a config file with this text makes an agent call our hook."""
     try:
-        config = json.loads(text.removeprefix("\ufeff"))
+        config = json.loads(text)
     except (ValueError, RecursionError):
         return set()
     if not isinstance(config, dict) or config.get("disableAllHooks") is True:
@@ -76,17 +69,9 @@ def hooked_events(text: str) -> set[str]:
     return {event for event, entries in hooks.items() if _runs_our_hook(entries)}
 
 
-def _exact_text(path: Path) -> str:
-    """Read a file with its BOM and line endings. A missing one is empty."""
-    if not path.exists():
-        return ""
-    read_text(path)  # for its messages about a file that cannot be read
-    return path.read_bytes().decode()
-
-
 def _valid_config(path: Path, text: str, events: Sequence[str]) -> dict[str, Any]:
     try:
-        config = json.loads(text.removeprefix("\ufeff"))
+        config = json.loads(text)
     except json.JSONDecodeError as error:
         raise FileError(path, f"the file is not valid JSON: {error.msg}.", error.lineno) from None
     if not isinstance(config, dict):

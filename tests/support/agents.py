@@ -11,8 +11,8 @@ class Player:
     Paths may be absolute, or relative to `cwd`.
     """
 
-    def __init__(self, cwd, session="session-1"):
-        self.cwd, self.session = Path(cwd), session
+    def __init__(self, cwd, session=""):
+        self.cwd, self.session = Path(cwd), session or f"session in {cwd}"
         self.is_stopping = False
 
     def tool(self, name, arguments):

@@ -6,15 +6,16 @@ their tools' names: Copilot reports a patch to Claude Code's hooks as an `Edit`.
 
 import json
 import shlex
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from draft_stability.hook.edits import EditFails, PendingFiles, located
-from draft_stability.hook.events import Event
 from draft_stability.hook.patches import BEGIN, apply_patch, apply_shell_patches
-from draft_stability.hook.protocols.fields import Fields, required_text, text_in
-from draft_stability.hook.protocols.notebooks import edited_notebook
 from draft_stability.util.files import FileError
+
+Fields = Mapping[str, Any]
 
 # Tools' names, in lower case and without underscores.
 _SHELL_TOOLS = ("bash", "powershell", "shell", "runinterminal", "runterminalcmd")
@@ -31,27 +32,47 @@ _NEW_KEYS = ("new_string", "new_str", "newString", "new_text", "newText")
 _CONTENT_KEYS = ("content", "contents", "file_text", "text")
 
 
-def with_tool(event: Event, name: object, given: object) -> Event | None:
-    """Add a tool's command and changes to an event. Give None if the tool can make no change."""
-    tool = str(name).lower().replace("_", "")
+class ToolCall(NamedTuple):
+    """What a tool would do."""
+
+    command: str
+    changes: Mapping[Path, str | None]
+    """The text that each file, by its resolved path, would have. None deletes it."""
+
+
+def read_tool(name: str, given: object, cwd: Path) -> ToolCall | None:
+    """Work out what a tool would do. Give None if it can change nothing."""
+    tool = name.lower().replace("_", "")
     if tool not in (*_SHELL_TOOLS, *_DELETE_TOOLS, *_EDIT_TOOLS):
         return None
     arguments = _as_fields(given)
-    folder = text_in(arguments, "working_directory", "workdir") or "."
-    files = PendingFiles(located(event.cwd, folder))
+    files = PendingFiles(located(cwd, text_in(arguments, "working_directory", "workdir") or "."))
+    command = _command_in(arguments) if tool in _SHELL_TOOLS else ""
     try:
         if tool in _SHELL_TOOLS:
-            event = replace(event, command=_command_in(arguments))
-            apply_shell_patches(event.command, files)
+            apply_shell_patches(command, files)
         elif tool in _DELETE_TOOLS:
-            files.delete(required_text(arguments, *_PATH_KEYS))
+            files.delete(_required_text(arguments, *_PATH_KEYS))
         elif arguments.get("command") == "view":
             return None
         else:
             _edit(arguments, files)
     except (EditFails, FileError):
-        return event
-    return replace(event, changes=files.changes)
+        return ToolCall(command, {})
+    return ToolCall(command, files.changes)
+
+
+def text_in(fields: Fields, *keys: str) -> str | None:
+    """Give the first text under any of these keys."""
+    return next((fields[key] for key in keys if isinstance(fields.get(key), str)), None)
+
+
+def _required_text(fields: Fields, *keys: str) -> str:
+    """Give the first text under any of these keys, or raise `ValueError`."""
+    text = text_in(fields, *keys)
+    if text is None:
+        raise ValueError(f"the event has no {keys[0]}.")
+    return text
 
 
 def _as_fields(given: object) -> Fields:
@@ -61,14 +82,14 @@ def _as_fields(given: object) -> Fields:
     if isinstance(given, str):
         return {"patch": given}
     if not isinstance(given, dict):
-        raise ValueError("The tool has no arguments.")
+        raise ValueError("the tool has no arguments.")
     return given
 
 
 def _command_in(arguments: Fields) -> str:
     if isinstance(words := arguments.get("command"), list):
         return shlex.join(map(str, words))
-    return required_text(arguments, "command")
+    return _required_text(arguments, "command")
 
 
 def _edit(arguments: Fields, files: PendingFiles) -> None:
@@ -88,14 +109,14 @@ def _edit(arguments: Fields, files: PendingFiles) -> None:
 
 def _listed(edits: object) -> list[Fields]:
     if not isinstance(edits, list):
-        raise ValueError("The edits are not a list.")
+        raise ValueError("the edits are not a list.")
     return [_as_fields(edit) for edit in edits]
 
 
 def _edit_file(arguments: Fields, files: PendingFiles) -> None:
-    name = required_text(arguments, *_PATH_KEYS)
+    name = _required_text(arguments, *_PATH_KEYS)
     if "notebook_path" in arguments:
-        files.write(name, edited_notebook(files.read(name), arguments))
+        files.write(name, _edited_notebook(files.read(name), arguments))
     elif (old := text_in(arguments, *_OLD_KEYS)) is not None:
         everywhere = any(
             arguments.get(key) in (True, "true") for key in ("replace_all", "replaceAll")
@@ -105,7 +126,32 @@ def _edit_file(arguments: Fields, files: PendingFiles) -> None:
         lines = files.read(name).split("\n")
         if not 0 <= after <= len(lines):
             raise EditFails(f"{name} has no line {after}.")
-        lines.insert(after, required_text(arguments, "insert_text", *_NEW_KEYS).removesuffix("\n"))
+        lines.insert(after, _required_text(arguments, "insert_text", *_NEW_KEYS).removesuffix("\n"))
         files.write(name, "\n".join(lines))
     else:
-        files.write(name, required_text(arguments, *_CONTENT_KEYS))
+        files.write(name, _required_text(arguments, *_CONTENT_KEYS))
+
+
+def _edited_notebook(text: str, arguments: Fields) -> str:
+    """Give a notebook's text with one cell replaced, inserted or deleted."""
+    mode, cell_id = arguments.get("edit_mode"), text_in(arguments, "cell_id")
+    source = (text_in(arguments, "new_source") or "").splitlines(keepends=True)
+    try:
+        notebook = json.loads(text)
+        cells = notebook["cells"]
+        # A cell can be named by its place, too.
+        places = {f"cell-{index}": index for index in range(len(cells))}
+        places |= {cell["id"]: index for index, cell in enumerate(cells) if "id" in cell}
+        if mode == "insert":
+            cell = {"cell_type": arguments["cell_type"], "metadata": {}, "source": source}
+            if cell["cell_type"] == "code":
+                cell |= {"execution_count": None, "outputs": []}
+            cells.insert(places[cell_id] + 1 if cell_id else 0, cell)
+        elif mode == "delete":
+            del cells[places[cell_id or ""]]
+        else:
+            cell = cells[places[cell_id or ""]]
+            cell.update(source=source, cell_type=arguments.get("cell_type") or cell["cell_type"])
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise EditFails("The notebook has no such cell.") from None
+    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
