@@ -1,51 +1,72 @@
 """Verdicts and reports for the pages, and the change, that a command names."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from draft_stability.cli.targets import sections_at
-from draft_stability.gate.partial import has_comment_record_files, narrowed, review_part
+from draft_stability.config.codes import Code
 from draft_stability.gate.review import Review, review
 from draft_stability.hosts.declaration import Request
 from draft_stability.hosts.discovery import find_config, load_site
 from draft_stability.hosts.some_pages import has_deleted_pages, load_some_pages
-from draft_stability.model.inclusions import recall_included_files
+from draft_stability.model.findings import Finding
+from draft_stability.model.page import Section
 from draft_stability.model.paths import RECORD_FOLDER
 from draft_stability.model.site import Site
-from draft_stability.records.comment import is_record_file
-from draft_stability.records.site_records import SiteRecords, read_own_records, read_records
+from draft_stability.records.comment import is_record_file, record_files_in
+from draft_stability.records.site_records import (
+    SiteRecords,
+    read_own_records,
+    read_records,
+    store_of,
+)
+from draft_stability.records.store import BASELINE_NAME, DRAFTS_SUFFIX
+
+# The stored files that bear on every page.
+_SITE_WIDE = (DRAFTS_SUFFIX, BASELINE_NAME)
+_NO_HISTORY = (Code.HISTORY_ABSENT, Code.HISTORY_INCOMPLETE)
+
+
+def site_and_records(given: Path | None, targets: Sequence[str]) -> tuple[Site, SiteRecords]:
+    """Read the pages that are named, with all that is stored about them, or else the whole site."""
+    site = _named_pages(given, targets) or load_site(given)
+    if site.is_whole:
+        return site, read_records(site.paths, site.pages)
+    stored = (prefix + name for prefix, name, _ in store_of(site.paths, ()).files())
+    site_wide = [name for name in stored if name.endswith(_SITE_WIDE)]
+    return site, read_own_records(site.paths, site.pages, site_wide)
 
 
 def reviewed(given: Path | None, targets: Sequence[str], ref: str | None) -> tuple[Site, Review]:
     """Run the gate on some pages or all, and with `ref`, add what has changed since then."""
-    site = None if ref else _named_pages(given, targets)
-    if site and (result := _review(site)):
-        return site, narrowed(result, site, sections_at(site, targets))
-    site = load_site(given)
+    site, records = site_and_records(given, () if ref else targets)
     sections = sections_at(site, targets)
-    result = _with_changes(site, review(site), ref) if ref else review(site)
-    return site, narrowed(result, site, sections) if targets else result
+    result = review(site, records)
+    if not site.is_whole and result.baseline.may_cover_moved_text():
+        site = load_site(given)
+        result = review(site)
+    if ref:
+        result = _with_changes(site, result, ref)
+    return site, _narrowed(result, site, sections) if targets else result
 
 
 def reviewed_for_change(given: Path | None, names: Sequence[str]) -> tuple[Site, Review]:
-    """Run the gate on the pages among some changed files, or on all if another file counts."""
-    files = [Path(name).resolve() for name in names]
-    site = _some_pages(given, files)
-    if not _affects_other_pages(site, files) and (result := _review(site)):
-        own = [it for it in site.sections() if site.pages[it.page].files[0] in files]
-        return site, narrowed(result, site, own)
-    site = site if site.is_whole else load_site(given)
-    return site, review(site)
+    """Run the gate, and keep what is about the pages that show some changed files.
 
-
-def site_and_records(given: Path | None, targets: Sequence[str]) -> tuple[Site, SiteRecords]:
-    """Read enough of a site and its records to give the verdicts on some pages, or on all."""
-    site = _named_pages(given, targets)
-    if site is None or (not site.is_whole and has_comment_record_files(site)):
-        site = load_site(given)
-    read = read_records if site.is_whole else read_own_records
-    return site, read(site.paths, site.pages)
+    The whole site is read, since only a page can say which files it includes.
+    """
+    site, files = load_site(given), {Path(name).resolve() for name in names}
+    result = review(site)
+    decides = (
+        file == site.paths.config_file or RECORD_FOLDER in file.parts or is_record_file(file)
+        for file in files
+    )
+    # A list of changed files leaves out those that were deleted.
+    if any(decides) or has_deleted_pages(site.paths):
+        return site, result
+    shown = [section for section in site.sections() if files & {*site.pages[section.page].files}]
+    return site, _narrowed(result, site, shown)
 
 
 def _named_pages(given: Path | None, targets: Sequence[str]) -> Site | None:
@@ -53,46 +74,44 @@ def _named_pages(given: Path | None, targets: Sequence[str]) -> Site | None:
     files = [Path(target).resolve() for target in targets if target.strip()]
     if not (targets and len(files) == len(targets) and all(map(Path.exists, files))):
         return None
-    site = _some_pages(given, files)
-    return None if _without_pages(site, files) else site
-
-
-def _some_pages(given: Path | None, files: Sequence[Path]) -> Site:
     site, _ = load_some_pages(find_config(given), Request(frozenset(files)))
-    return site
+    read = [page.files[0] for page in site.pages.values()]
+    if set(files).difference(read, *(file.parents for file in read)):
+        return None
+    # Only the whole site shows which page a comment record's file is for.
+    folders = {page.path.parent for page in site.pages.values()}
+    return site if site.is_whole or not any(map(record_files_in, folders)) else None
 
 
-def _review(site: Site) -> Review | None:
-    """Run the gate. Give None if the site is partial, and other pages could change the answer."""
-    return review(site) if site.is_whole else review_part(site)
+def _narrowed(result: Review, site: Site, sections: Collection[Section]) -> Review:
+    """Keep what is about some sections, and whatever says that they could not be checked."""
+    keys = {section.key for section in sections}
+    pages = [site.pages[name] for name in {section.page for section in sections}]
+    files = {
+        *(path for page in pages for path in (page.path, *page.files)),
+        *(result.store.record_path(page.name) for page in pages),
+        *(page.path.with_name(f"{page.path.stem}.record.md") for page in pages),
+        *(page.path.with_name("record.md") for page in pages),
+    }
+    passed_over = {(it.path, it.id) for page in pages for it in page.sections if it.key not in keys}
 
+    def is_kept(report: Finding) -> bool:
+        if report.code is Code.RECORD_UNREADABLE and report.path not in files:
+            return report.path.name.endswith(_SITE_WIDE)
+        is_ours = report.path in files and (report.path, report.section) not in passed_over
+        return is_ours or report.code in _NO_HISTORY
 
-def _without_pages(site: Site, files: Sequence[Path]) -> set[Path]:
-    """Give those of some files and folders that are no page, and hold none."""
-    pages = [page.files[0] for page in site.pages.values()]
-    return set(files).difference(pages, *(page.parents for page in pages))
-
-
-def _affects_other_pages(site: Site, files: Sequence[Path]) -> bool:
-    """Say whether changes to these files may alter the findings on other pages."""
-    paths, included = site.paths, recall_included_files(site.paths)
-    # A list of changed files leaves out those that were deleted.
-    if has_deleted_pages(paths):
-        return True
-    if included is None:
-        return bool(_without_pages(site, files))
-    return any(
-        file in included
-        or file == paths.config_file
-        or RECORD_FOLDER in file.parts
-        or is_record_file(file)
-        for file in files
+    return replace(
+        result,
+        statuses={key: status for key, status in result.statuses.items() if key in keys},
+        reports=list(filter(is_kept, result.reports)),
     )
 
 
 def _with_changes(site: Site, result: Review, ref: str) -> Review:
+    # Only `--base` needs these, and they are slow to import.
     from draft_stability.gate.comparison.reports import change_reports
-    from draft_stability.hosts.earlier import compare_since
+    from draft_stability.hosts.earlier import branch_since
 
-    changes = change_reports(*compare_since(ref, site), result)
+    changes = change_reports(branch_since(ref, site), result)
     return replace(result, reports=[*result.reports, *changes])

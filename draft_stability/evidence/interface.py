@@ -11,6 +11,7 @@ from typing import NamedTuple
 from draft_stability.config.codes import Code
 from draft_stability.config.options import Options
 from draft_stability.config.rules import Settings
+from draft_stability.history.squashes import Squash
 from draft_stability.model.findings import Finding
 from draft_stability.model.page import Pages, SectionKey
 from draft_stability.model.paths import Paths
@@ -31,10 +32,8 @@ class Inquiry(NamedTuple):
     paths: Paths
     options: Options
     store: Store
-    is_whole: bool = True
-    """False if `pages` are only some of the site's."""
-    targets_every_section: bool = False
-    """True if `targets` are all sections, and not only those that the gate guards."""
+    squash: Squash | None = None
+    """Stands in for the branch's own commits, to judge it as it will land."""
 
 
 class Origin(NamedTuple):
@@ -83,5 +82,3 @@ class Evidence:
     """Findings and notices about the search itself, such as missing history."""
     complete: bool = True
     """False if it could not look, so that finding nothing shows nothing."""
-    needs_whole_site: bool = False
-    """Whether the pages that were not read could change the answer."""

@@ -51,7 +51,7 @@ def find_matches(targets: Sequence[Prose], passages: Iterable[Passage]) -> list[
     for passage in passages if wanted else ():
         prose = prose_of(passage.markdown)
         shared = wanted.intersection(grams(words_of(prose)))
-        if len(shared) > 1:
+        if shared:
             for gram in shared:
                 if len(index[gram]) < MAX_PASSAGES_PER_GRAM:
                     index[gram].append(len(candidates))

@@ -15,4 +15,4 @@ def inquiry_of_all(
     """Make an inquiry about every section, whatever its verdict, approval or baseline."""
     targets = [Prose(status.section) for status in statuses.values()]
     settings = {key: status.settings for key, status in statuses.items()}
-    return Inquiry(targets, settings, pages, paths, options, store, targets_every_section=True)
+    return Inquiry(targets, settings, pages, paths, options, store)

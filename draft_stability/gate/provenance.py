@@ -7,6 +7,8 @@ from itertools import chain, groupby
 
 from draft_stability.config.codes import Code
 from draft_stability.evidence.interface import Match, Origin, Swaps
+from draft_stability.gate.assignment import binds
+from draft_stability.gate.comparison.steps import change_in_words
 from draft_stability.gate.ownership import SectionStatus
 from draft_stability.model.findings import Finding, reported_once, section_called, shortened
 from draft_stability.model.locate import Locator
@@ -14,11 +16,10 @@ from draft_stability.model.page import SectionKey
 from draft_stability.model.prose import Prose
 from draft_stability.model.remedies import sign_off
 from draft_stability.model.verdicts import Verdict
-from draft_stability.text.binding import is_binding, swap_binds
+from draft_stability.text.binding import swap_binds
 from draft_stability.text.words import clusters
 
 _QUOTE_LENGTH = 200
-_CHANGE_LENGTH = 100
 _MAX_SWAPS_NAMED = 4
 
 
@@ -65,7 +66,7 @@ def _offending(status: SectionStatus, prose: Prose, match: Match) -> Iterable[in
     if status.verdict is Verdict.HUMAN:
         return match.sentences
     was_binding = any(swap_binds(old, new.lower()) for old, new in match.swaps)
-    return (n for n in match.whole if was_binding or is_binding(prose.sentence(n).text))
+    return (n for n in match.whole if was_binding or binds(status, prose.sentence(n).text))
 
 
 def text_findings(model_texts: Iterable[ModelText]) -> Iterator[Finding]:
@@ -157,11 +158,3 @@ def _changes_in_words(swaps: Swaps) -> str:
     if rest := len(swaps) - len(named):
         named.append(f"made {rest} more {'changes' if rest > 1 else 'change'}")
     return " and ".join(named)
-
-
-def change_in_words(old: str, new: str) -> str:
-    """Say what an edit did, as in "changed '30' to '14'"."""
-    old, new = shortened(old, _CHANGE_LENGTH), shortened(new, _CHANGE_LENGTH)
-    if old and new:
-        return f"changed '{old}' to '{new}'"
-    return f"added '{new}'" if new else f"cut '{old}'"

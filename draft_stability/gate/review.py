@@ -13,8 +13,8 @@ from draft_stability.gate.baseline import BaselineItem, BaselineResult
 from draft_stability.gate.contradictions import contradiction_notices
 from draft_stability.gate.ownership import Statuses
 from draft_stability.gate.provenance import ModelText
+from draft_stability.history.squashes import Squash
 from draft_stability.model.findings import Finding
-from draft_stability.model.inclusions import remember_included_files
 from draft_stability.model.prose import Prose
 from draft_stability.model.site import Site
 from draft_stability.records.site_records import SiteRecords
@@ -33,8 +33,6 @@ class Review:
     baseline: BaselineResult = field(default_factory=BaselineResult)
     model_texts: Sequence[ModelText] = ()
     """All model text in guarded sections, including what the baseline accepts."""
-    needs_whole_site: bool = False
-    """Whether pages that were not read could change what is reported."""
 
     @property
     def findings(self) -> list[Finding]:
@@ -48,15 +46,14 @@ class Review:
 
 
 @no_collection()
-def review(site: Site, records: SiteRecords | None = None) -> Review:
+def review(site: Site, records: SiteRecords | None = None, squash: Squash | None = None) -> Review:
     """Run the gate: statuses first, then evidence, then the baseline, then findings."""
     paths, options, pages = site.paths, site.options, site.pages
     records, statuses = assess(site, records)
-    remember_included_files(paths, pages, site.is_whole)
     guarded = [status for status in statuses.values() if provenance.is_guarded(status)]
     targets = [Prose(status.section) for status in guarded]
     settings = {status.section.key: status.settings for status in guarded}
-    inquiry = Inquiry(targets, settings, pages, paths, options, records.store, site.is_whole)
+    inquiry = Inquiry(targets, settings, pages, paths, options, records.store, squash)
     evidence = gather_evidence(inquiry)
     model_texts = list(_model_texts(statuses, targets, evidence))
     on_sections = dict(_section_reports(statuses, options))
@@ -83,11 +80,8 @@ def review(site: Site, records: SiteRecords | None = None) -> Review:
         *provenance.text_findings(result.remaining(model_texts)),
     ]
     reports.sort(key=lambda report: (report.path, report.line))
-    needs_whole_site = not site.is_whole and (
-        result.may_cover_moved_text() or any(it.needs_whole_site for it in evidence.values())
-    )
     reports = with_fail_on(reports, options)
-    return Review(statuses, reports, records.store, result, model_texts, needs_whole_site)
+    return Review(statuses, reports, records.store, result, model_texts)
 
 
 def with_fail_on(reports: Iterable[Finding], options: Options) -> list[Finding]:

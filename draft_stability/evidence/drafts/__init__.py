@@ -1,9 +1,11 @@
 """Recorded drafts: text that is pasted from one is a model's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from draft_stability.evidence.interface import Evidence, Inquiry, Match, Origin
+from draft_stability.model.prose import Prose
+from draft_stability.records.store import Store
 from draft_stability.util.files import digest, shown
 
 KIND = "draft"
@@ -16,12 +18,14 @@ def find(inquiry: Inquiry) -> Evidence:
         return Evidence()
     # Messages name these files, so their names are part of the result.
     files = {file.page: shown(store.drafts_path(file.page)) for file in store.drafts_files}
-    key = digest(
-        *(target.text for target in targets),
-        *(f"{files[file.page]} {file.content_digest}" for file in store.drafts_files),
-    )
-    folder = _cache_folder(inquiry)
-    rows = paths.cache.derived(folder, paths.docs_dir, key, lambda: _search(inquiry, files))
+    state = digest(*(f"{files[it.page]} {it.content_digest}" for it in store.drafts_files))
+    keys = [digest(target.text) for target in targets]
+    by_key = dict(zip(keys, targets, strict=True))
+
+    def search(missing: Sequence[str]) -> list[list[Any]]:
+        return _search([by_key[key] for key in missing], store, files)
+
+    rows = paths.cache.derived_each("matches", paths.docs_dir, state, keys, search)
     return Evidence(
         {
             target.section.key: list(_matches_from(found))
@@ -30,26 +34,19 @@ def find(inquiry: Inquiry) -> Evidence:
     )
 
 
-def _cache_folder(inquiry: Inquiry) -> str:
-    """Name the cache's folder. Each holds one result, and other searches must spare the gate's."""
-    if not inquiry.is_whole:
-        return "matches-in-part"
-    return "matches-in-all-sections" if inquiry.targets_every_section else "matches"
-
-
-def _search(inquiry: Inquiry, files: dict[str, str]) -> list[list[Any]]:
+def _search(targets: Sequence[Prose], store: Store, files: dict[str, str]) -> list[list[Any]]:
     """List each target's matches, as plain data for the cache."""
     from draft_stability.evidence.matcher import Passage, find_matches  # a warm build does without
 
     passages = []
-    for page, drafts in inquiry.store.drafts.items():
+    for page, drafts in store.drafts.items():
         for draft in drafts:
             description = f"a model's draft of '{draft.section}', kept in {files[page]}"
             origin = Origin(KIND, digest(draft.text), description)
             passages.append(Passage(draft.text, origin, (*draft.quoted, *draft.held)))
     return [
         [(it.origin.name, it.origin.description, it.sentences, it.whole, it.words) for it in found]
-        for found in find_matches(inquiry.targets, passages)
+        for found in find_matches(targets, passages)
     ]
 
 

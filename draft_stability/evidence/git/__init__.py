@@ -14,7 +14,6 @@ from draft_stability.config.codes import Code
 from draft_stability.evidence.git.repositories import Repository, ShallowClone, find_repositories
 from draft_stability.evidence.interface import Evidence, Inquiry, Match, Origin
 from draft_stability.model.findings import Finding, section_called, shortened
-from draft_stability.model.inclusions import recall_included_files
 from draft_stability.model.page import Page, SectionKey
 from draft_stability.model.remedies import Remedy
 from draft_stability.util.files import digest
@@ -28,10 +27,8 @@ def find(inquiry: Inquiry) -> Evidence:
     """Find the words in the targets that agents' commits brought."""
     if not (inquiry.options.git and inquiry.targets):
         return Evidence(complete=inquiry.options.git)
-    # Text moves between files, so the history of those that other pages include is needed too.
-    elsewhere = set() if inquiry.is_whole else recall_included_files(inquiry.paths)
     try:
-        repositories = find_repositories(inquiry.paths, inquiry.pages, elsewhere or ())
+        repositories = find_repositories(inquiry.paths, inquiry.pages, squash=inquiry.squash)
         if not repositories:
             return _absent(inquiry, "The docs are not in a git repository")
         results = _results(inquiry, repositories)
@@ -50,8 +47,7 @@ def find(inquiry: Inquiry) -> Evidence:
             changes = tuple((old, new) for old, new in swaps)
             match = Match(origins[commit], (number,), (number,), changes, quote=quote)
             matches[name, section].append(match)
-    is_unsure = elsewhere is None and bool(matches)
-    return Evidence(matches, list(_untraced(inquiry, results)), needs_whole_site=is_unsure)
+    return Evidence(matches, list(_untraced(inquiry, results)))
 
 
 def _results(inquiry: Inquiry, repositories: Sequence[Repository]) -> dict[str, Any]:

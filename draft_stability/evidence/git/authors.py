@@ -11,8 +11,7 @@ from draft_stability.evidence.git.replay import Replay
 from draft_stability.evidence.git.repositories import Repository
 from draft_stability.evidence.git.sentences import ON, Mark, Marks
 from draft_stability.evidence.git.tracing import Version
-from draft_stability.history.authorship import agent_commits
-from draft_stability.history.commits import list_commits, read_blobs
+from draft_stability.history.commits import read_blobs
 from draft_stability.model.paths import Paths
 from draft_stability.text.files import paragraphs_of
 from draft_stability.util.files import digest
@@ -65,8 +64,7 @@ def read_authors(repository: Repository, paths: Paths, options: Options) -> Auth
 def _replayed(repository: Repository, options: Options) -> list[Any]:
     """Replay a history, and give the `commits`, `files` and `memory` of its `Authors`."""
     selection = repository.selection
-    commits = list_commits(repository.folder) if repository.head else []
-    agents = agent_commits(repository.folder, commits, options, bool(repository.notes))
+    commits, agents = repository.history(options)
     if not agents:
         return [{}, {}, []]
     for _ in range(2):

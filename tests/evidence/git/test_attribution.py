@@ -308,12 +308,12 @@ def test_a_flipped_setting_binds_in_an_outline(story):
     assert story.project.codes() == ["model-binding-sentence"]
 
 
-def test_a_persons_squash_is_a_notice_unless_squashes_fail(story):
+def test_a_persons_squash_fails_unless_squashes_are_notices(story):
     story.person(TERMS)
     story.person(BOTH, message=f"Add damage terms (#12)\n\n* Draft\n\n  {TRAILER}\n\n* Polish")
-    assert (story.project.codes(), story.project.notices()) == ([], ["squashed-model-text"])
-    story.configure(squashes="fail")
     assert story.project.codes() == ["squashed-model-text"]
+    story.configure(squashes="notice")
+    assert (story.project.codes(), story.project.notices()) == ([], ["squashed-model-text"])
 
 
 def test_an_agents_own_squash_is_a_finding(story):
