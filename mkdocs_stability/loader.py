@@ -73,12 +73,12 @@ def _choose_host(config_file: Path) -> str:
 def _build(config_file: Path, site_dir: str, request: Request) -> list[Site]:
     """Build until the pages are read. Give a site for each language, or none if we are off."""
     from mkdocs.commands.build import build
-    from mkdocs.config import load_config
 
     from mkdocs_stability.narrowing import seeing_only
     from mkdocs_stability.plugin import StabilityPlugin
+    from mkdocs_stability.uninstalled import read_config
 
-    config = load_config(str(config_file), site_dir=site_dir, strict=False)
+    config, absent = read_config(config_file, site_dir, request.make_do)
     plugin = next((p for p in config.plugins.values() if isinstance(p, StabilityPlugin)), None)
     sites: list[Site] = []
     if plugin is None and request.even_if_off:
@@ -89,7 +89,7 @@ def _build(config_file: Path, site_dir: str, request: Request) -> list[Site]:
     is_translated = "i18n" in config.plugins
 
     def collect(site: Site) -> None:
-        sites.append(site)
+        sites.append(replace(site, read_without=absent))
         if not is_translated:
             raise _PagesRead
 

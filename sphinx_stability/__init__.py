@@ -18,6 +18,7 @@ def setup(app: "Sphinx") -> dict[str, Any]:
         directives,
         garbage,
         gate,
+        missing,
         options,
         overview,
         slots,
@@ -25,7 +26,7 @@ def setup(app: "Sphinx") -> dict[str, Any]:
         stylesheet,
     )
 
-    reading = (options, garbage, directives, collect, gate)
+    reading = (options, garbage, directives, collect, missing, gate)
     showing = (decorate, overview, slots, stylesheet, source_copies)
     for module in (*reading, *showing):
         module.register(app)

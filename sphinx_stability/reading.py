@@ -5,7 +5,8 @@ Plain docutils would misread the directives of Sphinx and its extensions.
 
 import warnings
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
+from dataclasses import replace
 from functools import partial
 from glob import escape
 from io import StringIO
@@ -16,6 +17,7 @@ from sphinx import locale
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import SphinxError, ThemeError
+from sphinx.ext.autodoc.mock import mock
 from sphinx.pycode import ModuleAnalyzer
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
@@ -23,6 +25,8 @@ from draft_stability.hosts import FileError, NotEnabled, Request, Site, Stabilit
 from sphinx_stability.options import options_of
 from sphinx_stability.source_dir import source_dir_of
 from sphinx_stability.state import build_of
+
+_PLAIN_THEME: dict[str, object] = {"html_theme": "basic", "html_theme_path": []}
 
 
 class _PagesRead(BaseException):
@@ -58,16 +62,35 @@ def read_site(config_file: Path, request: Request) -> Site:
     try:
         # Extensions' deprecation warnings are for a build to show. Here they would bury the result.
         with warnings.catch_warnings(record=True):
-            try:
-                return _read(config_file, request, {})
-            except ThemeError:  # no section depends on the theme, so it need not be installed
-                return _read(config_file, request, {"html_theme": "basic"})
+            return _read_with_stand_ins(config_file, request)
     except StabilityError:
         raise
     except Exception as error:
         lines = str(error).strip().splitlines()
         cause = lines[-1] if lines else type(error).__name__
         raise FileError(config_file, f"Sphinx cannot read the site: {cause}") from None
+
+
+def _read_with_stand_ins(config_file: Path, request: Request) -> Site:
+    """Read a site without a missing theme and, if that is asked for, without missing modules."""
+    overrides: dict[str, object] = {}
+    absent: list[str] = []
+    while True:
+        try:
+            with mock(absent) if absent else nullcontext():
+                site = _read(config_file, request, overrides)
+            return replace(site, read_without=tuple(absent))
+        except ThemeError:  # no section depends on the theme, so it need not be installed
+            if overrides:
+                raise
+            overrides = _PLAIN_THEME
+        except SphinxError as error:
+            cause = error.__cause__
+            name = cause.name if isinstance(cause, ModuleNotFoundError) else None
+            if not (request.make_do and name) or name in absent:
+                raise
+            absent.append(name)
+            overrides = _PLAIN_THEME  # the module may have given the theme's path
 
 
 def _read(config_file: Path, request: Request, overrides: Mapping[str, object]) -> Site:

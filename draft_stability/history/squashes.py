@@ -20,12 +20,14 @@ class Squash(NamedTuple):
     commit: Commit
     """It has the hash of HEAD, whose files it holds, and the base as its only parent."""
     agent: AgentCommit
-    """It bears the name of the branch's first signed commit, whose signature it will carry."""
+    """Its name is no hash, as no baseline can know the one that it will get."""
+    signed: AgentCommit
+    """The branch's first signed commit, whose signature it will carry."""
 
 
 def coming_squash(repository: Path, base: str, options: Options) -> Squash | None:
     """Foresee the squash of the commits since `base`. None if none will credit an agent."""
-    branch = list_commits(repository, f"{base}..HEAD")
+    branch = list_commits(repository, f"{base}..HEAD") if options.git else []
     # A squash keeps its commits' signatures, but neither their notes nor their hashes.
     unignored = replace(options, ignore_commits=())
     signed = agent_commits(repository, branch, unignored, has_notes=False)
@@ -34,8 +36,9 @@ def coming_squash(repository: Path, base: str, options: Options) -> Squash | Non
     # Forges make whoever opened the pull request the squash's author.
     author = branch[0].author
     certain = Agents(options.agents.add, options.agents.remove).is_agent(author)
-    agent = replace(next(iter(signed.values())), certain=certain)
-    return Squash(repository, Commit(branch[-1].id, (base,), author, ""), agent)
+    first = next(iter(signed.values()))
+    agent = replace(first, name="to come", certain=certain)
+    return Squash(repository, Commit(branch[-1].id, (base,), author, ""), agent, first)
 
 
 def _project_squashes(repository: Path, base: str) -> bool:

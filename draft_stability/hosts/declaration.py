@@ -33,6 +33,8 @@ class Request:
     """Whether to read the site with default options if its config does not switch us on."""
     alone: bool = False
     """Whether the host may ignore all other pages, and leave links to them unresolved."""
+    make_do: bool = False
+    """Whether to do without the plugins, extensions and themes that are not installed."""
 
     @cached_property
     def _file_names(self) -> frozenset[str] | None:

@@ -47,7 +47,8 @@ def load_copy(
     """Read a site in a copy of its repository, or give None if its config does not switch us on."""
     try:
         with imports_from(copy, instead_of=repository):
-            return _load(config_file, request)
+            # What only the copy's config names may have been uninstalled since.
+            return _load(config_file, replace(request, make_do=True))
     except NotEnabled:
         return None
 

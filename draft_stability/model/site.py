@@ -17,6 +17,8 @@ class Site:
     pages: Pages
     is_whole: bool = True
     """False if the host was asked for only some pages."""
+    read_without: tuple[str, ...] = ()
+    """The plugins, extensions and themes that its config names, but that are not installed."""
 
     def sections(self) -> Iterator[Section]:
         """Go through every page's sections, in order."""
