@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from draft_stability.hosts import FileError, read_text, work_tree_of
+from draft_stability.hosts import FileError, Page, read_text, work_tree_of
 
 # Macros and include-markdown, then markdown-include. `RenderRecorder` sees which snippets are read.
 _INCLUDE = re.compile(
@@ -69,3 +70,12 @@ def seek_snippets_from_the_root(extension_configs: dict[str, Any], config_file: 
         bases = settings.get("base_path", ".")
         bases = bases if isinstance(bases, list) else [bases]
         settings["base_path"] = [*bases, *(str(root / b) for b in bases if isinstance(b, str))]
+
+
+def with_missing_snippets(page: Page, source: str, names: Iterable[str]) -> Page:
+    """Note on a page the snippets that were not found, which by default are dropped in silence."""
+    missing = []
+    for name in dict.fromkeys(names):
+        lines = [number for number, row in enumerate(source.split("\n"), 1) if name in row]
+        missing.append((lines[0] if len(lines) == 1 else 0, f"the snippet '{name}' was not found."))
+    return replace(page, missing=tuple(missing)) if missing else page

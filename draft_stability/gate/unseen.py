@@ -4,12 +4,19 @@ from collections.abc import Iterator
 
 from draft_stability.config.codes import Code
 from draft_stability.gate.ownership import Statuses
-from draft_stability.model.findings import Finding
+from draft_stability.model.findings import Finding, section_called
 from draft_stability.model.site import Site
 
 
 def unseen_reports(statuses: Statuses) -> Iterator[Finding]:
-    """Report the text that the host could not get, if a protected section may have asked for it."""
+    """Report protected text that the host could not get, or that readers get in translation."""
+    translated = (it for it in statuses.values() if it.section.is_translated and it.is_protected)
+    for status in {it.page.name: it for it in reversed(list(translated))}.values():
+        message = (
+            f"The {section_called(status.section.title)} is shown in translation, and only its "
+            "original is traced. `check --base` sees changes to the translation."
+        )
+        yield status.section.finding(Code.UNTRACED, message, notice=True)
     pages = {status.page.name: status.page for status in statuses.values() if status.page.missing}
     for page in pages.values():
         for line, cause in page.missing:

@@ -10,6 +10,14 @@ from draft_stability.records.model import Entry
 from draft_stability.render.scores import rounded_score
 
 Labels = Mapping[str, str]
+RECORD_UNREADABLE = "record_unreadable"
+
+
+def label_name(status: SectionStatus) -> str:
+    """Give the name that a section's labels end in: its verdict's, if that is known."""
+    if status.record_unreadable and status.basis is Basis.NONE:
+        return RECORD_UNREADABLE
+    return status.verdict.name.lower()
 
 
 def reasons_for(status: SectionStatus, options: Options) -> Iterator[str]:
@@ -64,6 +72,7 @@ def _why(status: SectionStatus, labels: Labels) -> str:
     reasons = [
         (status.basis is Basis.PIN, "pinned"),
         (status.basis is Basis.EXEMPTION, "exempt"),
+        (label_name(status) == RECORD_UNREADABLE, RECORD_UNREADABLE),
         (status.basis is Basis.NONE, "unmeasured"),
         (status.basis is Basis.PARENT, "inherited"),
         (status.verdict is Verdict.UNMEASURED, "too_few"),

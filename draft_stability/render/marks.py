@@ -17,10 +17,12 @@ from draft_stability.model.page import TOP_ID, Page, Section
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records.model import Entry
 from draft_stability.render.details import (
+    RECORD_UNREADABLE,
     Labels,
     check_state,
     contradictions_in,
     has_own_measurement,
+    label_name,
     reasons_for,
 )
 from draft_stability.render.scores import rounded_score, score_decided
@@ -91,9 +93,10 @@ def mark_for(
     status: SectionStatus, options: Options, disclosure: Disclosure = Disclosure.UNSTATED
 ) -> Mark:
     """Make a section's mark."""
-    labels, name = options.labels, status.verdict.name.lower()
+    labels, name = options.labels, label_name(status)
     has_something_to_tell = (
         status.verdict not in (Verdict.UNMEASURED, Verdict.EXEMPT)
+        or name == RECORD_UNREADABLE
         or _needs_warning(status, disclosure)
         or bool(checks_of(status))
     )

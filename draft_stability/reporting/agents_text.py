@@ -57,6 +57,16 @@ def caveats(authorship: Authorship) -> Iterator[str]:
     if history.untraced_pages and not authorship.is_of_change:
         pages = counted(history.untraced_pages, "page")
         yield f"Some text on {pages} is generated or not in git, so it has no history to read."
+    if authorship.translated_pages:
+        pages = counted(authorship.translated_pages, "page")
+        yield f"Readers get {pages} in translation, and only the original was searched."
+    if authorship.incomplete:
+        first = authorship.incomplete[0]
+        _, cause = first.missing[0]
+        yield (
+            f"Text is missing from {counted(len(authorship.incomplete), 'page')}, so it was not "
+            f"searched. In {shown(first.path)}: {shortened(cause, _QUOTE_LENGTH)}"
+        )
 
 
 def parts(authorship: Authorship) -> list[Part]:

@@ -15,6 +15,7 @@ from draft_stability.gate.comparison.checkout import Base
 from draft_stability.gate.ownership import SectionStatus, Statuses
 from draft_stability.gate.provenance import change_in_words
 from draft_stability.model.locate import Locator
+from draft_stability.model.page import Page
 from draft_stability.model.prose import HEADING, Prose
 from draft_stability.model.site import Site
 from draft_stability.model.verdicts import Verdict
@@ -72,6 +73,9 @@ class Authorship:
     """The most telling first."""
     history: History
     is_of_change: bool
+    incomplete: Sequence[Page]
+    """The pages that lack text which the host could not get."""
+    translated_pages: int
 
 
 class _Covered(NamedTuple):
@@ -108,6 +112,8 @@ def authorship_of(
         _most_telling_first(statements.values()),
         history,
         is_of_change=bool(base),
+        incomplete=[page for page in site.pages.values() if page.missing],
+        translated_pages=len({it.page for it in site.sections() if it.is_translated}),
     )
 
 

@@ -2,14 +2,16 @@
 
 import os
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from draft_stability.evidence.git.repositories import Repository
 from draft_stability.model.page import Block, BlockKind, Page
 from draft_stability.text.files import prose_in
-from draft_stability.text.inline import LINKED_TITLE
+from draft_stability.text.inline import LINKED_TITLE, plain
 from draft_stability.text.words import words_of
 from draft_stability.util.files import FileError, read_text
 from draft_stability.util.git import git
@@ -20,6 +22,14 @@ _MIN_UNKNOWN_WORDS = 3
 _MIN_UNKNOWN_IN_A_LABEL = 7
 _SENTENCE_END = re.compile(r"[.!?:;。！？](?:\W|$)")
 _TAG = re.compile(r"</?[a-z][^<>]*>")
+# Jinja's and MyST's, then reStructuredText's, whose bars hug the name as a table's seldom do.
+_PLACEHOLDER = re.compile(
+    r"\{\{([^{}\n]{1,200})\}\}|(?<![\w|])\|(\w(?:[\w .-]{0,80}\w)?)\|(?![^\W_]|\|)"
+)
+_STOCK_VALUE = re.compile(r"(?:\b|_)(?:version|release|today|date|project|site_name)\b")
+_CODE = re.compile(r"`+[^`]*`+")
+_MARKUP = re.compile(r"</?[a-z]+>|[*^~_\\]")
+_FOOTNOTE = re.compile(r"^ *\[\^[^\]\n]{1,80}\]:", re.MULTILINE)
 _TO_SPACES = bytes(code if chr(code).isalnum() or code > 127 else ord(" ") for code in range(256))
 
 
@@ -37,8 +47,8 @@ def traceable_files(repositories: Iterable[Repository]) -> set[Path]:
 
 
 def untraced_text(page: Page, traceable: Container[Path]) -> dict[str, str]:
-    """Give, by section, the first block with words that none of the page's files holds."""
-    known = _words(LINKED_TITLE).union(*(_words_in(it) for it in page.files if it in traceable))
+    """Give, by section, the first block with words that the page's files do not put there."""
+    files = _Files([_source(path) for path in page.files if path in traceable])
     has_history = page.files[0] in traceable
     found = {}
     for section in page.sections:
@@ -46,11 +56,62 @@ def untraced_text(page: Page, traceable: Container[Path]) -> dict[str, str]:
             if block.code or block.kind is BlockKind.GENERATED:
                 continue
             prose = _TAG.sub(" ", " ".join(block.text.split("`")[::2]))
-            unknown = _words(prose) - known
-            if unknown and (not has_history or len(unknown) >= _least_to_report(block, prose)):
+            unknown = _words(prose) - files.words
+            least = _least_to_report(block, prose) if has_history else 1
+            if len(unknown) >= least or files.leave_a_value_open(block, unknown):
                 found[section.id] = block.text
                 break
     return found
+
+
+class _Files:
+    """The words of a page's files, and the lines in them that have a value filled in."""
+
+    def __init__(self, sources: Sequence[str]) -> None:
+        self._text = "\n".join(sources)
+        self.words = _words(LINKED_TITLE) | _words(self._text)
+        self._lines = list(_lines_with_placeholders(self._text))
+
+    def leave_a_value_open(self, block: Block, unknown: set[bytes]) -> bool:
+        """Say whether a block holds a short value that history cannot follow."""
+        shown = _words(block.text) if self._lines or unknown else set()
+        lines = [line for line in self._lines if line.words and line.words <= shown]
+        if lines and all(line.is_stock for line in lines):
+            return False
+        # The same number elsewhere on the page, even in its definition, is not this one.
+        filled = [shown - line.paragraph for line in lines if not line.is_stock]
+        if filled and all(words - self.words or _numbers(words) for words in filled):
+            return True
+        return any(number not in self._joined_numbers for number in _numbers(unknown))
+
+    @cached_property
+    def _joined_numbers(self) -> set[bytes]:
+        """The numbers that markup makes of the source's, as in `10<sup>3</sup>` or `[^note]`."""
+        joined = _words(_MARKUP.sub("", self._text))
+        notes = len(_FOOTNOTE.findall(self._text))
+        return joined | {b"%d" % number for number in range(1, notes + 1)}
+
+
+class _Line(NamedTuple):
+    """A line of a source that holds a substitution or a macro."""
+
+    words: set[bytes]
+    paragraph: set[bytes]
+    is_stock: bool
+    """Whether it asks only for the site's name, version or date."""
+
+
+def _lines_with_placeholders(source: str) -> Iterator[_Line]:
+    for paragraph in source.split("\n\n") if _PLACEHOLDER.search(source) else ():
+        words = _words(_PLACEHOLDER.sub(" ", paragraph))
+        for line in paragraph.split("\n"):
+            if names := ["".join(groups) for groups in _PLACEHOLDER.findall(_CODE.sub("", line))]:
+                is_stock = all(map(_STOCK_VALUE.search, names))
+                yield _Line(_words(plain(_PLACEHOLDER.sub(" ", line))), words, is_stock)
+
+
+def _numbers(words: set[bytes]) -> set[bytes]:
+    return {word for word in words if word[:1].isdigit()}
 
 
 def _least_to_report(block: Block, prose: str) -> int:
@@ -59,11 +120,11 @@ def _least_to_report(block: Block, prose: str) -> int:
     return _MIN_UNKNOWN_IN_A_LABEL if is_label else _MIN_UNKNOWN_WORDS
 
 
-def _words_in(path: Path) -> set[bytes]:
+def _source(path: Path) -> str:
     with suppress(FileError):
         source = read_text(path)
-        return _words(prose_in(path.name, source) if path.suffix == ".ipynb" else source)
-    return set()
+        return prose_in(path.name, source) if path.suffix == ".ipynb" else source
+    return ""
 
 
 def _words(text: str) -> set[bytes]:
