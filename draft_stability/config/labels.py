@@ -72,6 +72,7 @@ LABELS = {
     "overview_contradicted": "Contradicted by their sources: {count}",
     "overview_stale": "Stale: {count}",
     "overview_unreadable": "Sources not read in this build: {count}",
+    "overview_record_unreadable": "Record not read in this build: {count}",
     "overview_waiting": "Awaiting approval: {count}",
     "overview_top": "Top of the page",
 }

@@ -9,6 +9,7 @@ from draft_stability.gate.ownership import SectionStatus, Statuses
 from draft_stability.gate.upkeep import awaiting_approval
 from draft_stability.model.page import Page, Section
 from draft_stability.model.verdicts import Verdict
+from draft_stability.render.details import RECORD_UNREADABLE, label_name
 from draft_stability.render.folding import Group, Listing, Row
 
 OVERVIEW_MARKER = r"<!--\s*stability-overview\s*-->"
@@ -73,7 +74,7 @@ def overview_of(
     for verdict in Verdict:
         name = verdict.name.lower()
         label, meaning = labels[f"badge_{name}"], labels[f"owner_{name}"]
-        sections = listed(s for s in shown if s.verdict is verdict)
+        sections = listed(s for s in shown if label_name(s) == name)
         percent = round(100 * sections.count / max(1, len(shown)))
         shares.append(Share(verdict.slug, label, meaning, percent, sections))
     required = {status.section.key for status in awaiting_approval(statuses, options)}
@@ -81,6 +82,7 @@ def overview_of(
         "contradicted": listed(s for s in shown if s.contradicted),
         "stale": listed(s for s in shown if s.changed_inputs),
         "unreadable": listed(s for s in shown if s.sources_unreadable),
+        RECORD_UNREADABLE: listed(s for s in shown if label_name(s) == RECORD_UNREADABLE),
         "waiting": listed(s for s in shown if s.section.key in required or s.approval_has_lapsed),
     }
     # A count of 0 reads as a clean result, so it is given only for what this build checked.
