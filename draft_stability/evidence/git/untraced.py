@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -20,6 +21,8 @@ from draft_stability.util.git import git
 _MIN_UNKNOWN_WORDS = 3
 # Hooks and themes add short labels to tabs, buttons and code blocks. Those state nothing.
 _MIN_UNKNOWN_IN_A_LABEL = 7
+# What is longer is doubted as a passage.
+_MAX_WORDS_IN_A_VALUE = 6
 _SENTENCE_END = re.compile(r"[.!?:;。！？](?:\W|$)")
 _TAG = re.compile(r"</?[a-z][^<>]*>")
 # Jinja's and MyST's, then reStructuredText's, whose bars hug the name as a table's seldom do.
@@ -55,10 +58,7 @@ def untraced_text(page: Page, traceable: Container[Path]) -> dict[str, str]:
         for block in section.blocks:
             if block.code or block.kind is BlockKind.GENERATED:
                 continue
-            prose = _TAG.sub(" ", " ".join(block.text.split("`")[::2]))
-            unknown = _words(prose) - files.words
-            least = _least_to_report(block, prose) if has_history else 1
-            if len(unknown) >= least or files.leave_a_value_open(block, unknown):
+            if files.lack(block, has_history):
                 found[section.id] = block.text
                 break
     return found
@@ -69,20 +69,32 @@ class _Files:
 
     def __init__(self, sources: Sequence[str]) -> None:
         self._text = "\n".join(sources)
-        self.words = _words(LINKED_TITLE) | _words(self._text)
-        self._lines = list(_lines_with_placeholders(self._text))
+        self._words = _words(LINKED_TITLE) | _words(self._text)
+        self._lines: dict[bytes, list[_Line]] = defaultdict(list)
+        """Each under its longest word."""
+        for line in _lines_with_placeholders(self._text):
+            self._lines[max(line.words, key=len, default=b"")].append(line)
 
-    def leave_a_value_open(self, block: Block, unknown: set[bytes]) -> bool:
-        """Say whether a block holds a short value that history cannot follow."""
-        shown = _words(block.text) if self._lines or unknown else set()
-        lines = [line for line in self._lines if line.words and line.words <= shown]
-        if lines and all(line.is_stock for line in lines):
-            return False
-        # The same number elsewhere on the page, even in its definition, is not this one.
-        filled = [shown - line.paragraph for line in lines if not line.is_stock]
-        if filled and all(words - self.words or _numbers(words) for words in filled):
+    def lack(self, block: Block, has_history: bool) -> bool:
+        """Say whether a block holds a passage, a number or a value that history cannot follow."""
+        prose = _TAG.sub(" ", " ".join(block.text.split("`")[::2]))
+        unknown = _words(prose) - self._words
+        if self._lines and (values := self._values_in(_words(block.text))):
+            # The same number elsewhere on the page, even in its definition, is not this one.
+            value = min(values, key=len)
+            return bool(value - self._words or _numbers(value))
+        if len(unknown) >= (_least_to_report(block, prose) if has_history else 1):
             return True
         return any(number not in self._joined_numbers for number in _numbers(unknown))
+
+    def _values_in(self, shown: set[bytes]) -> list[set[bytes]]:
+        """Give what has been filled in, for each line that a block's words may come from."""
+        lines = (line for word in shown for line in self._lines.get(word, ()))
+        return [
+            set() if line.is_stock else shown - line.paragraph
+            for line in lines
+            if line.words <= shown and len(shown - line.paragraph) <= _MAX_WORDS_IN_A_VALUE
+        ]
 
     @cached_property
     def _joined_numbers(self) -> set[bytes]:
@@ -103,7 +115,7 @@ class _Line(NamedTuple):
 
 def _lines_with_placeholders(source: str) -> Iterator[_Line]:
     for paragraph in source.split("\n\n") if _PLACEHOLDER.search(source) else ():
-        words = _words(_PLACEHOLDER.sub(" ", paragraph))
+        words = _words(paragraph) | _words(plain(paragraph))
         for line in paragraph.split("\n"):
             if names := ["".join(groups) for groups in _PLACEHOLDER.findall(_CODE.sub("", line))]:
                 is_stock = all(map(_STOCK_VALUE.search, names))
