@@ -31,6 +31,7 @@ _PLACEHOLDER = re.compile(
 )
 _STOCK_VALUE = re.compile(r"(?:\b|_)(?:version|release|today|date|project|site_name)\b")
 _CODE = re.compile(r"`+[^`]*`+")
+_FENCED_CODE = re.compile(r"```\w[^`]*```")
 _MARKUP = re.compile(r"</?[a-z]+>|[*^~_\\]")
 _FOOTNOTE = re.compile(r"^ *\[\^[^\]\n]{1,80}\]:", re.MULTILINE)
 _TO_SPACES = bytes(code if chr(code).isalnum() or code > 127 else ord(" ") for code in range(256))
@@ -81,7 +82,7 @@ class _Files:
         unknown = _words(prose) - self._words
         if self._lines and (values := self._values_in(_words(block.text))):
             # The same number elsewhere on the page, even in its definition, is not this one.
-            value = min(values, key=len)
+            value = min(values, key=len) & _words(prose)
             return bool(value - self._words or _numbers(value))
         if len(unknown) >= (_least_to_report(block, prose) if has_history else 1):
             return True
@@ -114,7 +115,9 @@ class _Line(NamedTuple):
 
 
 def _lines_with_placeholders(source: str) -> Iterator[_Line]:
-    for paragraph in source.split("\n\n") if _PLACEHOLDER.search(source) else ():
+    if not _PLACEHOLDER.search(source):
+        return
+    for paragraph in _FENCED_CODE.sub("", source).split("\n\n"):
         words = _words(paragraph) | _words(plain(paragraph))
         for line in paragraph.split("\n"):
             if names := ["".join(groups) for groups in _PLACEHOLDER.findall(_CODE.sub("", line))]:
