@@ -64,10 +64,10 @@ def test_text_in_a_free_section_shows_only_if_disclosed(story):
 
 def test_a_squash_only_may_hold_model_text(story):
     squash(story)
-    assert without_and_with_disclose(story) == [UNSTATED, MAYBE]
-    for failing in ({"squashes": "fail"}, {"fail_on": ["squashed-model-text"]}):
-        story.configure(**failing)
-        assert line_of(story.project, "terms", "terms") == MAYBE
+    assert without_and_with_disclose(story) == [MAYBE, MAYBE]
+    for options, line in (({}, UNSTATED), ({"fail_on": ["squashed-model-text"]}, MAYBE)):
+        story.configure(squashes="notice", **options)
+        assert line_of(story.project, "terms", "terms") == line
 
 
 def test_pasted_drafts_are_disclosed_whatever_the_verdict(mkdocs_project):
