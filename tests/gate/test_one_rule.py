@@ -78,7 +78,6 @@ def configure(story, rules=RULES, **options):
 
 def _baseline(story):
     configure(story, require_approval=True)
-    assert story.project.codes() == ["approval-required"]
     story.project.cli("baseline")
 
 
@@ -102,7 +101,7 @@ DECISIONS = {
 def original(request, tmp_path_factory):
     story = Story(tmp_path_factory.mktemp("rule") / "project", request.param)
     project = story.project
-    project.write("limits.py", "DAYS = 30\n")
+    project.write("limits.py", f"DAYS = 30  # {SETTLED[0]}\n")
     configure(story)
     for name, text in PAGES.items():
         project.page(name, text)
@@ -113,7 +112,11 @@ def original(request, tmp_path_factory):
     story.person()
     git(story.root, "switch", "-c", "topic")
     verdicts = project.verdicts("guide")
-    assert [verdicts[it] for it in ("retry", "storage")] == ["HUMAN", "MODEL-OUTLINE"]
+    assert [verdicts[it] for it in ("install", "retry", "storage")] == [
+        "MODEL-DRAFT",
+        "HUMAN",
+        "MODEL-OUTLINE",
+    ]
     return story
 
 

@@ -99,3 +99,27 @@ def test_an_agents_commit_that_cannot_be_read_is_named(branch):
     branch.person()
     notices = branch.project.check("--base", "main")["notices"]
     assert [broken[:12] in it["message"] for it in notices if it["code"] == "untraced"] == [True]
+
+
+@pytest.mark.parametrize(("by", "expected"), [("person", set()), ("agent", {"agent-override"})])
+def test_the_same_approval_given_again_for_a_new_order(story, by, expected):
+    fees, parts = "\n## Fees\n\nThere are none.\n", "\n## Parts\n\nThey are covered.\n"
+    story.configure(rules=[{"match": "terms*", "sealed": True}])
+    story.write(f"# Terms\n{fees}{parts}")
+    story.project.decide("approve", "terms")
+    base = story.person()
+    story.agent(f"# Terms\n{parts}{fees}")
+    story.project.decide("approve", "terms")
+    getattr(story, by)()
+    assert set(story.project.codes("--base", base)) == expected
+
+
+@pytest.mark.parametrize(("by", "expected"), [("person", []), ("agent", ["model-edit"])])
+def test_a_redrawn_image(story, by, expected):
+    image = story.project.write("docs/box.png", "\0sealed")
+    base = story.person(f"{TERMS}\n\n![A box](box.png)")
+    story.agent("# Notes\n", "notes")
+    image.write_bytes(b"\0torn")
+    getattr(story, by)()
+    story.person("# More notes\n", "notes")
+    assert story.project.codes("--base", base) == expected

@@ -22,8 +22,8 @@ _MAX_SECTIONS_NAMED = 10
 def decisions_in(comparison: Comparison) -> Iterator[Change]:
     """Give a change's decisions, but for releases, which come with the loss that they explain."""
     old, new = comparison.old, comparison.new
-    for key, now in new.statuses.items():
-        yield from _entry_decisions(comparison.predecessors.get(key), now)
+    for now in new.statuses.values():
+        yield from _entry_decisions(comparison, now)
     yield from _baseline_growth(old.records.store, new.records.store)
     yield from option_changes(old.site.options, new.site.options, new.site.paths)
 
@@ -62,7 +62,8 @@ def _loosening(how: str, paths: Paths, line: int = 0, contact: str = "") -> Chan
     )
 
 
-def _entry_decisions(was: SectionStatus | None, now: SectionStatus) -> Iterator[Change]:
+def _entry_decisions(comparison: Comparison, now: SectionStatus) -> Iterator[Change]:
+    was = comparison.predecessors.get(now.section.key)
     before, after, section = was.entry if was else Entry(), now.entry, now.section
     title = title_called(section.title)
     earlier = {(found.text, found.dismissed) for found in before.contradictions}
@@ -76,7 +77,7 @@ def _entry_decisions(was: SectionStatus | None, now: SectionStatus) -> Iterator[
         if answer not in before.answers:
             subject = f"an open question in {title}: {answer.question} Answer: {answer.reason}"
             yield change_to(Act.ANSWER, subject.rstrip("."), was, now, answer, None)
-    if (approval := after.approval) and approval != before.approval:
+    if (approval := after.approval) and comparison.approves(now):
         subject = f"the {section_called(section.title, now.verdict.short)}"
         message = f"{approval.by} approved {subject}: {approval.reason}"
         notice = now.approval and section.finding(Code.APPROVAL_ADDED, message, notice=True)

@@ -39,11 +39,12 @@ def text_change(was: SectionStatus | None, now: SectionStatus | None) -> Change 
         needs_person = bool(reserved)
     if was and now and not (steps or needs_person):
         return None
+    is_approved = now is not None and now.is_approved_in_full
     steps = reserved if needs_person else steps
     act = Act.EDIT if was and now else Act.ADD if now else Act.DELETE
     detail = describe(steps) or "changed its spelling or punctuation"
     change = _section_change(act, was, now, detail)
-    return replace(change, steps=tuple(steps), needs_person=needs_person and not _is_approved(now))
+    return replace(change, steps=tuple(steps), needs_person=needs_person and not is_approved)
 
 
 def _section_changes(comparison: Comparison) -> Iterator[Change]:
@@ -133,9 +134,3 @@ def _section_change(
         detail=detail,
         contact=guard.settings.contact,
     )
-
-
-def _is_approved(status: SectionStatus | None) -> bool:
-    """Say whether an approval covers all that readers get. Some cover only the original's words."""
-    approval = status and status.approval
-    return bool(status and approval and approval.content and not status.section.is_translated)

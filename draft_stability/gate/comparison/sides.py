@@ -10,6 +10,7 @@ from draft_stability.model.page import Section, SectionKey
 from draft_stability.model.site import Site
 from draft_stability.records.follow import fingerprint, follow
 from draft_stability.records.model import Entry, Record, Release
+from draft_stability.records.order import swapped
 from draft_stability.records.site_records import SiteRecords, read_own_records, read_records
 from draft_stability.records.store import Store
 from draft_stability.text.alignment import differences
@@ -68,12 +69,29 @@ class Comparison:
     @cached_property
     def newly_approved(self) -> frozenset[SectionKey]:
         """The sections whose present approval came with this change."""
-        earlier = {key: was.entry.approval for key, was in self.predecessors.items()}
         return frozenset(
-            key
-            for key, now in self.new.statuses.items()
-            if now.approval and now.approval != earlier.get(key)
+            key for key, now in self.new.statuses.items() if now.approval and self.approves(now)
         )
+
+    def approves(self, now: SectionStatus) -> bool:
+        """Say whether the change stores an approval of a section's text, or of its new place."""
+        was, approval = self.predecessors.get(now.section.key), now.entry.approval
+        if not (was and approval and approval == was.entry.approval):
+            return approval is not None
+        if not now.settings.sealed:
+            return False
+        here = now.page.name
+        origin = was.entry.moved_from or self.old.records.entries[was.section.key].page
+        if origin != here and origin in self.new.site.pages:
+            return (
+                not now.entry.moved_from and self.new.records.entries[now.section.key].page == here
+            )
+        old, new = (it.records.store.records.get(here, Record()) for it in (self.old, self.new))
+        if old.orders == new.orders:
+            return False
+        ids = list(now.page.positions)
+        settled = swapped(old.orders, ids).items() - swapped(new.orders, ids).items()
+        return any(now.section.id in pair for pair in settled)
 
     @cached_property
     def reordered(self) -> frozenset[SectionKey]:
