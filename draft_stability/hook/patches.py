@@ -71,10 +71,10 @@ def _patched(text: str, chunks: str) -> str:
             continue
         start = _find([*lines, ""], old, position, bool(is_at_end))
         # Context keeps the file's own spacing and quotes.
-        found, new = iter([*lines[start : start + len(old)], ""]), []
+        found, new = iter(lines[start : start + len(old)]), []
         for step in steps:
-            line = step[1:] if step.startswith("+") else next(found)
-            new += [] if step.startswith("-") else [line]
+            line = step[1:] if step.startswith("+") else next(found, None)
+            new += [] if line is None or step.startswith("-") else [line]
         lines[start : start + len(old)], position = new, start + len(new)
     return "".join(f"{line}\n" for line in (*lines, *appended))
 

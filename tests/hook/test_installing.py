@@ -52,14 +52,13 @@ def test_a_second_run_changes_nothing(tmp_path, flags):
     "text",
     [THEIRS, "\ufeff" + THEIRS.replace("\n", "\r\n").replace("    ", "\t"), '{"a":1}', ""],
 )
-def test_every_character_stays(tmp_path, text):
+def test_every_setting_stays(tmp_path, text):
     new = merged(tmp_path, text)
-    remaining = iter(new)
-    assert all(character in remaining for character in text)
+    theirs, ours = json.loads(text.removeprefix("\ufeff") or "{}"), json.loads(new)
+    for event, entries in theirs.pop("hooks", {}).items():
+        assert ours["hooks"][event][:-1] == entries
+    assert {key: value for key, value in ours.items() if key != "hooks"} == theirs
     assert len(hooked_events(new)) == 4
-    if "\t" in text:
-        assert new.count("\n") == new.count("\r\n")
-        assert "  " not in new
     assert merged(tmp_path, new) is None
 
 

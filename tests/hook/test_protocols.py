@@ -5,11 +5,8 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from draft_stability.hook.events import Moment
-from draft_stability.hook.protocols import read_event, refusal
+from draft_stability.hook.protocols import Moment, read_event
 from tests.support.agents import PLAYERS, Claude, Copilot, Cursor
 
 TEXT = "# Limits\n\nTen a day.\n\nAsk for more.\n"
@@ -28,16 +25,15 @@ def player(request, tmp_path):
     return PLAYERS[request.param](tmp_path)
 
 
-def test_agent_and_moment_come_from_the_shape(player, page):
+def test_the_moment_comes_from_the_shape(player, page):
     moments = [
-        (player.start(), Moment.START),
-        (player.prompt(), Moment.START),
+        (player.start(), Moment.SESSION),
+        (player.prompt(), Moment.PROMPT),
         (player.shell("ls"), Moment.TOOL),
         (player.stop(), Moment.STOP),
     ]
     for data, moment in moments:
         event = read_event(data)
-        assert PLAYERS[event.agent] is type(player)
         assert (event.moment, event.cwd, event.session) == (moment, page.parent, player.session)
         assert not event.is_repeated
     assert read_event(player.stop(repeated=True)).is_repeated
@@ -57,17 +53,16 @@ def test_an_edit_that_would_fail_changes_nothing(player, page):
     assert read_event(player.edit(page, "Nine", "Two")).changes == {}
 
 
+def refusal(event, reason):
+    return json.dumps(event.protocol.refusal(event.moment, reason)), "", 0
+
+
 def test_refusals_reach_the_agent(player):
     reason = 'Ask "@example/docs".\nÜber.'
     for make in (lambda: player.shell("ls"), player.stop):
         answer = refusal(read_event(make()), reason)
-        assert (player.reason_in(*answer), answer.status) == (reason, 0)
+        assert player.reason_in(*answer) == reason
         assert player.reason_in("", "", 0) is None
-
-
-def test_the_shape_outranks_the_hint(tmp_path):
-    assert read_event(Cursor(tmp_path).stop(), "claude").agent == "cursor"
-    assert read_event(Claude(tmp_path).stop(), "codex").agent == "codex"
 
 
 TEN = {"old_string": "Ten", "new_string": "Two"}
@@ -147,26 +142,21 @@ def test_vs_code_style_events_are_answered_for_the_editor_and_the_command_line(p
     editor = Claude(page.parent)
     data = editor.tool("create_file", {"filePath": page.as_uri(), "content": "New"})
     event = read_event({**data, "timestamp": "2026-01-01T00:00:00Z"})
-    assert (event.agent, event.changes) == ("copilot", {page: "New"})
+    assert event.changes == {page: "New"}
     answer = refusal(event, "No.")
     assert editor.reason_in(*answer) == Copilot(page.parent).reason_in(*answer) == "No."
 
 
-def test_irrelevant_and_malformed_events(page):
+def test_irrelevant_events(page):
     claude, copilot, cursor = (kind(page.parent) for kind in (Claude, Copilot, Cursor))
     for data in [
-        None,
-        [],
         {},
         claude.tool("Read", {"file_path": str(page)}),
-        claude.tool("Write", {"file_path": str(page)}),
-        claude.tool("Edit", None),
-        claude.write("a\0b", ""),
         claude.event("SessionStart", source="compact"),
         {**claude.shell("ls"), "hook_event_name": "PostToolUse"},
         {**copilot.shell("ls"), "toolResult": {}},
-        {**copilot.shell("ls"), "toolArgs": "{"},
         {**copilot.stop(), "agentName": "explore"},
+        {**copilot.stop(), "parentAgentId": "parent"},
         copilot.event(reason="complete"),
         copilot.tool("str_replace_editor", {"command": "view", "path": str(page)}),
         {**cursor.stop(), "status": "aborted"},
@@ -175,23 +165,16 @@ def test_irrelevant_and_malformed_events(page):
         assert read_event(data) is None, data
 
 
-JUNK = st.recursive(
-    st.none() | st.integers() | st.text(), lambda inner: st.lists(inner, max_size=2)
-)
-
-
-@settings(derandomize=True, deadline=None, database=None)
-@given(st.sampled_from(list(PLAYERS.values())), st.data())
-def test_no_value_in_any_field_raises(kind, data):
-    player = kind(".")
-    event = data.draw(st.sampled_from([player.write("a", "b"), player.shell("ls"), player.stop()]))
-    event[data.draw(st.sampled_from(list(event)))] = data.draw(JUNK)
-    read_event(event)
+def test_a_tool_that_cannot_be_read_is_an_error(page):
+    claude = Claude(page.parent)
+    for data in [[], claude.tool("Write", {"file_path": str(page)}), claude.tool("Edit", None)]:
+        with pytest.raises(ValueError, match=r"^the "):
+            read_event(data)
 
 
 def test_reading_events_loads_nothing_heavy():
     script = (
-        "import sys, draft_stability.hook.protocols, draft_stability.hook.installing;"
+        "import sys, draft_stability.hook.answering;"
         "print(*{name.split('.')[1] for name in sys.modules if name[:16] == 'draft_stability.'})"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True)

@@ -76,7 +76,7 @@ def test_a_section_moved_to_another_protected_page(mkdocs_agent):
 def test_an_approval_made_by_a_script(mkdocs_agent):
     mkdocs_agent.shell("./release.sh")
     mkdocs_agent.project.decide("approve", "guide", "retry")
-    assert "approved" in mkdocs_agent.stop()
+    assert "approves" in mkdocs_agent.stop()
 
 
 def test_a_deleted_record(mkdocs_agent):
