@@ -34,8 +34,3 @@ def _with_forms_read(page: Page) -> Page:
     """Work out a page's forms while its files, such as images, are still there."""
     sections = (replace(section, form=partial(tuple, section.form())) for section in page.sections)
     return replace(page, sections=tuple(sections))
-
-
-def compare_since(ref: str, site: Site) -> tuple[Branch]:
-    """Give the branch as the arguments of `change_reports`."""
-    return (branch_since(ref, site),)

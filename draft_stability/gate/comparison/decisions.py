@@ -80,9 +80,9 @@ def _entry_decisions(comparison: Comparison, now: SectionStatus) -> Iterator[Cha
     if (approval := after.approval) and comparison.approves(now):
         subject = f"the {section_called(section.title, now.verdict.short)}"
         message = f"{approval.by} approved {subject}: {approval.reason}"
-        notice = now.approval and section.finding(Code.APPROVAL_ADDED, message, notice=True)
+        notice = section.finding(Code.APPROVAL_ADDED, message, notice=True)
         subject += f", in the name of {approval.by}"
-        yield change_to(Act.APPROVE, subject, was, now, approval, notice)
+        yield change_to(Act.APPROVE, subject, was, now, approval, notice if now.approval else None)
 
 
 def _baseline_growth(old: Store, new: Store) -> Iterator[Change]:

@@ -9,8 +9,10 @@ from draft_stability.gate.comparison.blame import Branch
 from draft_stability.gate.comparison.changes import Act, Change, guard_of
 from draft_stability.gate.comparison.sources import SourceChanges
 from draft_stability.gate.comparison.steps import Step, describe, is_within
+from draft_stability.gate.landing import landing_reports
 from draft_stability.gate.provenance import ModelText, as_reported
 from draft_stability.gate.review import Review, with_fail_on
+from draft_stability.gate.unseen import base_notices
 from draft_stability.history.authorship import AgentCommit
 from draft_stability.model.findings import Finding, command_for, reported_once
 from draft_stability.model.form import Kind, Piece, tokens_of
@@ -31,6 +33,8 @@ def change_reports(branch: Branch, gate: Review) -> list[Finding]:
     sources = SourceChanges(site, comparison.new.statuses, branch.base)
     reports += sources.notices(comparison.newly_approved)
     reports += _overrides(branch)
+    reports += landing_reports(site, branch.base, gate)
+    reports += base_notices(comparison.old.site, site)
     for cause in branch.unreadable.values():
         message = f"An agent's part in this branch may be missed: {cause}"
         reports.append(Finding(Code.UNTRACED, site.paths.config_file, 1, message, notice=True))

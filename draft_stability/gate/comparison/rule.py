@@ -51,17 +51,17 @@ def _section_changes(comparison: Comparison) -> Iterator[Change]:
     """Give the sections that are new, changed, moved or gone. A person's sign-off settles each."""
     for key, now in comparison.new.statuses.items():
         was = comparison.predecessors.get(key)
-        found = [text_change(was, now), was and _move(comparison, was, now)]
+        found = [text_change(was, now), _move(comparison, was, now) if was else None]
         for change in filter(None, found):
             is_settled = key in comparison.newly_approved
             yield replace(change, needs_person=False) if is_settled else change
     for key, was in comparison.old.statuses.items():
-        if not comparison.successors.get(key) and (change := text_change(was, None)):
+        if not comparison.successors.get(key) and (gone := text_change(was, None)):
             yield replace(
-                change,
+                gone,
                 path=comparison.new.site.paths.file_of(was.section.page),
                 line=1,
-                needs_person=change.needs_person and not comparison.releases_of_gone(was),
+                needs_person=gone.needs_person and not comparison.releases_of_gone(was),
             )
 
 
