@@ -1,9 +1,11 @@
 """Reading an earlier config, which may name plugins, extensions or a theme that have since gone."""
 
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from io import StringIO
 from pathlib import Path
+from runpy import run_path
 from typing import Any
 
 from markdown import Markdown
@@ -25,7 +27,7 @@ def read_config(
     """Load a config. With `make_do`, leave out whatever is not installed, and name that too."""
     try:
         return load_config(str(config_file), site_dir=site_dir, strict=False), ()
-    except MkDocsException:
+    except (MkDocsException, ImportError):
         if not make_do:
             raise
     absent: list[str] = []
@@ -42,7 +44,12 @@ def read_config(
         name = name.partition(" #")[0].removeprefix("/")
         return name in plugins or f"{theme_name}/{name}" in plugins
 
-    for key, is_installed in (("plugins", has_plugin), ("markdown_extensions", _has_extension)):
+    tests: dict[str, Callable[[str], bool]] = {
+        "plugins": has_plugin,
+        "markdown_extensions": _has_extension,
+        "hooks": lambda name: _has_its_imports(config_file.parent / name),
+    }
+    for key, is_installed in tests.items():
         if typed.get(key):
             typed[key] = list(_installed(typed[key], is_installed, absent))
     typed.update(site_dir=site_dir, strict=False, config_file_path=str(config_file))
@@ -94,4 +101,16 @@ def _has_extension(name: str) -> bool:
         Markdown().build_extension(name, {})
     except ImportError:
         return False
+    return True
+
+
+def _has_its_imports(hook: Path) -> bool:
+    """Say whether a hook loads. One may build on a theme or a plugin that has gone."""
+    sys.path.insert(0, str(hook.parent))  # as MkDocs does, for the modules beside it
+    try:
+        run_path(str(hook))
+    except ImportError:
+        return False
+    finally:
+        sys.path.remove(str(hook.parent))
     return True

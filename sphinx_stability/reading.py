@@ -9,15 +9,16 @@ from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from glob import escape
+from importlib import import_module
 from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from sphinx import locale
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import SphinxError, ThemeError
-from sphinx.ext.autodoc.mock import mock
 from sphinx.pycode import ModuleAnalyzer
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
@@ -77,7 +78,7 @@ def _read_with_stand_ins(config_file: Path, request: Request) -> Site:
     absent: list[str] = []
     while True:
         try:
-            with mock(absent) if absent else nullcontext():
+            with _stand_ins(absent) if absent else nullcontext():
                 site = _read(config_file, request, overrides)
             return replace(site, read_without=tuple(absent))
         except ThemeError:  # no section depends on the theme, so it need not be installed
@@ -91,6 +92,11 @@ def _read_with_stand_ins(config_file: Path, request: Request) -> Site:
                 raise
             absent.append(name)
             overrides = _PLAIN_THEME  # the module may have given the theme's path
+
+
+def _stand_ins(modules: list[str]) -> Any:
+    """Let some modules be imported, as autodoc's mocks. Autodoc is slow to load."""
+    return import_module("sphinx.ext.autodoc.mock").mock(modules)
 
 
 def _read(config_file: Path, request: Request, overrides: Mapping[str, object]) -> Site:

@@ -22,9 +22,9 @@ def unseen_reports(statuses: Statuses) -> Iterator[Finding]:
         for line, cause in page.missing:
             above = [it for it in page.sections if it.path == page.path and it.line <= line]
             suspects = (statuses[section.key] for section in above[-1:] or page.sections)
-            if status := next((it for it in suspects if it.is_protected), None):
+            if guarded := next((it for it in suspects if it.is_protected), None):
                 message = f"Protected text is missing, so it cannot be checked: {cause}"
-                yield Finding(Code.TEXT_MISSING, page.path, line or 1, message, status.section.id)
+                yield Finding(Code.TEXT_MISSING, page.path, line or 1, message, guarded.section.id)
 
 
 def base_notices(base: Site, site: Site) -> Iterator[Finding]:

@@ -96,6 +96,7 @@ def test_a_translation_is_untraced_even_if_its_original_is_approved(tmp_path):
         ("mkdocs", "plugins: [retired, {stability: {rules: [{match: 'terms*', owner: human}]}}]"),
         ("mkdocs", "theme: {name: retired, palette: dark}"),
         ("mkdocs", "markdown_extensions: [retired]"),
+        ("mkdocs", "hooks: [retired_hook.py]"),
         ("mkdocs", "markdown_extensions: {toc: {slugify: !!python/name:retired.slug ''}}"),
         ("rst", "extensions.append('retired')"),
         ("rst", "import retired\nhtml_theme = 'retired'\nhtml_theme_path = [retired.path()]"),
@@ -103,6 +104,7 @@ def test_a_translation_is_untraced_even_if_its_original_is_approved(tmp_path):
 )
 def test_a_base_is_checked_without_what_has_been_dropped(tmp_path, host, dropped):
     story = story_with(tmp_path, host, dropped)
+    story.project.write("retired_hook.py", "import retired")
     base = story.person(TERMS)
     story.configure()
     story.person()
