@@ -43,7 +43,12 @@ from draft_stability.hosts import (
     without_our_comments,
 )
 from mkdocs_stability.finishing import Finisher
-from mkdocs_stability.includes import docstring_files, include_folders, page_sources
+from mkdocs_stability.includes import (
+    docstring_files,
+    include_folders,
+    page_sources,
+    with_missing_snippets,
+)
 from mkdocs_stability.neighbours import values_from_git, without_placeholders
 from mkdocs_stability.places import edited_at, real_file, site_paths
 from mkdocs_stability.recorder import RenderRecorder
@@ -195,7 +200,8 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         handlers = getattr(config.plugins.get("mkdocstrings"), "handlers", None)
         modules = docstring_files(handlers, source, markup)
         made = list(values_from_git(page, config))
-        self._pages[name] = read_page(name, sources, markup, modules, self._paths, page.url, made)
+        read = read_page(name, sources, markup, modules, self._paths, page.url, made)
+        self._pages[name] = with_missing_snippets(read, source, self._recorder.missing_snippets)
 
     @event_priority(-100)
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
