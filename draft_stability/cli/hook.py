@@ -7,8 +7,9 @@ import sys
 from argparse import Namespace
 
 from draft_stability.cli.arguments import Commands, add_config_option
-from draft_stability.hook.answering import Answer
+from draft_stability.hook.answering import refusal_of
 from draft_stability.hook.protocols import Event, Moment, read_event
+from draft_stability.hook.surveys import Surveyor
 from draft_stability.util.garbage import no_collection
 
 
@@ -30,11 +31,11 @@ def run(arguments: Namespace) -> int:
     event = None
     try:
         if event := read_event(json.loads(sys.stdin.buffer.read())):
-            answer = Answer(event, arguments.config_file)
-            if answer.refusal:
-                print(json.dumps(event.protocol.refusal(event.moment, answer.refusal)))
-            elif answer.unchecked:
-                _warn(event, " ".join(dict.fromkeys(answer.unchecked)))
+            surveyor = Surveyor()
+            if refusal := refusal_of(event, arguments.config_file, surveyor):
+                print(json.dumps(event.protocol.refusal(event.moment, refusal)))
+            elif surveyor.errors:
+                _warn(event, " ".join(dict.fromkeys(surveyor.errors)))
     except Exception as error:
         _warn(event, str(error))
     # Some agents take any other exit status for a refusal, and no fault may block their work.

@@ -7,12 +7,15 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from rapidfuzz.distance import Indel
+
 from draft_stability.config.options import read_options
+from draft_stability.config.rules import Keys
 from draft_stability.gate.comparison.changes import Act, Change
 from draft_stability.gate.comparison.decisions import option_changes, rule_changes
 from draft_stability.gate.comparison.rule import changes_in
 from draft_stability.gate.comparison.sides import Comparison, Side
-from draft_stability.gate.ownership import statuses_of
+from draft_stability.gate.ownership import Statuses, statuses_of
 from draft_stability.hook.plain_text import plain_page, with_includes, word_hashes
 from draft_stability.hook.surveys import Survey, is_stored, stamp_of
 from draft_stability.model.page import Page
@@ -76,15 +79,15 @@ def _after_undoing(path: Path, proposal: str, at_start: Survey | None) -> str:
         return text
     if name in at_start.stamps and name not in at_start.word_hashes:
         return text
-    from rapidfuzz.distance.Indel import distance
-
-    start, now = array("H", at_start.word_hashes.get(name, b"")).tolist(), word_hashes(text)
-    whole_way = distance(start, now.tolist())
+    start = array("H", at_start.word_hashes.get(name, b""))
+    now = array("H", word_hashes(text))
 
     def is_on_the_way_back(candidate: str) -> bool:
-        words = word_hashes(candidate).tolist()
-        step = distance(now.tolist(), words)
-        return words == start or 0 < step == whole_way - distance(words, start)
+        words = array("H", word_hashes(candidate))
+        step = Indel.distance(now, words)
+        return words == start or 0 < step == Indel.distance(start, now) - Indel.distance(
+            start, words
+        )
 
     if is_on_the_way_back(proposal):
         return proposal
@@ -96,39 +99,37 @@ def _after_undoing(path: Path, proposal: str, at_start: Survey | None) -> str:
 
 
 def _page_changes(rendered: Side, page: Page, before: Texts, after: Texts) -> list[Change]:
-    old = {file: before[file] if file in after else _text_of(file) for file in page.files}
+    """Compare two plain readings of a page, which take their records from the host's reading."""
+    old_texts = {file: before[file] if file in after else _text_of(file) for file in page.files}
     titles = frozenset(section.title for section in page.sections)
-    sources = with_includes(page, old, {**old, **after})
+    sources = with_includes(page, old_texts, {**old_texts, **after})
     old_page, new_page = (plain_page(page.name, page.path, text, titles) for text in sources)
-    old_side = _carried(rendered, old_page, rendered)
-    read_alone = _side(rendered.site, old_page)
-    return changes_in(Comparison(old_side, _carried(old_side, new_page, read_alone)))
+    old, new = (_side(rendered.site, plain) for plain in (old_page, new_page))
+    as_rendered = Comparison(rendered, old).predecessors
+
+    def completed(plain: Page, predecessors: Statuses) -> Side:
+        records, sections = SiteRecords(rendered.records.store), []
+        for section in plain.sections:
+            was = predecessors.get(section.key)
+            if was and (known := as_rendered.get(was.section.key)):
+                pin = {**_unread(known.section.pin, was.section.pin), **section.pin}
+                place = known.section
+                section = replace(section, pin=pin, path=place.path, line=place.line)
+                if entry := rendered.records.entries.get(place.key):
+                    records.entries[section.key] = entry
+                if entry := rendered.records.comment_entries.get(place.key):
+                    records.comment_entries[section.key] = entry
+            sections.append(section)
+        pin = {**_unread(page.pin, old_page.pin), **plain.pin}
+        return _side(rendered.site, replace(plain, sections=tuple(sections), pin=pin), records)
+
+    new_side = completed(new_page, Comparison(old, new).predecessors)
+    return changes_in(Comparison(completed(old_page, old.statuses), new_side))
 
 
-def _carried(side: Side, page: Page, read_alone: Side) -> Side:
-    """Give another reading of a page the records, places and unread pins of an earlier one.
-
-    A pin's key is unread if `side` has it, and neither `page` nor `read_alone` shows it.
-    """
-    (earlier,) = side.site.pages.values()
-    predecessors = Comparison(side, _side(side.site, page)).predecessors
-    records, sections = SiteRecords(side.records.store), []
-    is_first = read_alone is side
-    for section in page.sections:
-        if was := predecessors.get(section.key):
-            key = was.section.key
-            seen = {} if is_first else read_alone.statuses[key].section.pin
-            unread = {name: value for name, value in was.section.pin.items() if name not in seen}
-            pin = {**unread, **section.pin}
-            section = replace(section, pin=pin, path=was.section.path, line=was.section.line)
-            if key in side.records.entries:
-                records.entries[section.key] = side.records.entries[key]
-            if key in side.records.comment_entries:
-                records.comment_entries[section.key] = side.records.comment_entries[key]
-        sections.append(section)
-    seen = {} if is_first else read_alone.site.pages[page.name].pin
-    pin = {name: value for name, value in earlier.pin.items() if name not in seen} | dict(page.pin)
-    return _side(side.site, replace(page, sections=tuple(sections), pin=pin), records)
+def _unread(rendered: Keys, plain: Keys) -> Keys:
+    """Give the keys of a pin that only the host found."""
+    return {name: value for name, value in rendered.items() if name not in plain}
 
 
 def _side(site: Site, page: Page | None, records: SiteRecords | None = None) -> Side:

@@ -68,25 +68,9 @@ class PendingFiles:
             self.write(name, new)
             return
         text = self.read(name)
-        if old not in text:
-            old, new = _with_quotes_of(text, old, new)
-        if not everywhere and text.count(old) > 1:
-            raise EditFails(f"The passage is in {name} more than once.")
-        self.write(name, text.replace(old, new))
-
-
-def _with_quotes_of(text: str, old: str, new: str) -> tuple[str, str]:
-    """Restate an edit with the file's own quotation marks, as tools match either kind."""
-    start = text.translate(_STRAIGHT_QUOTES).find(old.translate(_STRAIGHT_QUOTES))
-    if start < 0:
-        raise EditFails("The passage is not in the file.")
-    found = text[start : start + len(old)]
-    head = _shared_length(old, new)
-    tail = _shared_length(old[head:][::-1], new[head:][::-1])
-    return found, found[:head] + new[head : len(new) - tail] + found[len(found) - tail :]
-
-
-def _shared_length(first: str, second: str) -> int:
-    """Count the characters with which two texts both start."""
-    shortest = min(len(first), len(second))
-    return next((at for at in range(shortest) if first[at] != second[at]), shortest)
+        # Tools take straight quotation marks for curly ones.
+        start = text.translate(_STRAIGHT_QUOTES).find(old.translate(_STRAIGHT_QUOTES))
+        found = old if old in text else text[start : start + len(old)]
+        if start < 0 or (text.count(found) > 1 and not everywhere):
+            raise EditFails(f"The passage is not in {name} exactly once.")
+        self.write(name, text.replace(found, new))

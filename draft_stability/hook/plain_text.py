@@ -46,8 +46,7 @@ def plain_page(name: str, path: Path, text: str, titles: frozenset[str] = frozen
     parts = [Part("", 0, "", path, 1)]
     bodies = [[Piece(Kind.TEXT, value) for key, value in typed if key in ("title", "description")]]
     rules: list[object] = [] if is_rst(path.name) else [("=", False), ("-", False)]
-    start, line, pending = front.end() if front else 0, 1, ""
-    counted = 0
+    start, line, counted, pending = front.end() if front else 0, 1, 0, ""
     for found in re.compile(_RST if is_rst(path.name) else _MARKDOWN).finditer(text, start):
         group = found.groupdict().get
         title = (group("named") or group("title") or "").strip().rstrip("# ")
@@ -93,7 +92,8 @@ def with_includes(page: Page, before: Mapping[Path, str], after: Mapping[Path, s
     Only files that the page includes as it stands are put in. A proposed include is just a line.
     """
     own, *included = page.files
-    rendered = _letters(" ".join(_texts_of(page))) if included else ""
+    texts = (text for at in page.sections for text in (at.title, *(b.text for b in at.blocks)))
+    rendered = _letters(" ".join(texts)) if included else ""
     stretches = {file: _shown_part(before[file], after[file], rendered) for file in included}
 
     def expanded(text: str, side: int, files: frozenset[Path]) -> str:
@@ -118,8 +118,7 @@ def _shown_part(before: str, after: str, rendered: str) -> tuple[str, str]:
     if not shown:
         return "", ""
     first, end = shown[0], shown[-1] + 1
-    is_whole = not _letters("".join(old[:first] + old[end:]))
-    if is_whole:
+    if not _letters("".join(old[:first] + old[end:])):
         return before, after
     kept: list[str] = []
     for same, was, now in differences(old, new):
@@ -135,17 +134,14 @@ def _is_shown(paragraph: str, rendered: str) -> bool:
     return 2 * sum(len(line) for line in lines if line in rendered) > sum(map(len, lines))
 
 
-def _texts_of(page: Page) -> list[str]:
-    return [text for at in page.sections for text in (at.title, *(b.text for b in at.blocks))]
-
-
 def _letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", plain(text)).lower()
 
 
-def word_hashes(text: str) -> "array[int]":
-    """Give a short hash of each word, by which two texts can be lined up without keeping one."""
-    return array("H", [crc32(word) & 0xFFFF for word in text.encode(errors="replace").split()])
+def word_hashes(text: str) -> bytes:
+    """Give two bytes for each word, by which texts can be lined up without keeping one."""
+    words = text.encode(errors="replace").split()
+    return array("H", [crc32(word) & 0xFFFF for word in words]).tobytes()
 
 
 def digest_of(section: Section) -> str:

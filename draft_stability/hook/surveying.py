@@ -41,6 +41,8 @@ from draft_stability.util.git import GitError, git
 from draft_stability.util.lock import locked
 
 _NOT_THE_SITES = frozenset({".git", CACHE_FOLDER, "site-packages", *PACKAGES})
+_WRITING = os.O_WRONLY | os.O_RDWR
+_SETTINGS_SUFFIXES = (".yml", ".yaml", ".toml", "conf.py", ".record.md")
 
 
 @no_collection()
@@ -51,71 +53,71 @@ def main(config_file: Path) -> None:
     os.chdir(root)
     Cache(root / CACHE_FOLDER).put("surveys/lock", "", None)  # makes the folder, and ignores it
     with locked(file.parent):
-        if not (old := last_survey(config_file)).is_current():
+        if not (old := last_survey(config_file)).is_current() or old.error:
             save(file, _survey(old, root)._replace(made_at=time.time()))
 
 
 def _survey(old: Survey, root: Path) -> Survey:
-    config_file, folders = old.config_file, [old.config_file.parent]
-    opened = _opened_files()
+    config_file, opened = old.config_file, _opened_files()
     try:
-        host = host_for(config_file)
-        outline = (
-            host.outline(config_file, read_text(config_file)) if host and host.outline else None
-        )
-        if not host or (outline.options is None if outline else not host.is_enabled(config_file)):
-            raise NotEnabled(config_file, "off")
-        folders = list(outline.page_folders) if outline else folders
-        site = _site(old, set(_files_in(folders)))
+        if not (config_file.exists() and _is_switched_on(config_file)):
+            raise NotEnabled(config_file, "draft-stability is off.")
+        site = _site(old)
     except (StabilityError, OSError) as error:
         names = {str(config_file), *_in_project(opened, root)}
-        if isinstance(error, NotEnabled) or not config_file.exists():
+        if isinstance(error, NotEnabled):
             return Survey(config_file, stamps={name: stamp_of(name) for name in names})
-        stamps = {name: stamp_of(name) for name in (*names, *old.stamps, *_files_in(folders))}
-        return old._replace(stamps=stamps, error=str(error))
-    read = _in_project(opened, root) - {name for page in old.pages.values() for name in page.files}
-    listed = set(_files_in(folders))
-    shared = {str(config_file), *read, *old.shared_files, *(n for n in listed if n.endswith(".po"))}
-    return _survey_of(site, old, listed, shared)
+        names |= {*old.stamps, *(() if old.pages else _files_in([config_file.parent]))}
+        return old._replace(stamps={name: stamp_of(name) for name in names}, error=str(error))
+    side = Side.of(replace(site, pages={name: _settled(page) for name, page in site.pages.items()}))
+    return _survey_of(side, old, _in_project(opened, root))
 
 
-def _site(old: Survey, listed: set[str]) -> Site:
+def _is_switched_on(config_file: Path) -> bool:
+    """Tell without running it, since a config that is not ours may do anything."""
+    host = host_for(config_file)
+    if host and host.outline:
+        return host.outline(config_file, read_text(config_file)).options is not None
+    return host is not None and host.is_enabled(config_file)
+
+
+def _site(old: Survey) -> Site:
     """Read again what may have changed since an earlier survey, and take the rest from that."""
-    changed = {name for name, stamp in old.stamps.items() if stamp != stamp_of(name)}
-    changed = {name for name in changed | (listed - old.stamps.keys()) if not name.endswith("/")}
-    shared = {name for name in changed if name in old.shared_files or name.endswith(".po")}
-    # A package's module that no page shows can still change what its neighbours document.
-    modules = {name for page in old.pages.values() for name in page.files if name.endswith(".py")}
-    if modules and (inner := set(filter(_is_in_a_package, shared))):
-        changed, shared = changed | modules, shared - inner
-    if shared or old.error or not old.packed_site:
+    if old.error or not old.packed_site:
         return load_site(old.config_file)
     site: Site = pickle.loads(old.packed_site)
-    pages = {name: pickle.loads(page.packed)[0] for name, page in old.pages.items()}
+    changed = {name for name, stamp in old.stamps.items() if stamp != stamp_of(name)}
+    changed |= _listing(site) - old.stamps.keys()
     stale = {name for name, page in old.pages.items() if not changed.isdisjoint(page.files)}
+    # Any module of a package can change what is documented of the others.
+    api_pages = {name for name, page in old.pages.items() if any(map(_is_module, page.files))}
+    if api_pages and (modules := set(filter(_is_module, changed))):
+        stale |= {name for name in api_pages if old.pages[name].is_guarded}
+        changed -= modules
+    if changed & old.shared_files or any(name.endswith(".po") for name in changed):
+        return load_site(old.config_file)
     files = {Path(name) for name in changed if name.lower().endswith(PAGE_SUFFIXES)}
-    files |= {site.paths.file_of(name) for name in stale}
-    pages = {name: page for name, page in pages.items() if name not in stale}
+    files |= set(map(site.paths.file_of, stale))
+    pages = {name: pickle.loads(old.pages[name].packed)[0] for name in old.pages.keys() - stale}
     if wanted := frozenset(file for file in files if file.exists() and not is_stored(file)):
         pages |= load_site(old.config_file, Request(wanted)).pages
     # A page that a plugin makes has no file by which to ask for it.
     if any(not old.stamps[old.pages[name].files[0]] for name in stale - pages.keys()):
         return load_site(old.config_file)
-    return replace(site, pages=pages)
+    return replace(site, pages=dict(sorted(pages.items())))
 
 
-def _survey_of(site: Site, old: Survey, listed: set[str], shared: set[str]) -> Survey:
-    side = Side.of(replace(site, pages={name: _settled(page) for name, page in site.pages.items()}))
-    records = side.records
+def _survey_of(side: Side, old: Survey, read: set[str]) -> Survey:
+    records, guarded = side.records, set()
     entries: dict[str, tuple[dict[Any, Any], ...]] = defaultdict(lambda: ({}, {}))
-    for kind, found in enumerate((records.entries, records.comment_entries)):
-        for key, stored in found.items():
-            entries[key[0]][kind][key] = stored
-    guarded = {*entries} | {
-        status.page.name
-        for status in side.statuses.values()
-        if status.is_protected or status.section.pin or status.page.pin
-    }
+    for key, status in side.statuses.items():
+        for own, stored in zip(
+            entries[key[0]], (records.entries, records.comment_entries), strict=True
+        ):
+            if key in stored:
+                own[key] = stored[key]
+        if status.is_protected or status.section.pin or status.page.pin or any(entries[key[0]]):
+            guarded.add(status.page.name)
     pages = {
         name: SurveyedPage(
             tuple(dict.fromkeys(map(str, (page.path, *page.files)))),
@@ -125,49 +127,44 @@ def _survey_of(site: Site, old: Survey, listed: set[str], shared: set[str]) -> S
         )
         for name, page in side.site.pages.items()
     }
-    shown = {name for page in pages.values() for name in page.files}
-    stored_files = {name for name in listed if is_stored(Path(name)) and not name.endswith("/")}
-    shared = {name for name in shared - shown - stored_files if not _is_page_in(listed, name)}
-    stamps = {name: stamp_of(name) for name in (*listed, *shown, *shared)}
+    listed = _listing(side.site)
+    shown = {name for page in (*old.pages.values(), *pages.values()) for name in page.files}
+    own_files = {name for name in listed if name.endswith(PAGE_SUFFIXES) or is_stored(Path(name))}
+    shared = frozenset({*read, *old.shared_files} - shown - own_files | {str(old.config_file)})
+    files = {*listed, *shared, *(name for page in pages.values() for name in page.files)}
+    stamps = {name: stamp_of(name) for name in files}
+    to_hash = {name for name in files if name.endswith(_SETTINGS_SUFFIXES)}
     hashes = {}
-    configs = (name for name in shared if name.endswith((".yml", ".yaml", ".toml", "conf.py")))
-    for name in (
-        *stored_files,
-        *configs,
-        *(file for page in guarded for file in pages[page].files),
-    ):
-        if name in old.word_hashes and old.stamps[name] == stamps[name] and not old.error:
-            hashes[name] = old.word_hashes[name]
-        else:
-            with suppress(FileError):
-                hashes[name] = word_hashes(read_text(Path(name))).tobytes()
+    for name in to_hash.union(*(pages[page].files for page in guarded)):
+        is_known = name in old.word_hashes and old.stamps[name] == stamps[name] and not old.error
+        with suppress(FileError):
+            hashes[name] = old.word_hashes[name] if is_known else word_hashes(read_text(Path(name)))
     store = replace(records.store, errors=[], drafts_files=[])
     # A draft's name is the digest of its text, which therefore need not be kept.
     drafts = records.store.drafts_by_digest.items()
     store.drafts_by_digest = {name: replace(draft, text="") for name, draft in drafts}
-    return Survey(
-        old.config_file,
-        stamps=stamps,
-        packed_site=pickle.dumps(replace(site, pages={})),
-        packed_records=pickle.dumps(replace(records, store=store, errors=[])),
-        pages=pages,
-        shared_files=frozenset(shared),
-        word_hashes=hashes,
-    )
+    site = pickle.dumps(replace(side.site, pages={}))
+    stored_records = pickle.dumps(replace(records, store=store, errors=[]))
+    return Survey(old.config_file, stamps, site, stored_records, pages, shared, hashes)
 
 
 def _settled(page: Page) -> Page:
     """Work out a page's forms now, while its files are as the host found them."""
-    sections = (replace(section, form=partial(tuple, section.form())) for section in page.sections)
+    sections = (
+        replace(
+            at, form=partial(tuple, at.form()), rendered_form=partial(tuple, at.rendered_form())
+        )
+        for at in page.sections
+    )
     return replace(page, sections=tuple(sections))
 
 
-def _is_in_a_package(name: str) -> bool:
+def _is_module(name: str) -> bool:
     return name.endswith(".py") and Path(name).with_name("__init__.py").exists()
 
 
-def _is_page_in(listed: set[str], name: str) -> bool:
-    return name in listed and name.lower().endswith(PAGE_SUFFIXES)
+def _listing(site: Site) -> set[str]:
+    return set(_files_in([site.paths.docs_dir, *(folder for _, folder in site.paths.sub_sites)]))
 
 
 def _files_in(folders: Iterable[Path]) -> Iterator[str]:
@@ -193,7 +190,7 @@ def _opened_files() -> set[str]:
     names: set[str] = set()
 
     def note(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and isinstance(arguments[0], str | Path) and not arguments[2] & 3:
+        if event == "open" and isinstance(arguments[0], str | Path) and not arguments[2] & _WRITING:
             names.add(os.path.abspath(arguments[0]))  # noqa: PTH100 (the link itself counts)
 
     sys.addaudithook(note)

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from draft_stability.util.cache import code_stamp
-from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import FileError, digest, read_text, shown
 from draft_stability.util.folders import work_tree_of
 
@@ -30,10 +29,6 @@ Stamp = tuple[int, ...]
 """A file's inode, size and times. A missing file's is empty."""
 
 
-class TooSlow(StabilityError):
-    """The host is still reading the site."""
-
-
 class SurveyedPage(NamedTuple):
     """One page of a survey."""
 
@@ -50,11 +45,8 @@ class Survey(NamedTuple):
     """A site as its host read it."""
 
     config_file: Path
-    made_at: float = 0
     stamps: Mapping[str, Stamp] = {}
     """Of each file that the site depends on, and each folder, whose name ends in a slash."""
-    error: str = ""
-    """Why the last reading failed. The pages are then those of the reading before."""
     packed_site: bytes = b""
     """The `Site` without its pages, or nothing if its config does not switch us on."""
     packed_records: bytes = b""
@@ -63,17 +55,26 @@ class Survey(NamedTuple):
     """Those that the host read for no one page, such as a config or a macro's data."""
     word_hashes: Mapping[str, bytes] = {}
     """For each guarded file, enough to tell whether an edit takes it back to this state."""
+    error: str = ""
+    """Why the last reading failed. The pages are then those of the reading before."""
+    made_at: float = 0
+    """0 if the host has not answered."""
 
     def is_current(self) -> bool:
         """Say whether the host would read the same now."""
-        if not self.stamps or (self.error and time.time() > self.made_at + _RETRY_SECONDS):
-            return False
-        return all(stamp_of(name) == stamp for name, stamp in self.stamps.items())
+        stamps = self.stamps.items()
+        return bool(self.made_at) and all(stamp_of(name) == stamp for name, stamp in stamps)
 
     def files_changed_since(self, earlier: Mapping[str, Stamp]) -> set[str]:
         """Name the files that were added, changed or deleted since they had these stamps."""
         differing = self.stamps.items() ^ earlier.items()
         return {name for name, _ in differing if not name.endswith("/")}
+
+    def may_show(self, path: Path) -> bool:
+        """Say whether a file is, or may have become, part of the site."""
+        is_text = path.name.lower().endswith(PAGE_SUFFIXES) or is_stored(path)
+        is_near = bool(self.packed_site) or path.is_relative_to(self.config_file.parent)
+        return not self.made_at or (is_text and is_near) or bool(self.names_of(path))
 
     def names_of(self, path: Path) -> list[Path]:
         """Give the site's own names for a file, by whatever link or letter case it was reached."""
@@ -98,12 +99,12 @@ def is_stored(path: Path) -> bool:
 
 def configs_above(folders: Iterable[Path]) -> set[Path]:
     """Find the configs that may switch us on, in or above some folders, or in their `docs`."""
-    places = {place for folder in folders for place in (folder, *folder.parents)}
-    found: list[Path] = []
-    for folder in (place / below for place in places for below in (".", "docs", "docs/source")):
-        if folder.is_dir():
-            found += (folder / name for name in CONFIG_NAMES)
-    return set(filter(may_switch_us_on, found))
+    places = set()
+    for folder in folders:
+        root = work_tree_of(folder) or folder.anchor
+        places |= {place for place in (folder, *folder.parents) if place.is_relative_to(root)}
+    near = (place / below for place in places for below in (".", "docs", "docs/source"))
+    return set(filter(may_switch_us_on, (at / name for at in near for name in CONFIG_NAMES)))
 
 
 def may_switch_us_on(config_file: Path) -> bool:
@@ -124,26 +125,40 @@ def last_survey(config_file: Path) -> Survey:
     return load(survey_file(config_file)) or Survey(config_file)
 
 
-def current_survey(survey: Survey, deadline: float) -> Survey:
-    """Bring a survey up to date. Past the deadline, leave the host reading and raise `TooSlow`."""
-    if survey.is_current():
+class Surveyor:
+    """Brings surveys up to date within the time that one answer may take."""
+
+    def __init__(self) -> None:
+        self.errors: list[str] = []
+        """Why some sites cannot be judged."""
+        self.is_late = False
+        self._deadline = time.time() + PATIENCE_SECONDS
+
+    def current(self, survey: Survey, is_needed: bool = True) -> Survey:
+        """Give a site as it stands. Past the deadline, its host is left to finish for next time."""
+        may_be_mended = survey.error and time.time() > survey.made_at + _RETRY_SECONDS
+        if may_be_mended or not survey.is_current():
+            survey = self._renewed(survey)
+        if survey.error and is_needed:
+            self.errors.append(survey.error)
         return survey
-    config_file = survey.config_file
-    reader = subprocess.Popen(
-        [sys.executable, "-m", "draft_stability.hook.surveying", config_file],
-        cwd=Path(__file__).parents[2],  # where no module of the project can hide one of ours
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )
-    try:
-        status = reader.wait(deadline - time.time())
-    except subprocess.TimeoutExpired:
-        raise TooSlow(f"{shown(config_file)}: the site is still being read.") from None
-    if status:
-        return survey._replace(error=f"{shown(config_file)}: no survey of the site could be saved.")
-    return last_survey(config_file)
+
+    def _renewed(self, survey: Survey) -> Survey:
+        reader = subprocess.Popen(
+            [sys.executable, "-m", "draft_stability.hook.surveying", survey.config_file],
+            cwd=Path(__file__).parents[2],  # where no module of the project can hide one of ours
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        try:
+            if reader.wait(self._deadline - time.time()) == 0:
+                return last_survey(survey.config_file)
+            cause = "the site could not be read, or the cache not written."
+        except subprocess.TimeoutExpired:
+            self.is_late, cause = True, f"the site takes over {PATIENCE_SECONDS} s to read."
+        return survey._replace(error=f"{shown(survey.config_file)}: {cause}", made_at=0)
 
 
 def load(path: Path) -> Any:

@@ -6,17 +6,30 @@ the sections of guarded pages as they were rendered, and hashes of the rest.
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import gettempdir
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from draft_stability.hook.surveys import CONFIG_NAMES, Stamp, Survey, load, may_switch_us_on, save
+from draft_stability.hook.surveys import (
+    CONFIG_NAMES,
+    Stamp,
+    Survey,
+    Surveyor,
+    last_survey,
+    load,
+    may_switch_us_on,
+    save,
+    stamp_of,
+)
 from draft_stability.util.files import digest
 from draft_stability.util.folders import work_tree_of
 from draft_stability.util.git import GitError, git
 from draft_stability.util.lock import locked
+
+if TYPE_CHECKING:
+    from draft_stability.gate.comparison.changes import Change
 
 # A session that is killed leaves its turn behind.
 _KEPT_SECONDS = 7 * 24 * 3600
@@ -46,28 +59,79 @@ class Outset(NamedTuple):
 
 
 class Turn:
-    """One session's present turn, in one repository and its linked work trees."""
+    """One session's present turn, in one repository and its linked work trees.
 
-    def __init__(self) -> None:
-        self.outsets: dict[Path, Outset | None] = {}
-        """By config file. None while a site is still being read."""
-        self.roots: set[Path] = set()
-        """The work trees whose sites are among those."""
-        self.told: dict[str, tuple[Path, str, Stamp]] = {}
-        """Each change that the agent was told of: its config, its file and the file's stamp."""
-        self.unseen: set[Path] = set()
-        """The configs of sites that a tool may have changed before they were read."""
-        self.is_open = False
-        self.has_unjudged_work = False
+    Its values are replaced and never altered, so it is cheap to see whether it needs storing.
+    """
+
+    outsets: Mapping[Path, Outset] = {}
+    """By config file."""
+    roots: frozenset[Path] = frozenset()
+    """The work trees whose sites are among those."""
+    told: Mapping[str, tuple[str, Stamp]] = {}
+    """Each change that the agent was told of, with its file and that file's stamp."""
+    is_open = has_unjudged_work = was_refused = False
+
+    def begin(self, surveyor: Surveyor) -> None:
+        """Start afresh. The outsets stay if the last turn was cut short, or may yet be undone."""
+        self.told = {line: at for line, at in self.told.items() if stamp_of(at[0]) == at[1]}
         self.was_refused = False
+        if not (self.has_unjudged_work or self.told):
+            self.outsets, self.roots = {}, frozenset()
+        elif not self.has_unjudged_work:
+            # Whatever else differs by now, a person changed between the turns.
+            self._tell(self._untold_changes(surveyor))
 
-    def new_configs(self, folders: Iterable[Path]) -> Iterator[Path]:
-        """Find the sites of the work trees that hold some folders, once for each work tree."""
+    def watch(self, configs: set[Path], folders: Iterable[Path], surveyor: Surveyor) -> None:
+        """Note how some sites stand, with all others in the work trees of some folders."""
+        patterns, others = [f":(glob)**/{name}" for name in CONFIG_NAMES], set()
         for root in set(filter(None, map(work_tree_of, folders))) - self.roots:
-            self.roots.add(root)
-            patterns = (f":(glob)**/{name}" for name in CONFIG_NAMES)
+            self.roots |= {root}
             names = _git_lines(root, "ls-files", "-z", "--", *patterns, end="\0")
-            yield from filter(may_switch_us_on, (root / name for name in names))
+            others |= set(filter(may_switch_us_on, (root / name for name in names)))
+        for config in sorted(configs | others | set(self.outsets)):
+            outset = self.outsets.get(config)
+            # A reading that came too late for the prompt is still in time for the first tool.
+            if not outset or not (outset.survey.made_at or self.has_unjudged_work):
+                survey = surveyor.current(last_survey(config), is_needed=config in configs)
+                self.outsets = {**self.outsets, config: Outset.of(survey)}
+
+    def end(self, surveyor: Surveyor) -> list["Change"]:
+        """Give the changes to send the agent back for. Were that done twice, it might loop."""
+        changes = self._untold_changes(surveyor)
+        # Work that cannot be judged or refused now waits for the next turn's end.
+        self.has_unjudged_work = surveyor.is_late or (self.was_refused and bool(changes))
+        if self.was_refused:
+            changes = []
+        self._tell(changes)
+        self.was_refused |= bool(changes)
+        if not (self.told or self.has_unjudged_work):
+            self.outsets = {}
+        return changes
+
+    def _tell(self, changes: Iterable["Change"]) -> None:
+        files = {_identity(change): str(change.path) for change in changes}
+        self.told = {**self.told, **{line: (file, stamp_of(file)) for line, file in files.items()}}
+
+    def _untold_changes(self, surveyor: Surveyor) -> list["Change"]:
+        changes: list[Change] = []
+        for config, outset in self.outsets.items():
+            before = outset.survey
+            if before.is_current() or not outset.root.exists():
+                continue
+            if before.error:
+                surveyor.errors.append(before.error)
+                continue
+            now = surveyor.current(last_survey(config))
+            if before.packed_site and now.made_at and now.files_changed_since(before.stamps):
+                from draft_stability.hook.at_stop import changes_since
+
+                changes += changes_since(outset, now)
+        return [new for new in changes if new.needs_person and _identity(new) not in self.told]
+
+
+def _identity(change: "Change") -> str:
+    return f"{change.path} {change.proposal}"
 
 
 def turn_file(folder: Path, session: str) -> Path | None:
@@ -91,9 +155,7 @@ def kept_turn(file: Path | None) -> Iterator[Turn]:
         return
     with locked(file.parents[1]):
         turn = load(file) or Turn()
-        before = {
-            name: getattr(value, "copy", lambda v=value: v)() for name, value in vars(turn).items()
-        }
+        before = dict(vars(turn))
         yield turn
         if not turn.outsets:
             file.unlink(missing_ok=True)
@@ -104,8 +166,24 @@ def kept_turn(file: Path | None) -> Iterator[Turn]:
                     other.unlink()
 
 
-def home_link(session: str) -> Path:
-    """Give the place of a link to a session's turn, for when the agent stops somewhere else."""
+def remember_home(file: Path, session: str) -> None:
+    """Leave a link to a session's turn, since the agent may stop in another repository."""
+    with suppress(OSError):
+        _home_link(session).unlink(missing_ok=True)
+        _home_link(session).symlink_to(file)
+
+
+def turns_to_end(file: Path | None, session: str) -> list[Path]:
+    """Find a session's stored turns: where the agent is now, and where it began."""
+    link, project = _home_link(session), os.environ.get("CLAUDE_PROJECT_DIR")
+    files = {file, turn_file(Path(project), session) if project else None}
+    found = [file for file in files if file and file.exists()]
+    # Other users can write to that folder too.
+    is_ours = link.exists() and (os.name == "nt" or link.lstat().st_uid == os.getuid())
+    return [link.resolve()] if is_ours and not found else found
+
+
+def _home_link(session: str) -> Path:
     return Path(gettempdir(), f"draft-stability-{digest(session)}")
 
 
