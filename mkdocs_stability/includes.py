@@ -79,3 +79,14 @@ def with_missing_snippets(page: Page, source: str, names: Iterable[str]) -> Page
         lines = [number for number, row in enumerate(source.split("\n"), 1) if name in row]
         missing.append((lines[0] if len(lines) == 1 else 0, f"the snippet '{name}' was not found."))
     return replace(page, missing=tuple(missing)) if missing else page
+
+
+def has_extension(name: str) -> bool:
+    """Say whether a Markdown extension is installed."""
+    from markdown import Markdown  # commands import this module where no host is installed
+
+    try:
+        Markdown().build_extension(name, {})
+    except ImportError:
+        return False
+    return True

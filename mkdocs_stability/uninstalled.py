@@ -8,7 +8,6 @@ from pathlib import Path
 from runpy import run_path
 from typing import Any
 
-from markdown import Markdown
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
@@ -16,6 +15,8 @@ from mkdocs.plugins import get_plugins
 from mkdocs.utils import get_theme_names
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 from yaml.constructor import ConstructorError
+
+from mkdocs_stability.includes import has_extension
 
 _PYTHON_TAGS = ("name:", "module:", "object/apply:")
 _GONE = object()
@@ -46,7 +47,7 @@ def read_config(
 
     tests: dict[str, Callable[[str], bool]] = {
         "plugins": has_plugin,
-        "markdown_extensions": _has_extension,
+        "markdown_extensions": has_extension,
         "hooks": lambda name: _has_its_imports(config_file.parent / name),
     }
     for key, is_installed in tests.items():
@@ -94,14 +95,6 @@ def _installed(
             yield entry
         else:
             absent.append(name)
-
-
-def _has_extension(name: str) -> bool:
-    try:
-        Markdown().build_extension(name, {})
-    except ImportError:
-        return False
-    return True
 
 
 def _has_its_imports(hook: Path) -> bool:

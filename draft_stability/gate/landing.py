@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from draft_stability.config.codes import Code
-from draft_stability.gate.comparison.checkout import Base
 from draft_stability.gate.provenance import text_findings
 from draft_stability.gate.review import Review, review, with_fail_on
+from draft_stability.history.checkout import Base
 from draft_stability.history.squashes import coming_squash
 from draft_stability.model.findings import Finding
 from draft_stability.model.remedies import Remedy

@@ -1,1 +1,1 @@
-"""Reading a repository: its commits, who made them, and the files that they changed."""
+"""Reading a repository: its commits, who made them, and the files as they left them."""

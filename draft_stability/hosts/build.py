@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from draft_stability.config.options import Options
 from draft_stability.gate.assessment import assess, with_sources_checked
-from draft_stability.gate.disclosure import Disclosures
 from draft_stability.gate.ownership import Statuses, statuses_of
 from draft_stability.hosts.discovery import find_config
 from draft_stability.hosts.html.marking import opens_with_title, with_marks
@@ -14,6 +13,7 @@ from draft_stability.model.page import Page
 from draft_stability.model.paths import Paths
 from draft_stability.model.site import Site
 from draft_stability.records.site_records import read_own_records
+from draft_stability.render.disclosure import Disclosures
 from draft_stability.render.marks import Mark, marks_for, unmeasured_mark
 from draft_stability.render.overview import Linker, Overview, overview_of
 from draft_stability.sources.library import SourceLibrary
@@ -56,8 +56,8 @@ class GateResult:
 def run_gate(site: Site) -> GateResult:
     """Run the gate for a build. It measures first, if the site asks for that."""
     # Imported here so that the agents' hook, which runs no gate, starts faster.
-    from draft_stability.gate.disclosure_search import disclosures_for
     from draft_stability.gate.review import review, with_fail_on
+    from draft_stability.render.disclosure_search import disclosures_for
 
     generated: list[Finding] = []
     if site.options.generate != "never":

@@ -11,7 +11,6 @@ from draft_stability.config.labels import is_reworded
 from draft_stability.config.options import Options
 from draft_stability.config.rules import Settings
 from draft_stability.gate.checks import checks_of
-from draft_stability.gate.disclosure import Disclosure, Disclosures
 from draft_stability.gate.ownership import Basis, SectionStatus, Statuses
 from draft_stability.model.page import TOP_ID, Page, Section
 from draft_stability.model.verdicts import Verdict
@@ -25,6 +24,7 @@ from draft_stability.render.details import (
     label_name,
     reasons_for,
 )
+from draft_stability.render.disclosure import Disclosure, Disclosures
 from draft_stability.render.scores import rounded_score, score_decided
 
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from draft_stability.evidence.interface import Evidence, Match, Origin
 from draft_stability.evidence.search import gather_evidence
 from draft_stability.gate.all_sections import inquiry_of_all
-from draft_stability.gate.comparison.checkout import Base
 from draft_stability.gate.comparison.steps import change_in_words
 from draft_stability.gate.ownership import SectionStatus, Statuses
+from draft_stability.history.checkout import Base
 from draft_stability.model.locate import Locator
 from draft_stability.model.page import Page
 from draft_stability.model.prose import HEADING, Prose

@@ -8,8 +8,8 @@ from pathlib import Path
 from draft_stability.config.codes import Code
 from draft_stability.config.options import Options
 from draft_stability.evidence.interface import Evidence
-from draft_stability.gate.comparison.checkout import Base
 from draft_stability.history.authorship import agent_commits
+from draft_stability.history.checkout import Base
 from draft_stability.history.commits import is_shallow, list_commits
 from draft_stability.model.paths import Paths
 from draft_stability.util.folders import work_tree_of

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from draft_stability.gate.comparison.checkout import find_base
 from draft_stability.gate.ownership import Statuses
 from draft_stability.gate.review import review
+from draft_stability.history.checkout import find_base
 from draft_stability.hosts.discovery import find_config
 from draft_stability.model.findings import shortened
 from draft_stability.model.remedies import config_flag, with_flag

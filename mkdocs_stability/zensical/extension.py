@@ -23,6 +23,7 @@ from draft_stability.hosts import (
     verdicts_only,
     without_our_comments,
 )
+from mkdocs_stability.includes import with_missing_snippets
 from mkdocs_stability.recorder import OVERVIEW_SLOT, RenderRecorder
 from mkdocs_stability.zensical.copies import keep_pins_out_of_feeds, left_out_of_llms_txt
 from mkdocs_stability.zensical.navigation import page_titles
@@ -63,6 +64,7 @@ class StabilityExtension(Extension):
             page = project.read(
                 context.page.path, source, recorder.markup or markup, recorder.snippets
             )
+            page = with_missing_snippets(page, source, recorder.missing_snippets)
             if project.collected is not None:
                 project.collected[page.name] = page
                 return markup

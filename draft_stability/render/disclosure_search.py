@@ -6,10 +6,10 @@ from draft_stability.config.options import Options
 from draft_stability.evidence.interface import Origin
 from draft_stability.evidence.search import gather_evidence
 from draft_stability.gate.all_sections import inquiry_of_all
-from draft_stability.gate.disclosure import Disclosure, Disclosures
 from draft_stability.gate.review import Review
 from draft_stability.model.page import Pages, SectionKey
 from draft_stability.model.paths import Paths
+from draft_stability.render.disclosure import Disclosure, Disclosures
 
 
 def disclosures_for(review: Review, pages: Pages, paths: Paths, options: Options) -> Disclosures:
