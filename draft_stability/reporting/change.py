@@ -63,7 +63,7 @@ def _protected_changes(changes: Iterable[Change]) -> Iterator[Task]:
 def _unreported_losses(changes: Iterable[Change]) -> Iterator[Task]:
     """List the losses of which `check --base` says nothing, if a person made them."""
     for change in changes:
-        if change.act in (Act.WEAKEN, Act.FORGET) and not change.report:
+        if change.act is Act.WEAKEN and not change.report:
             yield _task(change, f"The change {change.proposal}.")
 
 

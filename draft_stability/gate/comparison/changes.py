@@ -1,13 +1,15 @@
 """One change to a site, and the kinds of change that there are."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from pathlib import Path
+from typing import Any
 
+from draft_stability.config.codes import Code
 from draft_stability.gate.comparison.steps import Step
 from draft_stability.gate.ownership import Basis, SectionStatus
-from draft_stability.model.findings import Finding, shortened
+from draft_stability.model.findings import Finding, section_called, shortened
 from draft_stability.model.verdicts import Verdict
 
 _MAX_QUESTIONS = 2
@@ -26,8 +28,12 @@ class Act(Enum):
     APPROVE = "approves", "approved", "approve a section"
     FORGET = "uses `forget` on", "used `forget` on", "forget a record"
     RELEASE = "uses `--release` on", "used `--release` on", "release a protected section"
-    DISMISS = "dismisses", "dismissed", "dismiss a contradiction"
-    ANSWER = "answers", "answered", "close an open question"
+    DISMISS = (
+        "dismisses a contradiction in",
+        "dismissed a contradiction in",
+        "dismiss a contradiction",
+    )
+    ANSWER = "answers a question of", "answered a question of", "close an open question"
     BASELINE = "adds to", "added to", "add to the baseline"
 
     def __init__(self, does: str, did: str, request: str = "") -> None:
@@ -72,6 +78,29 @@ class Change:
     report: Finding | None = None
     """What a reviewer is told of it, whoever made it."""
 
+    @classmethod
+    def of(
+        cls, act: Act, was: SectionStatus | None, now: SectionStatus | None, rest: str, **more: Any
+    ) -> "Change":
+        """Make a change to a section. Its subject is the section, and then `rest`."""
+        guard = guard_of(was, now)
+        section = (now or guard).section
+        subject = f"the {section_called(section.title, protection_of(guard))}{rest}"
+        contact = (was or guard).settings.contact
+        return cls(
+            act, subject, section.path, section.line, was=was, now=now, contact=contact, **more
+        )
+
+    def finding(self, code: Code, statement: str, **more: Any) -> Finding:
+        """Make a report at its place."""
+        assert self.path
+        section = self.status.section.id if self.was or self.now else None
+        return Finding(code, self.path, self.line, statement, section, **more)
+
+    def telling(self, code: Code, statement: str) -> "Change":
+        """Give it a notice for the reviewer."""
+        return replace(self, report=self.finding(code, statement, notice=True))
+
     @property
     def status(self) -> SectionStatus:
         """The section that it is about: as it is, or else as it was."""
@@ -94,12 +123,6 @@ class Change:
     def deed(self) -> str:
         """What it did, to follow "An agent"."""
         return f"{self.act.did} {self.subject}" + (self.detail and f": {self.detail}")
-
-    @property
-    def key(self) -> Hashable:
-        """What it is about, which is the same whatever state it is seen from."""
-        status = self.now or self.was
-        return status.section.key if status else self.subject, self.act.is_of_text or self.act
 
     @property
     def reason(self) -> str:
@@ -136,25 +159,3 @@ def protection_of(status: SectionStatus) -> str:
     if status.settings.sealed:
         return "sealed"
     return status.verdict.short if status.verdict.protected else ""
-
-
-def change_to(
-    act: Act,
-    subject: str,
-    was: SectionStatus | None,
-    now: SectionStatus,
-    stored: Hashable,
-    report: Finding | None,
-) -> Change:
-    """Make a change to how a section is guarded."""
-    return Change(
-        act,
-        subject,
-        now.section.path,
-        now.section.line,
-        was=was,
-        now=now,
-        stored=frozenset([stored]),
-        contact=(was or now).settings.contact,
-        report=report,
-    )

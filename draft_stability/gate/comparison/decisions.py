@@ -1,18 +1,18 @@
 """What a change decides that only a person may: approvals, answers, a looser config."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from draft_stability.config.codes import Code
 from draft_stability.config.loosening import looser_options, looser_settings
 from draft_stability.config.options import Options
 from draft_stability.config.rules import Settings, keys_for
-from draft_stability.gate.comparison.changes import Act, Change, change_to
-from draft_stability.gate.comparison.sides import Comparison
+from draft_stability.gate.comparison.changes import Act, Change
+from draft_stability.gate.comparison.sides import Comparison, Side
 from draft_stability.gate.ownership import SectionStatus
-from draft_stability.model.findings import Finding, section_called, title_called
+from draft_stability.model.findings import section_called
 from draft_stability.model.paths import Paths
-from draft_stability.records.model import Entry
+from draft_stability.records.model import Entry, Release
 from draft_stability.records.store import Store
 from draft_stability.text.terms import terms_of
 
@@ -20,10 +20,11 @@ _MAX_SECTIONS_NAMED = 10
 
 
 def decisions_in(comparison: Comparison) -> Iterator[Change]:
-    """Give a change's decisions, but for releases, which come with the loss that they explain."""
+    """Give a change's decisions."""
     old, new = comparison.old, comparison.new
     for now in new.statuses.values():
         yield from _entry_decisions(comparison, now)
+    yield from _forgotten_orphans(old, new)
     yield from _baseline_growth(old.records.store, new.records.store)
     yield from option_changes(old.site.options, new.site.options, new.site.paths)
 
@@ -50,39 +51,47 @@ def rule_changes(old: Options, new: Options, pages: Iterable[str], paths: Paths)
 
 
 def _loosening(how: str, paths: Paths, line: int = 0, contact: str = "") -> Change:
-    message = f"The gate is looser: {how}."
-    return Change(
-        Act.LOOSEN,
-        f"the gate: {how}",
-        paths.config_file,
-        line,
-        stored=frozenset([how]),
-        contact=contact,
-        report=Finding(Code.OPTION_LOOSENED, paths.config_file, line, message, notice=True),
-    )
+    subject, stored = f"the gate: {how}", frozenset([how])
+    change = Change(Act.LOOSEN, subject, paths.config_file, line, stored=stored, contact=contact)
+    return change.telling(Code.OPTION_LOOSENED, f"The gate is looser: {how}.")
 
 
 def _entry_decisions(comparison: Comparison, now: SectionStatus) -> Iterator[Change]:
     was = comparison.predecessors.get(now.section.key)
-    before, after, section = was.entry if was else Entry(), now.entry, now.section
-    title = title_called(section.title)
+    before, after = was.entry if was else Entry(), now.entry
+
+    def decision(act: Act, stored: Hashable, rest: str = "") -> Change:
+        return Change.of(act, was, now, rest, stored=frozenset([stored]))
+
+    for release in comparison.releases(now):
+        yield decision(_act_of(release), release)
     earlier = {(found.text, found.dismissed) for found in before.contradictions}
     for found in after.contradictions:
         if found.dismissed and (found.text, found.dismissed) not in earlier:
-            subject = f"a contradiction in {title}"
-            message = f"The change dismisses {subject}. Reason: {found.dismissed}"
-            report = section.finding(Code.PROTECTION_RELEASED, message, notice=True)
-            yield change_to(Act.DISMISS, subject, was, now, (found.text, found.dismissed), report)
+            change = decision(Act.DISMISS, (found.text, found.dismissed))
+            message = f"The change {change.proposal}. Reason: {found.dismissed}"
+            yield change.telling(Code.PROTECTION_RELEASED, message)
     for answer in after.answers:
         if answer not in before.answers:
-            subject = f"an open question in {title}: {answer.question} Answer: {answer.reason}"
-            yield change_to(Act.ANSWER, subject.rstrip("."), was, now, answer, None)
+            yield decision(Act.ANSWER, answer, f': "{answer.question}"')
     if (approval := after.approval) and comparison.approves(now):
-        subject = f"the {section_called(section.title, now.verdict.short)}"
-        message = f"{approval.by} approved {subject}: {approval.reason}"
-        notice = section.finding(Code.APPROVAL_ADDED, message, notice=True)
-        subject += f", in the name of {approval.by}"
-        yield change_to(Act.APPROVE, subject, was, now, approval, notice if now.approval else None)
+        change = decision(Act.APPROVE, approval, f", in the name of {approval.by}")
+        subject = section_called(now.section.title, now.verdict.short)
+        message = f"{approval.by} approved the {subject}: {approval.reason}"
+        yield change.telling(Code.APPROVAL_ADDED, message) if now.approval else change
+
+
+def _forgotten_orphans(old: Side, new: Side) -> Iterator[Change]:
+    """Give each `forget` of a record whose section is gone."""
+    earlier = {it.key: it.entry for it in (*old.records.entries.values(), *old.records.orphans)}
+    for stored in new.records.orphans:
+        for release in stored.entry.releases[len(earlier.get(stored.key, Entry()).releases) :]:
+            subject = f"the {section_called(stored.entry.title)} of {stored.page}"
+            yield Change(_act_of(release), subject, stored.path, 1, stored=frozenset([release]))
+
+
+def _act_of(release: Release) -> Act:
+    return Act.FORGET if release.action == "forget" else Act.RELEASE
 
 
 def _baseline_growth(old: Store, new: Store) -> Iterator[Change]:
@@ -95,9 +104,9 @@ def _baseline_growth(old: Store, new: Store) -> Iterator[Change]:
         named = ", ".join(sections[:_MAX_SECTIONS_NAMED])
         if len(sections) > _MAX_SECTIONS_NAMED:
             named += ", …"
+        subject, stored = f"the baseline, for {named}", frozenset(added)
         message = (
             f"The baseline grew by {len(added)} distinct sentence(s) or check(s), in: {named}."
         )
-        report = Finding(Code.BASELINE_GREW, new.baseline_path, 1, message, notice=True)
-        subject = f"the baseline, for {named}"
-        yield Change(Act.BASELINE, subject, report.path, 1, stored=frozenset(added), report=report)
+        change = Change(Act.BASELINE, subject, new.baseline_path, 1, stored=stored)
+        yield change.telling(Code.BASELINE_GREW, message)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from draft_stability.config.codes import Code
 from draft_stability.gate.comparison.blame import Branch
 from draft_stability.gate.comparison.changes import Act, Change, guard_of
+from draft_stability.gate.comparison.sides import sentences_of
 from draft_stability.gate.comparison.sources import SourceChanges
 from draft_stability.gate.comparison.steps import Step, describe, is_within
 from draft_stability.gate.landing import landing_reports
@@ -17,7 +18,6 @@ from draft_stability.history.authorship import AgentCommit
 from draft_stability.model.findings import Finding, command_for, reported_once
 from draft_stability.model.form import Kind, Piece, tokens_of
 from draft_stability.model.page import SectionKey
-from draft_stability.model.prose import Prose
 from draft_stability.model.remedies import Remedy, run_this, sign_off
 from draft_stability.model.verdicts import Verdict
 
@@ -84,32 +84,20 @@ def _edit_reports(change: Change, branch: Branch, texts: Sequence[ModelText]) ->
     shares = branch.agents_behind(change) if change.needs_person else []
     for agent, steps in shares:
         if part := _unreported(change, steps, texts):
-            finding = _accusation(Code.MODEL_EDIT, part, agent, _remedy(change))
-            yield replace(finding, quote=part.detail)
+            yield _accusation(Code.MODEL_EDIT, part, agent, _remedy(change))
     by_agents = [step for _, steps in shares for step in steps]
     rest = [step for step in change.steps if not is_within(step, by_agents)]
     # `protection-released` says that a section was removed.
     if change.now and (rest or not shares) and (part := _unreported(change, rest, texts)):
         what = "is new" if change.act is Act.ADD else "changed"
         statement = f"T{change.subject[1:]} {what}: {part.detail}."
-        notice = change.now.section.finding(Code.PROTECTED_CHANGED, statement, notice=True)
-        yield replace(notice, quote=part.detail)
+        yield change.finding(Code.PROTECTED_CHANGED, statement, notice=True, quote=part.detail)
 
 
 def _accusation(code: Code, change: Change, agent: AgentCommit, remedy: Remedy) -> Finding:
-    assert change.path
-    status = change.now or change.was
-    return Finding(
-        code,
-        change.path,
-        change.line,
-        f"An agent {'' if agent.certain else 'may have '}{change.deed}.",
-        status.section.id if status else None,
-        commit=agent.name,
-        agent=agent.agent,
-        evidence=agent.description,
-        remedy=remedy,
-    )
+    statement = f"An agent {'' if agent.certain else 'may have '}{change.deed}."
+    evidence = {"commit": agent.name, "agent": agent.agent, "evidence": agent.description}
+    return change.finding(code, statement, quote=change.detail, remedy=remedy, **evidence)
 
 
 def _remedy(change: Change) -> Remedy:
@@ -124,7 +112,7 @@ def _unreported(change: Change, steps: Sequence[Step], texts: Sequence[ModelText
     """Narrow a change to some of its steps, less what is reported as model text already."""
     if not change.steps:
         return change
-    at_base = {it.text for it in Prose(change.was.section).sentences} if change.was else set()
+    at_base = set(sentences_of(change.was).values())
     written: set[str] = set()
     cut: set[str] = set()
     for found in texts:

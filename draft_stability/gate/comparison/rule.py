@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from draft_stability.gate.assignment import binds
-from draft_stability.gate.comparison.changes import Act, Change, guard_of, protection_of
+from draft_stability.gate.comparison.changes import Act, Change, guard_of
 from draft_stability.gate.comparison.decisions import decisions_in
-from draft_stability.gate.comparison.protection import losses_in, sentences_of
-from draft_stability.gate.comparison.sides import Comparison
+from draft_stability.gate.comparison.protection import losses_in
+from draft_stability.gate.comparison.sides import Comparison, sentences_of
 from draft_stability.gate.comparison.steps import Step, describe, steps_between, terms_in
 from draft_stability.gate.ownership import SectionStatus
-from draft_stability.model.findings import section_called
 from draft_stability.model.form import Form, Kind, Piece, form_digests
 from draft_stability.model.verdicts import Verdict
 from draft_stability.text.binding import is_flipped
@@ -43,26 +42,24 @@ def text_change(was: SectionStatus | None, now: SectionStatus | None) -> Change 
     steps = reserved if needs_person else steps
     act = Act.EDIT if was and now else Act.ADD if now else Act.DELETE
     detail = describe(steps) or "changed its spelling or punctuation"
-    change = _section_change(act, was, now, detail)
-    return replace(change, steps=tuple(steps), needs_person=needs_person and not is_approved)
+    needs_person = needs_person and not is_approved
+    return Change.of(
+        act, was, now, "", needs_person=needs_person, steps=tuple(steps), detail=detail
+    )
 
 
 def _section_changes(comparison: Comparison) -> Iterator[Change]:
     """Give the sections that are new, changed, moved or gone. A person's sign-off settles each."""
-    for key, now in comparison.new.statuses.items():
-        was = comparison.predecessors.get(key)
-        found = [text_change(was, now), _move(comparison, was, now) if was else None]
-        for change in filter(None, found):
-            is_settled = key in comparison.newly_approved
+    for was, now in comparison.pairs:
+        move = _move(comparison, was, now) if was and now else None
+        for change in filter(None, (text_change(was, now), move)):
+            if now:
+                is_settled = now.section.key in comparison.newly_approved
+            else:
+                is_settled = bool(comparison.releases_of_gone(change.status))
+                page = comparison.new.site.paths.file_of(change.status.page.name)
+                change = replace(change, path=page, line=1)
             yield replace(change, needs_person=False) if is_settled else change
-    for key, was in comparison.old.statuses.items():
-        if not comparison.successors.get(key) and (gone := text_change(was, None)):
-            yield replace(
-                gone,
-                path=comparison.new.site.paths.file_of(was.section.page),
-                line=1,
-                needs_person=gone.needs_person and not comparison.releases_of_gone(was),
-            )
 
 
 def _guarded_steps(
@@ -86,7 +83,7 @@ def _changed_binding_sentences(
 
     One that is mostly made of their words comes too, as a limit does once its "at most" is cut.
     """
-    old, new = (sentences_of(status) if status else {} for status in (was, now))
+    old, new = sentences_of(was), sentences_of(now)
     shared = old.keys() & new.keys()
     words = {
         word
@@ -115,22 +112,4 @@ def _move(comparison: Comparison, was: SectionStatus, now: SectionStatus) -> Cha
         return None
     guard = guard_of(was, now)
     needs_person = guard.settings.sealed or guard.verdict is Verdict.HUMAN
-    return replace(_section_change(Act.MOVE, was, now, detail), needs_person=needs_person)
-
-
-def _section_change(
-    act: Act, was: SectionStatus | None, now: SectionStatus | None, detail: str
-) -> Change:
-    guard = guard_of(was, now)
-    section = (now or guard).section
-    subject = f"the {section_called(section.title, protection_of(guard))}"
-    return Change(
-        act,
-        subject,
-        section.path,
-        section.line,
-        was=was,
-        now=now,
-        detail=detail,
-        contact=guard.settings.contact,
-    )
+    return Change.of(Act.MOVE, was, now, "", needs_person=needs_person, detail=detail)

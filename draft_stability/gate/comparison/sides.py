@@ -7,6 +7,7 @@ from pathlib import Path
 
 from draft_stability.gate.ownership import SectionStatus, Statuses, statuses_of
 from draft_stability.model.page import Section, SectionKey
+from draft_stability.model.prose import Prose
 from draft_stability.model.site import Site
 from draft_stability.records.follow import fingerprint, follow
 from draft_stability.records.model import Entry, Record, Release
@@ -14,6 +15,7 @@ from draft_stability.records.order import swapped
 from draft_stability.records.site_records import SiteRecords, read_own_records, read_records
 from draft_stability.records.store import Store
 from draft_stability.text.alignment import differences
+from draft_stability.text.terms import Terms, terms_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +67,20 @@ class Comparison:
     def predecessors(self) -> Mapping[SectionKey, SectionStatus]:
         """Each new section's old status, if it had one."""
         return {now.key: self.old.statuses[key] for key, now in self.successors.items() if now}
+
+    @cached_property
+    def pairs(self) -> list[tuple[SectionStatus | None, SectionStatus | None]]:
+        """Each section before and after, and then those that are gone."""
+        gone = (was for key, was in self.old.statuses.items() if not self.successors.get(key))
+        return [
+            *((self.predecessors.get(key), now) for key, now in self.new.statuses.items()),
+            *((was, None) for was in gone),
+        ]
+
+    def releases(self, now: SectionStatus) -> tuple[Release, ...]:
+        """List the releases that this change added to a section."""
+        was = self.predecessors.get(now.section.key)
+        return now.entry.releases[len(was.entry.releases) if was else 0 :]
 
     @cached_property
     def newly_approved(self) -> frozenset[SectionKey]:
@@ -128,3 +144,8 @@ class Comparison:
         """Give what is still stored of a section that is no longer there."""
         record = self.new.records.store.records.get(was.section.page, Record())
         return record.sections.get(was.section.id)
+
+
+def sentences_of(status: SectionStatus | None) -> dict[Terms, str]:
+    """Give a section's sentences by their terms, or none if there is no section."""
+    return {terms_of(it.text): it.text for it in Prose(status.section).sentences} if status else {}
