@@ -24,7 +24,9 @@ def search(case: Case, root: Path, brief: str) -> Found:
     site, section = site_of(case, root, brief)
     _, statuses = assess(site)
     status = statuses[section.key]
-    finder = SourceFinder(SourceLibrary(site.paths), site.pages, site.options.source_budget)
+    finder = SourceFinder(
+        SourceLibrary(site.paths), site.pages, site.options.source_budget, site.options.rules
+    )
     return finder.for_section(
         status.page, section, status.settings, heading_path(statuses, section)
     )

@@ -41,10 +41,10 @@ class Provider:
         self._arguments: dict[str, Any] = {
             "model": backend.model,
             "timeout": backend.timeout,
-            # LiteLLM's own retries ignore most providers' `Retry-After`, and repeat a refused key.
+            **backend.settings,
+            # LiteLLM's own retries ignore our caps and most providers' `Retry-After`.
             "num_retries": 0,
             "max_retries": 0,
-            **backend.settings,
         }
         if backend.api_base:
             self._arguments["api_base"] = backend.api_base

@@ -4,6 +4,7 @@
 This adds which kinds of file are sent unasked, and masks the secrets in them.
 """
 
+import logging
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -71,11 +72,12 @@ class SourceReader:
     def __init__(self, library: SourceLibrary, pages: Pages, rules: Iterable[Rule]) -> None:
         self._library, self._pages, self._root = library, pages, library.paths.root
         self._config_globs = {glob for rule in rules for glob in rule.keys.get("sources", ())}
+        self._withheld: set[str] = set()
         self._text = cache(self._masked_text)
         self._is_code = cache(self._is_program_or_manifest)
 
     def files(self, page: Page, sources: Iterable[str]) -> AllowedFiles:
-        """Give all that `sources` allows for a page. A glob that allows nothing is an error."""
+        """Give all that `sources` allows for a page. A glob that matches nothing is an error."""
         names: set[str] = set()
         for entry in sources:
             names.update(self.automatic if entry == AUTO else self._named(page, entry))
@@ -97,11 +99,13 @@ class SourceReader:
 
     def _named(self, page: Page, glob: str) -> list[str]:
         names = list(filter(self._may_be_named, self._library.for_page(page, (glob,)).files))
-        if not names:
-            raise StabilityError(
-                f"the sources '{glob}' match only files that are not sent unasked. To send a "
-                "config or data file, name it in the `sources` of a rule, since a pin cannot. If "
-                "git holds it encrypted, give its whole path there."
+        if not names and glob not in self._withheld:
+            self._withheld.add(glob)
+            logging.getLogger("draft_stability").warning(
+                "draft-stability: warning: the sources %r are left out. To send a config or data "
+                "file, name it in the `sources` of a rule, since a pin cannot. If git holds it "
+                "encrypted, give its whole path there.",
+                glob,
             )
         return names
 

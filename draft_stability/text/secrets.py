@@ -13,6 +13,7 @@ from itertools import pairwise
 
 MASK = "[masked]"
 
+_LONGEST_UNQUOTED = 300
 _Span = tuple[int, int]
 
 # A key that has no end line stops at the first line that cannot be part of one.
@@ -151,11 +152,12 @@ def _by_name(text: str, unquoted: bool) -> Iterator[_Span]:
         if not found and (_TAKES_ARGUMENT.search(before) or name.startswith(("set", "with"))):
             found = _ARGUMENT.match(text, end)
         if not found and (name.isupper() or name[0] == "-" or before.endswith(tuple(";?&{"))):
-            found = _SETTING.match(text, end)
+            found = _SETTING.match(text, end, end + _LONGEST_UNQUOTED)
         if not found and unquoted:
-            found = _UNQUOTED.match(text, end, end + 2000)
+            found = _UNQUOTED.match(text, end, end + _LONGEST_UNQUOTED)
         if found and _is_secret(name, found["value"]):
             yield found.span("value")
+            end = found.end()
 
 
 def _span(found: re.Match[str] | None) -> _Span:

@@ -8,7 +8,6 @@ from draft_stability.model.paths import Paths
 from draft_stability.sources.definitions import definitions_in
 from draft_stability.sources.library import SourceLibrary
 from draft_stability.sources.reader import SourceReader
-from draft_stability.util.errors import StabilityError
 from tests.support.history import commit
 
 CODE = ["a.py", "web/a.ts", "a.go", "a.rs", "bin/run", "pyproject.toml", "web/package.json"]
@@ -45,12 +44,12 @@ def test_auto_allows_only_program_source_and_manifests(allowed):
     assert files.get("config/db.yml") is files.get("../a.py") is None
 
 
-def test_a_pin_cannot_name_settings_data_or_what_is_encrypted(allowed):
+def test_a_pin_cannot_name_settings_data_or_what_is_encrypted(allowed, caplog):
     assert {*CODE, "notes.txt"} <= set(allowed("**"))
     assert set(allowed("**")).isdisjoint([*DATA, *ENCRYPTED])
     for name in (*DATA, *ENCRYPTED):
-        with pytest.raises(StabilityError, match="not sent unasked"):
-            allowed(name)
+        assert not allowed(name)
+        assert f"'{name}' are left out" in caplog.text
 
 
 def test_the_config_can_name_them(allowed):
