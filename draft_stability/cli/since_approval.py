@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from draft_stability.gate.comparison.checkout import Base
 from draft_stability.gate.comparison.rule import text_change
 from draft_stability.gate.comparison.sides import Comparison, Side
 from draft_stability.gate.ownership import SectionStatus
+from draft_stability.history.checkout import Base
 from draft_stability.hosts.earlier import side_at
 from draft_stability.model.page import Section
 from draft_stability.model.site import Site

@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import partial
 
 from draft_stability.gate.comparison.blame import Branch
-from draft_stability.gate.comparison.checkout import Base, SiteReader, find_base, site_at_base
 from draft_stability.gate.comparison.sides import Comparison, Side
+from draft_stability.history.checkout import Base, SiteReader, find_base, site_at_base
 from draft_stability.hosts.discovery import is_our_config, load_copy
 from draft_stability.model.page import Page
 from draft_stability.model.site import Site

@@ -12,7 +12,7 @@ from draft_stability.gate.comparison.sides import Comparison, Side
 from draft_stability.gate.ownership import SectionStatus
 from draft_stability.model.findings import section_called
 from draft_stability.model.paths import Paths
-from draft_stability.records.model import Entry, Release
+from draft_stability.records.model import Release
 from draft_stability.records.store import Store
 from draft_stability.text.terms import terms_of
 
@@ -58,7 +58,7 @@ def _loosening(how: str, paths: Paths, line: int = 0, contact: str = "") -> Chan
 
 def _entry_decisions(comparison: Comparison, now: SectionStatus) -> Iterator[Change]:
     was = comparison.predecessors.get(now.section.key)
-    before, after = was.entry if was else Entry(), now.entry
+    before, after = comparison.earlier_entry(now), now.entry
 
     def decision(act: Act, stored: Hashable, rest: str = "") -> Change:
         return Change.of(act, was, now, rest, stored=frozenset([stored]))
@@ -83,9 +83,11 @@ def _entry_decisions(comparison: Comparison, now: SectionStatus) -> Iterator[Cha
 
 def _forgotten_orphans(old: Side, new: Side) -> Iterator[Change]:
     """Give each `forget` of a record whose section is gone."""
-    earlier = {it.key: it.entry for it in (*old.records.entries.values(), *old.records.orphans)}
+    # By id alone, since a record may have moved with its page.
+    entries = (*old.records.entries.values(), *old.records.orphans)
+    earlier = {(stored.id, release) for stored in entries for release in stored.entry.releases}
     for stored in new.records.orphans:
-        for release in stored.entry.releases[len(earlier.get(stored.key, Entry()).releases) :]:
+        for release in (it for it in stored.entry.releases if (stored.id, it) not in earlier):
             subject = f"the {section_called(stored.entry.title)} of {stored.page}"
             yield Change(_act_of(release), subject, stored.path, 1, stored=frozenset([release]))
 

@@ -29,9 +29,8 @@ def losses_in(comparison: Comparison) -> Iterator[Change]:
             yield from _lost_checks(was, now)
         elif was and was.is_protected:
             yield _gone(comparison, was)
-        if now and (
-            what := (not was and _carved_out(comparison, now)) or escapes.get(now.section.key)
-        ):
+        carved_out = _carved_out(comparison, now) if now and not was else None
+        if now and (what := carved_out or escapes.get(now.section.key)):
             yield _loss(comparison, was, now, what, comparison.releases(now))
 
 

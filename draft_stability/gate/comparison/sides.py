@@ -79,8 +79,16 @@ class Comparison:
 
     def releases(self, now: SectionStatus) -> tuple[Release, ...]:
         """List the releases that this change added to a section."""
+        return now.entry.releases[len(self.earlier_entry(now).releases) :]
+
+    def earlier_entry(self, now: SectionStatus) -> Entry:
+        """Give what was stored of a section, even while it was gone."""
         was = self.predecessors.get(now.section.key)
-        return now.entry.releases[len(was.entry.releases) if was else 0 :]
+        if was and was.section.key in self.old.records.entries:
+            return was.entry
+        stored = self.new.records.entries.get(now.section.key)
+        orphans = self.old.records.orphans if stored else ()
+        return next((it.entry for it in orphans if stored and it.key == stored.key), Entry())
 
     @cached_property
     def newly_approved(self) -> frozenset[SectionKey]:
@@ -92,9 +100,9 @@ class Comparison:
     def approves(self, now: SectionStatus) -> bool:
         """Say whether the change stores an approval of a section's text, or of its new place."""
         was, approval = self.predecessors.get(now.section.key), now.entry.approval
-        if not (was and approval and approval == was.entry.approval):
+        if approval != self.earlier_entry(now).approval:
             return approval is not None
-        if not now.settings.sealed:
+        if not (was and was.entry.approval and now.settings.sealed):
             return False
         here = now.page.name
         origin = was.entry.moved_from or self.old.records.entries[was.section.key].page

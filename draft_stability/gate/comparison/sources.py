@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import cached_property
 
 from draft_stability.config.codes import Code
-from draft_stability.gate.comparison.checkout import SUBMODULE_MODE, Base
 from draft_stability.gate.ownership import SectionStatus, Statuses, heading_path
+from draft_stability.history.checkout import SUBMODULE_MODE, Base
 from draft_stability.history.commits import read_blobs
 from draft_stability.model.findings import Finding, title_called
 from draft_stability.model.page import SectionKey
