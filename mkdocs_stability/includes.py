@@ -14,6 +14,7 @@ _INCLUDE = re.compile(
     r"""\{%[-+]?\s*(?:include[\w-]*|extends|import|from)\s+["']([^"'\n]+)"""
     r"|\{!\s*([^!\n]{1,300})!"
 )
+_MACRO_ERRORS = ("Macro Rendering Error", "Macro Syntax Error")
 _OBJECT_ID = re.compile(r' id="([\w.]+)"')
 _OBJECT_ASKED_FOR = re.compile(r"::: ?([\w.]+)")
 
@@ -79,6 +80,13 @@ def with_missing_snippets(page: Page, source: str, names: Iterable[str]) -> Page
         lines = [number for number, row in enumerate(source.split("\n"), 1) if name in row]
         missing.append((lines[0] if len(lines) == 1 else 0, f"the snippet '{name}' was not found."))
     return replace(page, missing=tuple(missing)) if missing else page
+
+
+def with_failed_macros(page: Page) -> Page:
+    """Note that macros put an error in the place of a page's text, as they do by default."""
+    if not page.sections or page.sections[0].title not in _MACRO_ERRORS:
+        return page
+    return replace(page, missing=((0, "its macros failed, and the page shows only their error."),))
 
 
 def has_extension(name: str) -> bool:

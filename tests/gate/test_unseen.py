@@ -54,6 +54,7 @@ def hook_that_replaces(old, new):
         ("rst", "rst_epilog = '.. |n| replace:: 30'", "Refunds take |n| days.", True),
         ("rst", "rst_epilog = '.. |n| replace:: 14'", "Refunds take |n| days.", True),
         ("rst", "rst_epilog = '.. |how| replace:: seldom'", "Refunds are |how| late.", True),
+        ("rst", "rst_epilog = '.. |how| replace:: seldom'", "Refunds are\n|how|\nlate.", True),
         ("rst", "", "Refunds take |n| days.\n\n.. |n| replace:: 30", True),
         ("rst", hook_that_replaces("@N@", "30"), "Refunds take @N@ days.", True),
         (

@@ -122,7 +122,11 @@ def _lines_with_placeholders(source: str) -> Iterator[_Line]:
         for line in paragraph.split("\n"):
             if names := ["".join(groups) for groups in _PLACEHOLDER.findall(_CODE.sub("", line))]:
                 is_stock = all(map(_STOCK_VALUE.search, names))
-                yield _Line(_words(plain(_PLACEHOLDER.sub(" ", line))), words, is_stock)
+                yield _Line(_fixed_words(line) or _fixed_words(paragraph), words, is_stock)
+
+
+def _fixed_words(source: str) -> set[bytes]:
+    return _words(plain(_PLACEHOLDER.sub(" ", source)))
 
 
 def _numbers(words: set[bytes]) -> set[bytes]:
