@@ -7,7 +7,7 @@ from itertools import chain
 from draft_stability.config.options import Options
 from draft_stability.evidence.interface import Evidence, Inquiry
 from draft_stability.evidence.search import gather_evidence
-from draft_stability.gate import baseline, checks, provenance, seals, upkeep
+from draft_stability.gate import baseline, checks, provenance, seals, unseen, upkeep
 from draft_stability.gate.assessment import assess
 from draft_stability.gate.baseline import BaselineItem, BaselineResult
 from draft_stability.gate.contradictions import contradiction_notices
@@ -74,6 +74,7 @@ def review(site: Site, records: SiteRecords | None = None, squash: Squash | None
         *seals.seal_findings(statuses, records, options.rules, paths),
         *upkeep.rule_findings(paths, pages, options.rules),
         *upkeep.staleness_findings(statuses, options.fail_on_stale),
+        *unseen.unseen_reports(statuses),
         *contradiction_notices(statuses, paths),
         *upkeep.baseline_notices(records, len(result.unused)),
         *(report for item, report in on_sections.items() if item not in result.accepted),

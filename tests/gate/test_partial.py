@@ -113,6 +113,35 @@ def test_other_pages_are_not_rendered(either_project):
     assert log.read_text().split() == ["guide", "guide"]
 
 
+@pytest.mark.parametrize("source", ["parts/a.txt", "docs/depot.py"])
+def test_a_page_gets_one_answer_whatever_was_read_before(tmp_path, source):
+    """An agent writes in a file that another page shows, and a person moves that to this one."""
+    project = Project(tmp_path, "rst", git=True)
+    setup = "import os, sys; sys.path.insert(0, os.getcwd()); extensions += ['sphinx.ext.autodoc']"
+    project.configure(setup, rules=[{"match": "legal*", "owner": "human"}])
+    for text, message, own in (("", "Edit", ""), (PARAGRAPH, TRAILER, ""), ("", "Edit", PARAGRAPH)):
+        project.write("docs/depot.py", "")
+        project.write("parts/a.txt", "")
+        project.write(source, f'"""Ask us.\n\n{text}\n\n"""\n')
+        project.write("docs/api.rst", ".. include:: ../parts/a.txt\n\n.. automodule:: depot\n")
+        project.page("legal", page_of(("Terms", f"{TERMS}\n\n{own}")))
+        commit(project.root, f"Edit\n\n{message}")
+    page = project.path("legal")
+    cold, whole, warm = (project.check(*paths)["findings"] for paths in ([page], [], [page]))
+    assert cold == whole == warm
+    assert len(cold) == 1
+
+
+def test_a_changed_page_is_checked_where_another_includes_it(mkdocs_project):
+    project = mkdocs_project
+    project.configure("markdown_extensions: [pymdownx.snippets]\n")
+    project.page("part", UNSETTLED[0])
+    project.page("guide", page_of(("Retry", '--8<-- "docs/part.md"')))
+    project.measured("guide", {"Retry": UNSETTLED})
+    shutil.rmtree(project.root / ".stability-cache")
+    assert project.codes("--changed", "docs/part.md") == ["model-text"]
+
+
 def test_what_is_no_page_is_an_error(mkdocs_project):
     for name in ("mkdocs.yml", "docs/guid.md"):
         result = mkdocs_project.cli("check", name)

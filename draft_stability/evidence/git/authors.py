@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from draft_stability.config.options import Options
+from draft_stability.evidence.git.copies import copied_words
 from draft_stability.evidence.git.memory import Remembered
+from draft_stability.evidence.git.pathspecs import PROSE, Selection
 from draft_stability.evidence.git.replay import Replay
 from draft_stability.evidence.git.repositories import Repository
 from draft_stability.evidence.git.sentences import ON, Mark, Marks
@@ -49,47 +52,59 @@ class Authors:
         return [(tuple(text.split()), _marks_from(marks)) for text, marks in self.memory]
 
 
-def read_authors(repository: Repository, paths: Paths, options: Options) -> Authors:
-    """Replay a repository's history, unless that has been done for its present state."""
-    folder = repository.folder
+def read_authors(
+    repository: Repository, patterns: Sequence[str], paths: Paths, options: Options
+) -> Authors:
+    """Replay the history of some files, unless that has been done for its present state."""
     data = paths.cache.derived(
-        f"history-{digest(str(folder))}",
+        f"history-{digest(str(repository.folder), *patterns)}",
         paths.docs_dir,
         repository.key(options),
-        lambda: _replayed(repository, options),
+        lambda: _replayed(repository, patterns, options),
     )
-    return Authors(folder, *data)
+    return Authors(repository.folder, *data)
 
 
-def _replayed(repository: Repository, options: Options) -> list[Any]:
+def _replayed(repository: Repository, patterns: Sequence[str], options: Options) -> list[Any]:
     """Replay a history, and give the `commits`, `files` and `memory` of its `Authors`."""
-    selection = repository.selection
     commits, agents = repository.history(options)
     if not agents:
         return [{}, {}, []]
+    selection = Selection(patterns)
+    selection.note_includes_at(repository.folder, commits[-1].id)
     for _ in range(2):
         pathspecs, replay = selection.pathspecs, Replay(repository.folder, agents, selection)
         tree = replay.play(commits)
         # Once more if a page used to include a file that was not read.
         if selection.pathspecs == pathspecs:
             break
+    remembered = replay.memory.marked()
+    at_head = (marks for file in tree.values() for paragraph in file.marks for marks in paragraph)
+    every_mark = chain(*at_head, *(marks for _, marks in remembered))
+    written = {mark.written for mark in every_mark if mark.written}
+    # A replay has seen all of a prose file, but only the docstrings of a program.
+    seen_whole = [pattern for pattern in patterns if pattern in PROSE]
+    copied = copied_words(written, repository.folder, commits, agents, seen_whole)
+
+    def own(marks: Marks) -> list[Any]:
+        return _as_data(tuple(mark for mark in marks if mark.written not in copied))
+
+    def marked_paragraphs(version: Version) -> list[tuple[int, list[Any]]]:
+        return [(n, list(map(own, marks))) for n, marks in enumerate(version.marks) if marks]
+
     return [
         {it.name: (it.description, it.agent, it.certain) for it in agents.values()},
-        {name: (version.blob, _marked_paragraphs(version)) for name, version in tree.items()},
-        [(" ".join(terms), _as_data(marks)) for terms, marks in replay.memory.marked()],
+        {name: (version.blob, marked_paragraphs(version)) for name, version in tree.items()},
+        [(" ".join(terms), own(marks)) for terms, marks in remembered],
     ]
-
-
-def _marked_paragraphs(version: Version) -> list[tuple[int, list[Any]]]:
-    paragraphs = enumerate(version.marks)
-    return [(index, list(map(_as_data, marks))) for index, marks in paragraphs if marks]
 
 
 def _as_data(marks: Marks) -> list[Any]:
     """Turn marks into plain data: just a count and a name if one commit brought every word."""
-    if marks and all(mark == (at, marks[0].commit, (), ON) for at, mark in enumerate(marks)):
-        return [len(marks), marks[0].commit]
-    return list(marks)
+    rows = [(mark.at, mark.commit, mark.was, mark.side) for mark in marks]
+    if rows and all(row == (at, marks[0].commit, (), ON) for at, row in enumerate(rows)):
+        return [len(rows), marks[0].commit]
+    return rows
 
 
 def _marks_from(data: Sequence[Any]) -> Marks:

@@ -4,7 +4,14 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from typing import TypeVar
 
-from draft_stability.evidence.git.pairing import BY_AGENT, Criteria, Hunk, pair_alike, pair_same
+from draft_stability.evidence.git.pairing import (
+    BY_AGENT,
+    Criteria,
+    Hunk,
+    pair_alike,
+    pair_same,
+    pair_words,
+)
 from draft_stability.evidence.git.sentences import THIS_COMMIT, Marks, Traced
 from draft_stability.text.terms import Terms
 from draft_stability.text.words import grams, weight
@@ -67,10 +74,13 @@ class Memory:
                 together, index = spot
                 olds = [_copy(it, criteria) for it in _around(together, index)]
                 pair_same(Hunk(olds, list(_around(news, at))))
+            elif criteria is BY_AGENT:
+                olds = list(self._like(new.terms, criteria))
+                pair_alike(Hunk(olds, [new]), criteria, criteria.words)
             else:
-                pair_alike(
-                    Hunk(list(self._like(new.terms, criteria)), [new]), criteria, criteria.words
-                )
+                # People write sentences like an agent's by chance, but not long runs of its words.
+                for old in self._like(new.terms, criteria):
+                    pair_words(old, new, criteria.run)
 
     def pair_restored(self, news: Sequence[Traced], criteria: Criteria) -> None:
         """Pair short sentences with the same ones that their section holds, or once held."""
@@ -85,10 +95,8 @@ class Memory:
         spots = filter(None, map(self._by_run.get, map(hash, grams(terms, _RUN))))
         votes = Counter(together[index] for together, index in spots)
         for (words, marks), _ in votes.most_common(_LIKELIEST):
-            if len(terms) < min(criteria.run, criteria.likeness * len(words)):
-                continue  # a few words of a long sentence may be the same by chance
-            # A person's sentence that is only like an edited one shares the edit by chance.
-            if criteria is BY_AGENT or 2 * len(marks) > len(words):
+            # A few words of a long sentence may be the same by chance.
+            if len(terms) >= min(criteria.run, criteria.likeness * len(words)):
                 yield _copy((words, marks), criteria)
 
 

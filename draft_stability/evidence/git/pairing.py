@@ -7,6 +7,7 @@ alike whatever else its commit holds.
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import product
+from math import inf
 from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
@@ -94,7 +95,8 @@ def pair_alike(hunk: Hunk, criteria: Criteria, min_words: int = 1) -> None:
             # Of equally alike pairs, the nearest comes first.
             ranked.append((-shared / (len(old) + len(new)), abs(i - j), i, j))
     for *_, i, j in sorted(ranked):
-        _pair_words(olds[i], news[j], criteria, min_words)
+        enough = _enough(len(olds[i].terms), len(news[j].terms), criteria, min_words)
+        pair_words(olds[i], news[j], criteria.run, enough)
 
 
 def pair_columns(hunk: Hunk) -> None:
@@ -165,18 +167,17 @@ def _enough(old: int, new: int, criteria: Criteria, min_words: int) -> float:
     return max(min_words, min(criteria.likeness * (old + new) / 2, _PIECE * min(old, new)))
 
 
-def _pair_words(old: Traced, new: Traced, criteria: Criteria, min_words: int) -> None:
-    """Link the words that two sentences share and no better pair has taken, if those are enough."""
-    enough = _enough(len(old.terms), len(new.terms), criteria, min_words)
+def pair_words(old: Traced, new: Traced, run: int, enough: float = inf) -> None:
+    """Link the free words that two sentences share: all if they are `enough`, else long runs."""
     unpaired = min(len(old.terms) - len(old.taken), len(new.terms) - len(new.sources))
-    if unpaired < min(enough, criteria.run):
+    if unpaired < min(enough, run):
         return
     # Words that are spoken for get values that match nothing.
     was = ["\0" if at in old.taken else word for at, word in enumerate(old.terms)]
     now = ["\1" if at in new.sources else word for at, word in enumerate(new.terms)]
     runs = _shared_runs(was, now)
     if sum(size for *_, size in runs) < enough:
-        runs = [(i, j, size) for i, j, size in runs if size >= criteria.run]
+        runs = [(i, j, size) for i, j, size in runs if size >= run]
     # Amid other words, "of the" is the same only by chance.
     runs[1:-1] = [
         (i, j, size) for i, j, size in runs[1:-1] if not GRAMMAR_WORDS.issuperset(was[i : i + size])

@@ -1,57 +1,55 @@
-"""Which files' history is read."""
+"""Which files are replayed together. What a site's other pages show has no say in that."""
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from glob import escape
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
-# Text comes to a page from files like these, wherever in the repository they lie.
-_PROSE_SUFFIXES = (".md", ".rst")
-# An agent may copy a person's text from these. They are no evidence: an agent that adds a licence
-# has not written it. Plain text elsewhere is often data, and slow to read.
-_COPIED_FROM = (
-    *("*.markdown", "*.mdx", "*.adoc"),
-    *(":(glob)*.txt", ":(glob,icase)doc*/**/*.txt"),
-    *(f":(glob){name}" for name in ("LICEN[CS]E*", "COPYING*", "NOTICE", "README", "TERMS")),
-)
+from draft_stability.util.git import GitError, git
+
+PROSE = ("*.md", "*.rst")
 _INCLUDE = re.compile(
     r"(?:-8<-{1,9}|\binclude(?:::|\})?) [\"']?[\w./-]{0,200}?([\w-]{1,80}\.(?:txt|inc|html))\b"
 )
+# The package that autodoc or mkdocstrings is asked for.
+_PACKAGE = re.compile(
+    r"(?:\b(?:auto\w{1,20}|currentmodule)(?:::|\})|^:::) (\w{1,80})", re.MULTILINE
+)
+_CUES = ("8<", "include", "auto", "currentmodule", "::: ")
+
+
+def kind_of(name: str) -> str:
+    """Give git's pattern for the files with this one's suffix, under its top-level folder."""
+    path = PurePosixPath(name)
+    folder = f"{escape(path.parts[0])}/**/" if len(path.parts) > 1 else ""
+    return f":(glob){folder}" + (f"*{escape(path.suffix)}" if path.suffix else escape(path.name))
 
 
 class Selection:
-    """All prose, the other files that pages show, and those that pages once included."""
+    """Some files, and those that they have ever included, as text moves in and out of these."""
 
-    def __init__(self, shown: Iterable[str]) -> None:
-        others = (PurePosixPath(name) for name in shown if not name.endswith(_PROSE_SUFFIXES))
-        # By folder, so that the list stays short and a renamed file is still seen.
-        self._kinds = {(str(path.parent), path.suffix) for path in others}
-        self._once_included: set[str] = set()
+    def __init__(self, patterns: Iterable[str]) -> None:
+        self._patterns = set(patterns)
 
     @property
     def pathspecs(self) -> list[str]:
         """The files as git's patterns."""
-        shown = (PurePosixPath(escape(folder), f"*{suffix}") for folder, suffix in self._kinds)
-        return [
-            *(f"*{suffix}" for suffix in _PROSE_SUFFIXES),
-            *sorted(f":(glob){glob}" for glob in shown),
-            *sorted(f":(glob)**/{name}" for name in self._once_included),
-            *_COPIED_FROM,
-        ]
+        return sorted(self._patterns)
 
-    def is_evidence(self, name: str) -> bool:
-        """Say whether what an agent writes in a file counts as its own."""
-        path = PurePosixPath(name)
-        return (
-            name.endswith(_PROSE_SUFFIXES)
-            or (str(path.parent), path.suffix) in self._kinds
-            or path.name in self._once_included
-        )
-
-    def note_dropped_includes(self, paragraphs: Iterable[str]) -> None:
-        """Add the files that removed paragraphs included. Their text may have moved to the page."""
+    def note_includes(self, paragraphs: Iterable[str]) -> None:
+        """Add the files that some paragraphs include."""
         for text in paragraphs:
-            if "8<" in text or "include" in text:
-                suffixes = {suffix for _, suffix in self._kinds}
+            if any(cue in text for cue in _CUES):
                 names = _INCLUDE.findall(text)
-                self._once_included.update(n for n in names if not n.endswith(tuple(suffixes)))
+                for package in _PACKAGE.findall(text):
+                    names += f"{package}.py", f"{package}/**/*.py"
+                self._patterns.update(f":(glob)**/{name}" for name in names)
+
+    def note_includes_at(self, repository: Path, commit: str) -> None:
+        """Add the files that are included at one commit, which mostly spares a second replay."""
+        cues = (f"-e{cue}" for cue in _CUES)
+        search = ("grep", "-hIF", "--no-color", "--no-line-number", "--no-column", *cues, commit)
+        with suppress(GitError):  # it fails if no line matches
+            lines = git(repository, *search, "--", *self.pathspecs)
+            self.note_includes([lines.decode(errors="replace")])

@@ -74,15 +74,12 @@ class Replay:
                 continue
             source = sources[blob.id] if blob else ""
             new = Version(*blob, paragraphs_of(blob.path, source)) if blob else Version()
-            if agent and not self._selection.is_evidence(new.path or old.path):
-                new.marks = [()] * len(new.paragraphs)
-            else:
-                change.add(old, new, source)
+            change.add(old, new, source)
             if blob:
                 tree[blob.path] = new
         change.trace(self.memory)
         change.remember_in(self.memory)
-        self._selection.note_dropped_includes(change.removed_paragraphs())
+        self._selection.note_includes(change.new_paragraphs())
 
     def _merged(
         self,

@@ -11,6 +11,16 @@ THIS_COMMIT = ""
 """Stands in a mark for the commit that is being traced."""
 
 
+class Written(NamedTuple):
+    """A marked word as an agent first wrote it, whatever has become of its sentence since."""
+
+    commit: str
+    sentence: Terms
+    at: int
+    is_edit: bool
+    """Whether most of the sentence was there before."""
+
+
 class Mark(NamedTuple):
     """A word that an agent's commit brought, or words that it cut beside one."""
 
@@ -21,6 +31,8 @@ class Mark(NamedTuple):
     """The words that stood there before any agent changed them."""
     side: int = ON
     """`BEFORE` or `AFTER` for a cut."""
+    written: Written | None = None
+    """Known only during a replay."""
 
 
 Marks = tuple[Mark, ...]

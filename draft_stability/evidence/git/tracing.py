@@ -9,7 +9,7 @@ from draft_stability.evidence.git import pairing
 from draft_stability.evidence.git.marking import agents_marks, gaps_in, inherited_marks
 from draft_stability.evidence.git.memory import Memory
 from draft_stability.evidence.git.pairing import BY_AGENT, BY_PERSON, Criteria, Hunk
-from draft_stability.evidence.git.sentences import THIS_COMMIT, Mark, Marks, Traced
+from draft_stability.evidence.git.sentences import THIS_COMMIT, Marks, Traced, Written
 from draft_stability.history.authorship import AgentCommit
 from draft_stability.text.alignment import differences
 from draft_stability.text.files import Paragraph, sentences_of
@@ -94,11 +94,9 @@ class Change:
         for place in self._replacements:
             memory.remember(place.news)
 
-    def removed_paragraphs(self) -> list[str]:
-        """List the paragraphs that were changed or deleted, as they were written."""
-        return [
-            it.old.paragraphs[index][1] for it in self._replacements for index in it.old_indexes
-        ]
+    def new_paragraphs(self) -> list[str]:
+        """List the paragraphs that were changed or added, as they are written."""
+        return [it.new.paragraphs[index][1] for it in self._replacements for index in it.paragraphs]
 
     def _mark(self, paragraph: Sequence[Traced], source: str) -> None:
         for number, sentence in enumerate(paragraph):
@@ -122,9 +120,13 @@ def _pair(hunks: Sequence[Hunk], memory: Memory, criteria: Criteria) -> None:
             pairing.pair_alike(hunk, criteria)
     if len(hunks) > 1:
         pairing.pair_same(everything)
-        # A person's change matters only for the marks that it carries along.
-        moved = [it for it in everything.olds if it.marks or criteria is BY_AGENT]
-        pairing.pair_moved(Hunk(moved, everything.news), criteria)
+        if criteria is BY_AGENT:
+            pairing.pair_moved(everything, criteria)
+        else:
+            # Only marks matter here, and a sentence that was edited in place has moved nowhere.
+            marked = [old for old in everything.olds if old.marks]
+            arrived = [new for new in everything.news if new.is_new]
+            pairing.pair_alike(Hunk(marked, arrived), criteria, criteria.words)
     memory.pair_copies(everything.news, criteria)
     for hunk in chain(*between):
         pairing.pair_by_place(hunk)
@@ -144,12 +146,15 @@ def _signed(agent: AgentCommit, paragraph: Sequence[Traced], number: int, source
     sentence = paragraph[number]
     lines = list(_lines(paragraph, number, source)) if agent.note else []
     path, _ = sentence.place
+    own = [mark for mark in sentence.marks if mark.commit == THIS_COMMIT and not mark.side]
+    is_edit = 2 * len(own) <= len(sentence.terms)
     marks = []
     for mark in sentence.marks:
         if mark.commit != THIS_COMMIT:
             marks.append(mark)
         elif agent.wrote(path, lines[min(mark.at, len(lines) - 1)] if lines else 0):
-            marks.append(Mark(mark.at, agent.name, mark.was, mark.side))
+            here = Written(agent.name, sentence.terms, mark.at, is_edit)
+            marks.append(mark._replace(commit=agent.name, written=mark.written or here))
     return tuple(marks)
 
 
