@@ -76,15 +76,16 @@ def _collect(app: Sphinx, doctree: nodes.document) -> None:
     # Text from `raw`, `csv-table` and substitutions is not marked with the file that it came from.
     included = (Path(file).resolve() for file in doctree.settings.record_dependencies.list)
     files = [*walker.files.values(), *included, *defining_files(env, walker.objects)]
-    paths = Paths(config_file(app), Path(app.srcdir).resolve())
+    build = build_of(app)
+    paths = build.paths = build.paths or Paths(config_file(app), Path(app.srcdir).resolve())
     sources = tuple(dict.fromkeys((walker.path, *files, paths.config_file)))
     made = tuple(values_made(app, doctree, _written_config(app)))
-    surroundings = Surroundings(paths.root, sources, build_days(), made)
+    surroundings = Surroundings(paths.files, sources, build_days(), made)
     unread = [(node, Reading()) for node in (doctree, *walker.section_nodes)]
     for part, (_, reading) in zip(walker.parts, unread, strict=True):
         part.form = partial(surroundings.form_of, reading)
         part.rendered_form = partial(reading.without, Origin.SOURCE)
-    build_of(app).unread_forms = unread
+    build.unread_forms = unread
     page = build_page(name, walker.path, walker.parts, files, walker.page_pins)
     kept_in(env).documents[env.docname] = _stamp(doctree, env.docname, page, walker)
     take_markers(env, (node for node, _ in walker.raw_html))

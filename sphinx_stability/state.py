@@ -8,7 +8,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from draft_stability.hosts import GateResult, Mark, Options, Page, Reading, Site
+from draft_stability.hosts import GateResult, Mark, Options, Page, Paths, Reading, Site
 from sphinx_stability.conditions import Condition, WrittenConfig
 from sphinx_stability.raw_headings import RawHeading
 
@@ -50,6 +50,7 @@ class Build:
     """The HTML that goes in place of each slot."""
     unread_forms: list[tuple[nodes.Element, Reading]] = field(default_factory=list)
     """The sections of the document being read, each with its reading, which is still empty."""
+    paths: Paths | None = None
     written_config: WrittenConfig | None = None
     on_site: Callable[[Site], None] | None = None
     """Set by the command line, which wants the pages in place of the gate."""

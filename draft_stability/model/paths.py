@@ -8,6 +8,7 @@ from pathlib import Path
 from draft_stability.util.cache import Cache
 from draft_stability.util.files import read_text
 from draft_stability.util.folders import work_tree_of
+from draft_stability.util.project_files import ProjectFiles
 
 RECORD_FOLDER = ".stability"
 CACHE_FOLDER = ".stability-cache"
@@ -46,6 +47,11 @@ class Paths:
     def cache(self) -> Cache:
         """The project's cache."""
         return Cache(self.root / CACHE_FOLDER)
+
+    @cached_property
+    def files(self) -> ProjectFiles:
+        """The project's own files."""
+        return ProjectFiles(self.root)
 
     def config_line(self, text: str) -> int:
         """Find the first line of the config file that holds this text."""

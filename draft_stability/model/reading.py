@@ -4,21 +4,20 @@ Whatever is rendered counts unless it is known to be the build's. The reverse wo
 from a data file or a program change a sealed section unseen.
 """
 
-import hashlib
 import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import date, datetime, timezone
 from enum import Enum
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 
 from draft_stability.model.form import Form, Kind, Piece
 from draft_stability.util.files import FileError, read_text
-from draft_stability.util.git import GitError, git
+from draft_stability.util.project_files import ProjectFiles
 
 _MADE = "\N{GEAR}"
 """Stands for a value that the build made, so that taking it off the page is still a change."""
@@ -31,8 +30,6 @@ _TIME = r"(?:(?:,? (?:at )?|T)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M)?(?:Z| ?[
 _DEFINITION = re.compile(r"""(?:replace::|\w["']?:|=) ?["']?$""")
 _WORD = re.compile(r"\w+")
 _CONTEXT_LENGTH = 60
-_LFS_POINTER = re.compile(rb"version https://git-lfs\S+\n(?:ext-.*\n)*oid sha256:(\w{64})\n")
-_CHUNK_BYTES = 1 << 20
 
 
 class Origin(Enum):
@@ -78,7 +75,7 @@ def build_days() -> tuple[date, ...]:
 class Surroundings:
     """The files and the build that a page was rendered from. Files are read only on demand."""
 
-    root: Path
+    files: ProjectFiles
     sources: tuple[Path, ...]
     """Where an author could have written a value: the page's files and the config."""
     days: tuple[date, ...]
@@ -86,13 +83,17 @@ class Surroundings:
     values: tuple[str, ...] = ()
     """Other text that it knows of itself, such as a computed version."""
 
+    def __getstate__(self) -> dict[str, object]:
+        """Leave what was read from files out of a host's cache."""
+        return {item.name: getattr(self, item.name) for item in fields(self)}
+
     def form_of(self, reading: Reading) -> Form:
         """Give all that an author decides of what readers get."""
         form: list[Piece] = []
         for kind, group in groupby(reading.without(Origin.BUILD), lambda piece: piece.kind):
             texts = [piece.text for piece in group]
             if kind is Kind.FILE:
-                form += (Piece(kind, found) for text in texts for found in self._bytes_of(text))
+                form += (Piece(kind, found) for found in map(self.files.digest_of, texts) if found)
             elif kind in (Kind.TEXT, Kind.CODE, Kind.LINK):
                 texts = ["".join(texts)] if kind is Kind.TEXT else texts
                 form += (Piece(kind, self._made.sub(self._unless_written, text)) for text in texts)
@@ -115,7 +116,10 @@ class Surroundings:
             neighbours = {word for place in places for word in _neighbours(place)}
             self._written[value] = is_defined, neighbours
         is_defined, neighbours = self._written[value]
-        return found[0] if is_defined or not neighbours.isdisjoint(_neighbours(found)) else _MADE
+        beside = set(_neighbours(found))
+        # A value that stands alone, as in inline code, has no word beside it to go by.
+        is_written = neighbours & beside if beside else neighbours
+        return found[0] if is_defined or is_written else _MADE
 
     @cached_property
     def _written(self) -> dict[str, tuple[bool, set[tuple[str, str]]]]:
@@ -129,23 +133,6 @@ class Surroundings:
             with suppress(FileError):  # a generated page has no file
                 words += read_text(path).split()
         return " ".join(words)
-
-    def _bytes_of(self, name: str) -> Iterator[str]:
-        """Give the digest of a file of the project. One that git ignores is the build's."""
-        with suppress(OSError, ValueError):  # the host reports a missing image
-            path = Path(name).resolve()
-            is_own = path.is_relative_to(self.root) and path.is_file()
-            if is_own and self._ignored.isdisjoint((path, *path.parents)):
-                yield _content_digest(path)
-
-    @cached_property
-    def _ignored(self) -> frozenset[Path]:
-        asked = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
-        try:
-            names = os.fsdecode(git(self.root, "ls-files", *asked)).split("\0")
-        except GitError:
-            return frozenset()
-        return frozenset(self.root / name for name in names if name)
 
 
 def _spellings_of(day: date) -> str:
@@ -168,17 +155,3 @@ def _neighbours(place: re.Match[str]) -> Iterator[tuple[str, str]]:
     after = place.string[place.end() : place.end() + _CONTEXT_LENGTH]
     yield from (("before", word) for word in _WORD.findall(_before(place))[-1:])
     yield from (("after", word) for word in _WORD.findall(after)[:1])
-
-
-def _content_digest(path: Path) -> str:
-    """Give a digest that is the same for a file, its Git LFS pointer and a checkout with CRLF."""
-    with path.open("rb") as stream:
-        start = stream.read(_CHUNK_BYTES)
-        if b"\0" not in start:  # text, by git's own test
-            start = (start + stream.read()).replace(b"\r\n", b"\n")
-        if pointer := _LFS_POINTER.match(start):
-            return pointer[1].decode()[:16]
-        hashed = hashlib.sha256(start)
-        for chunk in iter(partial(stream.read, _CHUNK_BYTES), b""):
-            hashed.update(chunk)
-    return hashed.hexdigest()[:16]

@@ -158,6 +158,18 @@ def test_a_seal_covers_an_images_bytes_however_git_checks_them_out(tmp_path, hos
         assert site.broken() == broken
 
 
+def test_zensical_finds_the_image_too(tmp_path):
+    pytest.importorskip("zensical")
+    site = Sealed(tmp_path, "mkdocs", "![Fees](fees.svg)")
+    (tmp_path / "mkdocs.yml").unlink()
+    extension = "[project.markdown_extensions.draft_stability]\ngit = false\n"
+    rules = 'rules = [{match = "terms*", sealed = true}]'
+    site.write("zensical.toml", f'[project]\nsite_name = "Depot"\n{extension}{rules}')
+    site.write("docs/fees.svg", "<svg>5</svg>")
+    site.approved().write("docs/fees.svg", "<svg>50</svg>")
+    assert site.broken() == ["terms"]
+
+
 def test_an_image_that_git_ignores_is_the_builds(tmp_path):
     site = Sealed(tmp_path, "mkdocs", "![Load](plots/load.svg)")
     git(tmp_path, "init")
@@ -237,7 +249,8 @@ def test_a_value_that_an_author_sets_in_the_config_is_a_change(tmp_path, host, b
 def test_a_computed_version_is_no_change(tmp_path, monkeypatch):
     monkeypatch.setenv("DEPOT", "1.0")
     config = "import os\nrelease = os.environ['DEPOT']"
-    site = Sealed(tmp_path, "rst", "For Depot |release| only. Since 1.0, it is free.", config)
+    body = "For Depot |release| only. Since 1.0, the fee is ``1.0``."
+    site = Sealed(tmp_path, "rst", body, config)
     site.approved()
     monkeypatch.setenv("DEPOT", "1.1.dev3+g1f2e")
     assert site.broken() == []

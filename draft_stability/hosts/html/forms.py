@@ -30,12 +30,15 @@ _PAGE_ENDING = re.compile(r"(?:(?:^|/)(?:index|README))?(?:\.html|\.md)$|/$")
 
 # A caption's number, and a table of contents.
 _MADE = word_set("caption-prefix toc")
-_HIDING_CLASS = re.compile(r"(?:\w+-)?(?:hidden|hide|invisible|d-none|sr-only)")
+_HIDING_TAGS = ("template", "noscript", "dialog")
+_HIDING_WORDS = "hidden|hide|invisible|d-none|sr-only"
+_HIDING_CLASS = re.compile(rf"(?:\w+-)?(?:{_HIDING_WORDS})")
 HIDING_STYLE = re.compile(
     r"(?<![\w-])(?:display\s*:\s*none|(?:content-)?visibility\s*:\s*(?:hidden|collapse)"
     r"|color\s*:\s*transparent|(?:opacity|font-size|(?:max-)?height)\s*:\s*0(?![.\d]*[1-9]))",
     re.IGNORECASE,
 )
+_MAY_HIDE = re.compile(rf"{_HIDING_WORDS}|popover|<(?:{'|'.join(_HIDING_TAGS)})", re.IGNORECASE)
 ICON_NAME = "data-stability-icon"
 """The attribute in which a host gives the name that an author typed for an emoji or an icon."""
 
@@ -67,7 +70,7 @@ def _hiding(tag: str, attributes: Attributes) -> str:
     )
     if "hidden" in attributes:
         reasons.append(attributes["hidden"] if tag == "span" and attributes["hidden"] else "hidden")
-    if "popover" in attributes or tag in ("template", "noscript", "dialog"):
+    if "popover" in attributes or tag in _HIDING_TAGS:
         reasons.append(tag)
     return " ".join(reasons).lower()
 
@@ -233,6 +236,11 @@ class HtmlReader(HTMLParser):
         texts, origins = self._reading.texts, self._reading.origins
         in_cell = range(self._cell_start, len(texts))
         return not any(texts[at].strip() for at in in_cell if origins[at] is not Origin.SOURCE)
+
+
+def hides_anything(markup: str) -> bool:
+    """Say whether a page may hide something, without parsing it."""
+    return bool(_MAY_HIDE.search(markup) or HIDING_STYLE.search(markup))
 
 
 def style_rule_name(css: str) -> str:

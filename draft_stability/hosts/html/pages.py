@@ -1,5 +1,6 @@
 """A rendered Markdown page as the core's `Page`."""
 
+import os
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,7 +11,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from draft_stability.hosts.html.forms import HtmlPlace, HtmlReader
+from draft_stability.hosts.html.forms import HtmlPlace, HtmlReader, hides_anything
 from draft_stability.hosts.html.parts import PartHtml, read_parts, split_by_heading
 from draft_stability.hosts.html.source_lines import place_parts
 from draft_stability.model.form import Form, Kind
@@ -63,18 +64,20 @@ def read_page(
     files += modules
     days = (*build_days(), *(value for value in made if isinstance(value, date)))
     values = tuple(value for value in made if isinstance(value, str))
-    surroundings = Surroundings(paths.root, (*files, paths.config_file), days, values)
+    surroundings = Surroundings(paths.files, (*files, paths.config_file), days, values)
     anchors = {p.anchor: slug(p.title.removeprefix(p.number)) for p in parts if p.number}
-    place = HtmlPlace(partial(_file_at, paths, url), url, anchors)
+    place = HtmlPlace(partial(_file_at, paths, (url, name)), url, anchors)
     forms = _Forms(markup, sources[path], [part.number for part in parts], place, surroundings)
     for index, part in enumerate(parts):
         part.form, part.rendered_form = partial(forms.own, index), partial(forms.rendered, index)
     return build_page(name, path, parts, files, list(_page_pins(path, sources[path])))
 
 
-def _file_at(paths: Paths, url: str, target: str) -> Path:
-    from_top = posixpath.normpath(posixpath.join("/", posixpath.dirname(url), target))
-    return paths.file_of(from_top.lstrip("/"))
+def _file_at(paths: Paths, pages: Sequence[str], target: str) -> Path:
+    """Find a file from a page's address or, as Zensical's links are at first, from its name."""
+    from_top = (posixpath.join("/", posixpath.dirname(page), target) for page in pages)
+    files = [paths.file_of(posixpath.normpath(path).lstrip("/")) for path in from_top]
+    return next(filter(os.path.isfile, files), files[0])
 
 
 @dataclass
@@ -114,6 +117,8 @@ class _Forms:
     @cached_property
     def _hiding(self) -> dict[int, list[str]]:
         """What hides each part from outside: an element that opens above its heading."""
+        if not hides_anything(self.markup):
+            return {}
         reader, at, found = HtmlReader(Reading(), self.place), 0, {}
         for index, part in enumerate(self._parts):
             if part.heading and part.heading.start() >= at:
