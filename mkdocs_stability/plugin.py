@@ -47,6 +47,7 @@ from mkdocs_stability.includes import (
     docstring_files,
     include_folders,
     page_sources,
+    with_failed_macros,
     with_missing_snippets,
 )
 from mkdocs_stability.neighbours import values_from_git, without_placeholders
@@ -201,7 +202,9 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         modules = docstring_files(handlers, source, markup)
         made = list(values_from_git(page, config))
         read = read_page(name, sources, markup, modules, self._paths, page.url, made)
-        self._pages[name] = with_missing_snippets(read, source, self._recorder.missing_snippets)
+        self._pages[name] = with_missing_snippets(
+            with_failed_macros(read), source, self._recorder.missing_snippets
+        )
 
     @event_priority(-100)
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:

@@ -96,10 +96,20 @@ class Surroundings:
                 form += (Piece(kind, found) for found in map(self.files.digest_of, texts) if found)
             elif kind in (Kind.TEXT, Kind.CODE, Kind.LINK):
                 texts = ["".join(texts)] if kind is Kind.TEXT else texts
-                form += (Piece(kind, self._made.sub(self._unless_written, text)) for text in texts)
+                form += (Piece(kind, self._less_made(text)) for text in texts)
             else:
                 form += (Piece(kind, text) for text in texts)
         return tuple(form)
+
+    def _less_made(self, text: str) -> str:
+        # Most text holds no such year or value, and the pattern is slow.
+        if any(clue in text for clue in self._clues):
+            return self._made.sub(self._unless_written, text)
+        return text
+
+    @cached_property
+    def _clues(self) -> set[str]:
+        return {*(str(day.year) for day in self.days), *filter(None, self.values)}
 
     @cached_property
     def _made(self) -> re.Pattern[str]:

@@ -31,6 +31,7 @@ from draft_stability.hosts import (
 )
 from mkdocs_stability.includes import (
     docstring_files,
+    has_extension,
     include_folders,
     page_sources,
     seek_snippets_from_the_root,
@@ -166,7 +167,10 @@ def _load(config_file: Path, request: Request) -> Site:
                     raise NotEnabled(config_file, f"add `{EXTENSION}` to `markdown_extensions`.")
                 config["markdown_extensions"].append(EXTENSION)
             seek_snippets_from_the_root(config["mdx_configs"], config_file)
-            return Project.of(config, config_file).read_site(request)
+            named = config["markdown_extensions"]
+            absent = tuple(name for name in named if request.make_do and not has_extension(name))
+            named[:] = [name for name in named if name not in absent]
+            return replace(Project.of(config, config_file).read_site(request), read_without=absent)
     except StabilityError:
         raise
     except Exception as error:
