@@ -43,13 +43,13 @@ def refusal_of(event: Event, given: Path | None, surveyor: Surveyor) -> str:
     if event.moment is Moment.STOP:
         changes = []
         for stored in turns.turns_to_end(file, event.session):
-            with turns.kept_turn(stored) as turn:
+            with turns.kept_turn(stored, surveyor) as turn:
                 changes += turn.end(surveyor)
         return _refusal(_STOP_REFUSED, changes)
     if refusal := _command_refusal(event.command):
         return refusal
     configs, is_tool = _configs_of(event, given), event.moment is Moment.TOOL
-    with turns.kept_turn(file) as turn:
+    with turns.kept_turn(file, surveyor) as turn:
         if file:
             if not (is_tool and turn.is_open):
                 turn.begin(surveyor)

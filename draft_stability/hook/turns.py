@@ -80,7 +80,7 @@ class Turn:
             self.outsets, self.roots = {}, frozenset()
         elif not self.has_unjudged_work:
             # Whatever else differs by now, a person changed between the turns.
-            self._tell(self._untold_changes(surveyor))
+            self.told = _places(self._changes(surveyor))
 
     def watch(self, configs: set[Path], folders: Iterable[Path], surveyor: Surveyor) -> None:
         """Note how some sites stand, with all others in the work trees of some folders."""
@@ -98,22 +98,18 @@ class Turn:
 
     def end(self, surveyor: Surveyor) -> list["Change"]:
         """Give the changes to send the agent back for. Were that done twice, it might loop."""
-        changes = self._untold_changes(surveyor)
+        standing = self._changes(surveyor)
+        untold = [change for change in standing if _identity(change) not in self.told]
         # Work that cannot be judged or refused now waits for the next turn's end.
-        self.has_unjudged_work = surveyor.is_late or (self.was_refused and bool(changes))
-        if self.was_refused:
-            changes = []
-        self._tell(changes)
-        self.was_refused |= bool(changes)
-        if not (self.told or self.has_unjudged_work):
-            self.outsets = {}
-        return changes
+        self.has_unjudged_work = surveyor.is_late or (self.was_refused and bool(untold))
+        if not self.has_unjudged_work:
+            self.told = _places(standing)
+            self.outsets = self.outsets if standing else {}
+        refused = [] if self.was_refused else untold
+        self.was_refused |= bool(refused)
+        return refused
 
-    def _tell(self, changes: Iterable["Change"]) -> None:
-        files = {_identity(change): str(change.path) for change in changes}
-        self.told = {**self.told, **{line: (file, stamp_of(file)) for line, file in files.items()}}
-
-    def _untold_changes(self, surveyor: Surveyor) -> list["Change"]:
+    def _changes(self, surveyor: Surveyor) -> list["Change"]:
         changes: list[Change] = []
         for config, outset in self.outsets.items():
             before = outset.survey
@@ -127,7 +123,11 @@ class Turn:
                 from draft_stability.hook.at_stop import changes_since
 
                 changes += changes_since(outset, now)
-        return [new for new in changes if new.needs_person and _identity(new) not in self.told]
+        return [change for change in changes if change.needs_person]
+
+
+def _places(changes: Iterable["Change"]) -> dict[str, tuple[str, Stamp]]:
+    return {_identity(at): (str(at.path), stamp_of(str(at.path))) for at in changes}
 
 
 def _identity(change: "Change") -> str:
@@ -148,13 +148,15 @@ def linked_work_trees(file: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def kept_turn(file: Path | None) -> Iterator[Turn]:
+def kept_turn(file: Path | None, surveyor: Surveyor) -> Iterator[Turn]:
     """Give a turn, and store what becomes of it. An agent may run several hooks at once."""
     if file is None:
         yield Turn()
         return
     with locked(file.parents[1]):
         turn = load(file) or Turn()
+        if file.exists() and not turn.outsets:
+            surveyor.errors.append("the turn so far, since draft-stability was changed during it.")
         before = dict(vars(turn))
         yield turn
         if not turn.outsets:
