@@ -26,6 +26,7 @@ from draft_stability.text.alignment import differences
 from draft_stability.util.files import FileError, read_text
 
 SWITCHED_OFF = "the gate: draft-stability is switched off"
+_MAX_HUNKS_TRIED = 50
 Texts = Mapping[Path, str]
 
 
@@ -78,23 +79,21 @@ def _after_undoing(path: Path, proposal: str, at_start: Survey | None) -> str:
     if not at_start or at_start.stamps.get(name, ()) == stamp_of(name):
         return text
     if name in at_start.stamps and name not in at_start.word_hashes:
-        return text
+        return proposal  # there is no telling, and the turn's end will judge it
     start = array("H", at_start.word_hashes.get(name, b""))
-    now = array("H", word_hashes(text))
 
-    def is_on_the_way_back(candidate: str) -> bool:
-        words = array("H", word_hashes(candidate))
-        step = Indel.distance(now, words)
-        return words == start or 0 < step == Indel.distance(start, now) - Indel.distance(
-            start, words
-        )
+    def is_a_step_back(before: str, after: str) -> bool:
+        old, new = (array("H", word_hashes(words)) for words in (before, after))
+        rest = Indel.distance(start, new)
+        return rest == 0 or 0 < Indel.distance(old, new) == Indel.distance(start, old) - rest
 
-    if is_on_the_way_back(proposal):
+    if is_a_step_back(text, proposal):
         return proposal
-    old, new, lines = text.splitlines(True), proposal.splitlines(True), []
-    for same, was, came in differences(old, new):
-        alone = "".join([*old[: was.start], *new[came], *old[was.stop :]])
-        lines += new[came] if not same and is_on_the_way_back(alone) else old[was]
+    lines, proposed = text.splitlines(keepends=True), proposal.splitlines(keepends=True)
+    hunks = [(was, now) for same, was, now in differences(lines, proposed) if not same]
+    for was, now in reversed(hunks[:_MAX_HUNKS_TRIED]):
+        alone = [*lines[: was.start], *proposed[now], *lines[was.stop :]]
+        lines = alone if is_a_step_back("".join(lines), "".join(alone)) else lines
     return "".join(lines)
 
 

@@ -6,9 +6,7 @@ This catches commands as agents write them. What a disguised one did shows when 
 import re
 from collections.abc import Iterator
 
-_HEREDOC = re.compile(
-    r"""(?<!<)<<-? ?['"\\]?(\w+)['"]?(.*)\n(?s:.*?)(?:^\t*\1$|\Z)""", re.MULTILINE
-)
+_HEREDOC = re.compile(r"""(?<!<)<<-? ?['"\\]?(\w+)['"]?(.*)(?s:.*?)(?:^\t*\1$|\Z)""", re.MULTILINE)
 _TOKEN = re.compile(r"""#.*|([;&|()`\n])|((?:"(?:\\.|[^"\\])*"?|'[^']*'?|[^\s;&|()`'"])+)""")
 _OUR_NAME = re.compile(r"(?:.*[/\\]|-m)?draft[-_]stability(?:\.exe|@.*)?", re.IGNORECASE)
 _TEXT_TOOLS = frozenset({"echo", "printf", "grep", "rg", "git"})

@@ -133,9 +133,8 @@ def _survey_of(side: Side, old: Survey, read: set[str]) -> Survey:
     shared = frozenset({*read, *old.shared_files} - shown - own_files | {str(old.config_file)})
     files = {*listed, *shared, *(name for page in pages.values() for name in page.files)}
     stamps = {name: stamp_of(name) for name in files}
-    to_hash = {name for name in files if name.endswith(_SETTINGS_SUFFIXES)}
     hashes = {}
-    for name in to_hash.union(*(pages[page].files for page in guarded)):
+    for name in files & shown | {name for name in files if name.endswith(_SETTINGS_SUFFIXES)}:
         is_known = name in old.word_hashes and old.stamps[name] == stamps[name] and not old.error
         with suppress(FileError):
             hashes[name] = old.word_hashes[name] if is_known else word_hashes(read_text(Path(name)))

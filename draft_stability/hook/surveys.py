@@ -54,7 +54,7 @@ class Survey(NamedTuple):
     shared_files: frozenset[str] = frozenset()
     """Those that the host read for no one page, such as a config or a macro's data."""
     word_hashes: Mapping[str, bytes] = {}
-    """For each guarded file, enough to tell whether an edit takes it back to this state."""
+    """For each page's file, config and record, enough to tell whether an edit takes it back to this state."""
     error: str = ""
     """Why the last reading failed. The pages are then those of the reading before."""
     made_at: float = 0
@@ -153,8 +153,9 @@ class Surveyor:
             start_new_session=True,
         )
         try:
-            if reader.wait(self._deadline - time.time()) == 0:
-                return last_survey(survey.config_file)
+            has_failed = reader.wait(self._deadline - time.time())
+            if not has_failed and (renewed := last_survey(survey.config_file)).made_at:
+                return renewed
             cause = "the site could not be read, or the cache not written."
         except subprocess.TimeoutExpired:
             self.is_late, cause = True, f"the site takes over {PATIENCE_SECONDS} s to read."

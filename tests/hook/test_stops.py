@@ -2,7 +2,7 @@
 
 import shutil
 
-from tests.support.guarded import TERMS
+from tests.support.guarded import RULES, TERMS, Agent, guarded
 from tests.support.history import commit, git
 from tests.support.pages import guide
 
@@ -100,3 +100,114 @@ def test_the_snapshot_leaves_the_index_alone(mkdocs_agent):
     mkdocs_agent.shell("make")
     mkdocs_agent.stop()
     assert git(root, "status", "--porcelain") == before == "?? docs/new.md"
+
+
+def test_no_file_is_copied(mkdocs_agent):
+    project = mkdocs_agent.project
+    project.write("secrets.yaml", "token: made-up-value\n")
+    project.page("draft", "# Draft\n\nA made-up-value of a page.\n")
+    objects = git(project.root, "count-objects")
+    mkdocs_agent.prompt()
+    assert git(project.root, "count-objects") == objects
+    (turn,) = project.root.glob(".git/draft-stability/*")
+    assert b"made-up-value" not in turn.read_bytes()
+
+
+def test_what_older_commits_bring_is_not_named_but_a_rebased_commit_is(mkdocs_agent):
+    agent, root = mkdocs_agent, mkdocs_agent.project.root
+    git(root, "switch", "-c", "upstream")
+    agent.project.page("terms", CHANGED)
+    commit(root)
+    git(root, "switch", "main")
+    agent.prompt()
+    agent.project.page("guide", guide().replace("later", "at once"))
+    git(root, "commit", "-am", "Edit")
+    git(root, "rebase", "upstream")
+    reason = agent.stop()
+    assert "'Retry'" in reason
+    assert "'Terms'" not in reason
+    assert "undo it if you wrote it" in reason
+
+
+def test_an_interrupted_turn_is_judged_with_the_next(mkdocs_agent):
+    mkdocs_agent.prompt()
+    mkdocs_agent.shell("make")
+    mkdocs_agent.project.page("terms", CHANGED)
+    mkdocs_agent.prompt()
+    assert "'30' to '14'" in mkdocs_agent.stop()
+
+
+def test_undoing_is_allowed_in_steps_and_in_a_later_turn(mkdocs_agent):
+    agent, project = mkdocs_agent, mkdocs_agent.project
+    agent.prompt()
+    project.page("terms", CHANGED.replace("by post", "by ship"))
+    assert agent.stop()
+    assert agent.stop(repeated=True) is None
+    agent.prompt()
+    assert agent.edit("docs/terms.md", "ship", "post") is None
+    project.page("terms", CHANGED)
+    assert agent.edit("docs/terms.md", "14", "30") is None
+    assert agent.edit("docs/terms.md", "14 days", "30 weeks")
+    project.page("terms", TERMS)
+    assert agent.stop() is None
+
+
+def test_a_change_after_the_refusal_waits_for_the_next_turn(mkdocs_agent):
+    agent = mkdocs_agent
+    agent.prompt()
+    agent.project.page("terms", CHANGED)
+    assert agent.stop()
+    agent.project.page("terms", CHANGED.replace("are none", "are some"))
+    assert agent.stop(repeated=True) is None
+    agent.prompt()
+    assert "'Fees'" in agent.stop()
+
+
+def test_a_docstring_and_a_value_from_the_config(tmp_path):
+    agent = Agent(guarded(tmp_path / "project", "rst"))
+    project, module = agent.project, 'def fee():\n    """Charge 50 euros."""\n'
+    setup = f"import sys; sys.path.insert(0, {str(project.root)!r})\n"
+    setup += "extensions += ['sphinx.ext.autodoc']\n"
+    setup += "rst_epilog = '.. |bank| replace:: ' + open('../bank.dat').read()"
+    project.configure(setup, rules=RULES)
+    project.write("fees.py", module)
+    project.write("bank.dat", "the harbour bank")
+    project.page("terms", f"{TERMS}\nPay at |bank|.\n\n.. autofunction:: fees.fee\n")
+    agent.prompt()
+    project.write("fees.py", module.replace("50", "5"))
+    assert "'50' to '5'" in agent.stop()
+    agent.prompt()
+    project.write("bank.dat", "the inland bank")
+    assert "'harbour' to 'inland'" in agent.stop()
+
+
+def test_a_pin_on_a_free_page_adds_no_text(mkdocs_agent):
+    mkdocs_agent.project.page("notes", "# Notes\n\nOurs alone.\n")
+    mkdocs_agent.prompt()
+    pin = "<!-- stability: {owner: human} -->"
+    mkdocs_agent.project.page("notes", f"# Notes\n\n{pin}\n\nOurs alone.\n")
+    assert mkdocs_agent.stop() is None
+
+
+def test_a_command_in_a_linked_work_tree(mkdocs_agent, tmp_path):
+    git(mkdocs_agent.project.root, "worktree", "add", tmp_path / "linked")
+    mkdocs_agent.shell("sed -i s/30/14/ ../linked/docs/terms.md")
+    (tmp_path / "linked/docs/terms.md").write_text(CHANGED)
+    assert "linked/docs/terms.md" in mkdocs_agent.stop()
+
+
+def test_a_site_that_the_turn_broke(mkdocs_agent):
+    mkdocs_agent.prompt()
+    mkdocs_agent.project.configure("theme: missing\n", rules=RULES)
+    assert "can no longer be read" in mkdocs_agent.stop()
+
+
+def test_a_site_that_is_too_slow_is_not_passed_in_silence(tmp_path, monkeypatch):
+    agent = Agent(guarded(tmp_path / "project", "mkdocs"), "copilot")
+    agent.prompt()
+    agent.project.page("terms", CHANGED)
+    with monkeypatch.context() as patch:
+        patch.setattr("draft_stability.hook.surveys.PATIENCE_SECONDS", 0)
+        assert "not checked" in agent.stop()
+    agent.prompt()
+    assert "'30' to '14'" in agent.stop()
