@@ -1,14 +1,11 @@
 """The repositories that hold a site's files, and whether their history can be read."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
 from draft_stability.config.options import Options
-from draft_stability.evidence.git.pathspecs import Selection
 from draft_stability.history.authorship import AgentCommit, agent_commits
 from draft_stability.history.commits import Commit, is_shallow, list_commits
 from draft_stability.history.squashes import Squash
@@ -36,16 +33,9 @@ class Repository:
     squash: Squash | None = None
     """What stands in for the branch's own commits, if it is judged as it will land."""
 
-    @cached_property
-    def selection(self) -> Selection:
-        """The files whose history is read."""
-        start = len(self.folder.as_posix()) + 1
-        return Selection(path.as_posix()[start:] for path in self.files)
-
     def key(self, options: Options) -> str:
         """Give all that decides whose words are whose."""
-        state = self.head, self.notes, self.selection.pathspecs, self.squash
-        return repr((*state, options.agents, options.ignore_commits))
+        return repr((self.head, self.notes, self.squash, options.agents, options.ignore_commits))
 
     def history(self, options: Options) -> tuple[list[Commit], dict[str, AgentCommit]]:
         """List the commits that lead to HEAD's files, and pick out the agents' by hash."""
@@ -59,12 +49,10 @@ class Repository:
         return commits, agents
 
 
-def find_repositories(
-    paths: Paths, pages: Pages, also: Iterable[Path] = (), squash: Squash | None = None
-) -> list[Repository]:
+def find_repositories(paths: Paths, pages: Pages, squash: Squash | None = None) -> list[Repository]:
     """List the project's repository, and any other that holds a page or what it includes."""
     by_folder: dict[Path, set[Path]] = {paths.root: set()}
-    for path in chain(also, *(page.files for page in pages.values())):
+    for path in chain.from_iterable(page.files for page in pages.values()):
         by_folder.setdefault(path.parent, set()).add(path)
     found: dict[Path, set[Path]] = defaultdict(set)
     for folder, files in by_folder.items():
