@@ -5,10 +5,11 @@ The host reads only the pages whose files have changed, unless a file that they 
 
 import os
 import pickle
+import re
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -41,6 +42,7 @@ from draft_stability.util.git import GitError, git
 from draft_stability.util.lock import locked
 
 _NOT_THE_SITES = frozenset({".git", CACHE_FOLDER, "site-packages", *PACKAGES})
+_QUOTED_FILE = re.compile(r"literalinclude(?:::|\}) +(?:\S*/)?(\S+)")
 _WRITING = os.O_WRONLY | os.O_RDWR
 _SETTINGS_SUFFIXES = (".yml", ".yaml", ".toml", "conf.py", ".record.md")
 
@@ -69,8 +71,11 @@ def _survey(old: Survey, root: Path) -> Survey:
             return Survey(config_file, stamps={name: stamp_of(name) for name in names})
         names |= {*old.stamps, *(() if old.pages else _files_in([config_file.parent]))}
         return old._replace(stamps={name: stamp_of(name) for name in names}, error=str(error))
-    side = Side.of(replace(site, pages={name: _settled(page) for name, page in site.pages.items()}))
-    return _survey_of(side, old, _in_project(opened, root))
+    read: dict[str, list[Path]] = defaultdict(list)
+    for path in filter(Path.is_file, map(Path, _in_project(opened, root))):
+        read[path.name].append(path)
+    pages = {name: _settled(page, read) for name, page in site.pages.items()}
+    return _survey_of(Side.of(replace(site, pages=pages)), old, _in_project(opened, root))
 
 
 def _is_switched_on(config_file: Path) -> bool:
@@ -147,15 +152,20 @@ def _survey_of(side: Side, old: Survey, read: set[str]) -> Survey:
     return Survey(old.config_file, stamps, site, stored_records, pages, shared, hashes)
 
 
-def _settled(page: Page) -> Page:
+def _settled(page: Page, read: Mapping[str, list[Path]]) -> Page:
     """Work out a page's forms now, while its files are as the host found them."""
+    # Sphinx does not say which page a file of code was read for.
+    source = page.path.read_text("utf-8", "replace") if page.path.is_file() else ""
+    quoted = [path for name in _QUOTED_FILE.findall(source) for path in read.get(name, ())]
     sections = (
         replace(
             at, form=partial(tuple, at.form()), rendered_form=partial(tuple, at.rendered_form())
         )
         for at in page.sections
     )
-    return replace(page, sections=tuple(sections))
+    return replace(
+        page, sections=tuple(sections), includes=tuple(sorted({*page.includes, *quoted}))
+    )
 
 
 def _is_module(name: str) -> bool:

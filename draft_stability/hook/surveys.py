@@ -54,7 +54,7 @@ class Survey(NamedTuple):
     shared_files: frozenset[str] = frozenset()
     """Those that the host read for no one page, such as a config or a macro's data."""
     word_hashes: Mapping[str, bytes] = {}
-    """For each page's file, config and record, enough to tell whether an edit takes it back to this state."""
+    """For each page, config and record, enough to tell whether an edit takes it back to here."""
     error: str = ""
     """Why the last reading failed. The pages are then those of the reading before."""
     made_at: float = 0
