@@ -23,9 +23,7 @@ _MAX_CHARACTERS = 500_000
 _MEDIA = ("png", "jpg", "jpeg", "gif", "webp", "svg", "pdf", "mp4", "zip", "gz", "lock", "min.js")
 # Where a sentence or a string ends.
 _END = re.compile(r"[\"'.!?#。](?<!\w.(?=\w))|[\"。]")
-_TO_SPACES = bytes(
-    code if chr(code).isalnum() or code in b"_" or code > 127 else ord(" ") for code in range(256)
-)
+_TO_SPACES = bytes(code if chr(code).isalnum() or code > 127 else ord(" ") for code in range(256))
 
 
 def copied_words(
@@ -103,7 +101,7 @@ def _words(text: str) -> _Words:
     """Give a text's words, roughly but quickly."""
     if not text.isascii():
         text = " ".join(words_of(text))
-    return tuple(text.encode().lower().translate(_TO_SPACES).split())
+    return tuple(text.encode().lower().translate(_TO_SPACES, delete=b"_").split())
 
 
 def _words_in(terms: Terms) -> _Words:

@@ -95,8 +95,10 @@ class Memory:
         spots = filter(None, map(self._by_run.get, map(hash, grams(terms, _RUN))))
         votes = Counter(together[index] for together, index in spots)
         for (words, marks), _ in votes.most_common(_LIKELIEST):
-            # A few words of a long sentence may be the same by chance.
-            if len(terms) >= min(criteria.run, criteria.likeness * len(words)):
+            if len(terms) < min(criteria.run, criteria.likeness * len(words)):
+                continue  # a few words of a long sentence may be the same by chance
+            # A person's sentence that is only like an edited one shares the edit by chance.
+            if criteria is BY_AGENT or 2 * len(marks) > len(words):
                 yield _copy((words, marks), criteria)
 
 
