@@ -145,3 +145,23 @@ def test_a_corrupt_record_is_not_shown_as_no_measurement(tmp_path, host):
     assert "could not read the record" in page
     assert "Nobody has measured" not in page
     assert "Not measured" not in page
+
+
+def test_a_page_whose_macros_fail_is_missing_its_text(tmp_path):
+    pytest.importorskip("mkdocs_macros")
+    story = story_with(tmp_path, "mkdocs", f"plugins: [macros, {{stability: {{rules: {RULES}}}}}]")
+    story.person(f"{TERMS}\n\n{{% include 'gone.md' %}}")
+    assert story.project.codes() == ["text-missing"]
+
+
+def test_zensical_reports_missing_text_and_a_dropped_extension(tmp_path):
+    pytest.importorskip("zensical")
+    kept = f"pymdownx.snippets, {{draft_stability: {{rules: {RULES}}}}}"
+    story = Story(tmp_path)
+    story.project.write("mkdocs.yml", f"site_name: T\nmarkdown_extensions: [retired, {kept}]")
+    base = story.person(TERMS)
+    story.project.write("mkdocs.yml", f"site_name: T\nmarkdown_extensions: [{kept}]")
+    story.person(f'{TERMS}\n\n--8<-- "gone.txt"')
+    result = story.project.check("--base", base)
+    assert [it["code"] for it in result["findings"]] == ["text-missing"]
+    assert [it["code"] for it in result["notices"]] == ["base-incomplete"]
