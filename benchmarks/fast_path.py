@@ -23,8 +23,9 @@ from tests.support.agents import Claude
 ROUNDS = 5
 REFUSAL, TARGET = "an edit refused", 1 / 3
 OURS = str(Path(sys.executable).with_name("draft-stability"))
-# An installed package has its bytecode.
+# An installed package has its bytecode. This keeps it out of both installs.
 ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+ENVIRONMENT.setdefault("PYTHONPYCACHEPREFIX", str(Path(__file__).parent / "__pycache__"))
 
 
 def run(command: str, root: Path, *words: str, event: object = None) -> tuple[float, str]:
@@ -71,6 +72,9 @@ def compare(name: str, other: str, root: Path, page: str) -> float:
     """Print both versions' median times with warm caches, and give the ratio for a refusal."""
     with TemporaryDirectory() as scratch:
         copy = Path(shutil.copytree(root, Path(scratch, root.name), symlinks=True))
+        # Without approvals, a record differs from format 2 only in its number.
+        for record in copy.glob("**/.stability/**/*.yml"):
+            record.write_text(record.read_text().replace("format: 3", "format: 2", 1))
         pairs = [
             (one_round(OURS, root, page), one_round(other, copy, page)) for _ in range(ROUNDS + 1)
         ]
