@@ -52,18 +52,19 @@ def _side_of(survey: Survey) -> Side:
 
 
 def _brought_by_git(outset: Outset) -> set[str]:
-    """Name the files that changed as HEAD moved, and that nothing made in this turn touches."""
+    """Name the files that older commits changed, as HEAD moved or in a merge under way."""
 
     def files(*arguments: str, stdin: str = "") -> set[str]:
-        rows = git(outset.root, *arguments, "-z", "--name-only", "--no-renames", stdin=stdin)
+        rows = git(outset.root, *arguments, "-z", stdin=stdin)
         return {str(outset.root / name) for name in os.fsdecode(rows).split("\0") if name}
 
-    with suppress(GitError):  # there was no commit yet
-        if moved := files("diff-tree", "-r", outset.commit, "HEAD"):
-            since = f"--max-age={outset.time}"
-            made = git(outset.root, "rev-list", since, "HEAD", "--not", *outset.recent_commits)
-            touched = files("diff-tree", "--stdin", "-r", "--root", "--cc", stdin=made.decode())
-            untracked = git(outset.root, "ls-files", "-z", "--others", "--exclude-standard")
-            touched |= {str(outset.root / name) for name in os.fsdecode(untracked).split("\0")}
-            return moved - touched - files("diff", "--no-ext-diff", "HEAD")
-    return set()
+    brought, names = set(), ("--name-only", "--no-renames")
+    for span, tip in (("..", "HEAD"), ("...", "MERGE_HEAD")):
+        with suppress(GitError):  # there was no commit yet, or there is no merge
+            if moved := files("diff", f"{outset.commit}{span}{tip}", *names):
+                since = f"--max-age={outset.time}"
+                made = git(outset.root, "rev-list", since, tip, "--not", *outset.recent_commits)
+                in_turn = ("diff-tree", "--stdin", "-r", "--root", "--cc", *names)
+                touched = files(*in_turn, stdin=made.decode()) | files("diff", tip, *names)
+                brought |= moved - touched - files("ls-files", "--others", "--exclude-standard")
+    return brought

@@ -24,7 +24,8 @@ from draft_stability.util.files import digest
 _MARKDOWN = (
     r"(?m)^(?:```|:::)+ ?\{stability\}(?P<pin>(?s:.*?))(?:^(?:```|:::)+$|\Z)"
     r"|^[ \t>]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?P<code>(?s:.*?))(?:^[ \t>]*(?P=fence)+ *$|\Z)"
-    r"|(?P<text>`[^`\n]+`)|(?:<!--|^%(?=.*stability))(?P<comment>(?<=%).*|(?s:.*?)(?=-->|\Z))(?:-->)?"
+    r"|(?P<text>`[^`\n]+`)"
+    r"|(?:<!--|^%(?=.*stability))(?P<comment>(?<=%).*|(?s:.*?)(?=-->|\Z))(?:-->)?"
     r"|^(?P<indent>[ \t>]*)(?P<hashes>#{1,6})(?P<named>.*)|^<h(?P<level>[1-6])(?P<tagged>.*)"
     r"|^(?P<title>\S.*)\n(?P<rule>[=-])(?P=rule)+ *$|^\[[^]^\n]+\]: .*|^\(.+\)=$"
 )

@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from tests.support.guarded import RULES, TERMS, Agent, guarded
 from tests.support.history import commit, git
 from tests.support.pages import guide
@@ -211,3 +213,51 @@ def test_a_site_that_is_too_slow_is_not_passed_in_silence(tmp_path, monkeypatch)
         assert "not checked" in agent.stop()
     agent.prompt()
     assert "'30' to '14'" in agent.stop()
+
+
+@pytest.mark.parametrize("how", ["--ff-only", "--no-ff", "--no-ff --no-commit"])
+def test_what_a_merge_brings_is_not_named(mkdocs_agent, how):
+    agent, root = mkdocs_agent, mkdocs_agent.project.root
+    git(root, "switch", "-c", "upstream")
+    agent.project.page("terms", CHANGED)
+    commit(root)
+    git(root, "switch", "main")
+    agent.prompt()
+    git(root, "merge", *how.split(), "upstream")
+    agent.project.page("guide", guide().replace("later", "at once"))
+    reason = agent.stop()
+    assert "'Retry'" in reason
+    assert "'Terms'" not in reason
+
+
+def test_a_stash_hides_nothing_and_blames_nobody(mkdocs_agent):
+    agent, root = mkdocs_agent, mkdocs_agent.project.root
+    agent.project.page("terms", CHANGED)
+    agent.prompt()
+    git(root, "stash")
+    assert "a stash, merge, pull or rebase brought it, leave it" in agent.stop()
+    git(root, "stash", "pop")
+    assert agent.stop(repeated=True) is None
+    agent.prompt()
+    assert agent.stop() is None
+
+
+@pytest.mark.parametrize("name", ["docs/terms.md", "docs/guide.md", "mkdocs.yml", "record"])
+def test_a_deleted_file_may_be_put_back(mkdocs_agent, name):
+    agent, project = mkdocs_agent, mkdocs_agent.project
+    path = project.record("guide") if name == "record" else project.root / name
+    text = path.read_text()
+    agent.prompt()
+    path.unlink()
+    assert agent.stop()
+    assert agent.write(path, text) is None
+    path.write_text(text)
+    assert agent.stop(repeated=True) is None
+
+
+def test_a_page_that_the_turn_added_may_be_deleted(tmp_path):
+    agent = Agent(guarded(tmp_path / "project", "mkdocs"), "codex")
+    agent.prompt()
+    agent.project.page("terms-annex", "# Annex\n\nNo refunds at all.\n")
+    assert "'Annex'" in agent.stop()
+    assert agent.patch("*** Delete File: docs/terms-annex.md") is None
