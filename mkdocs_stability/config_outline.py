@@ -1,4 +1,4 @@
-"""What mkdocs.yml says, read without MkDocs and without acting on its YAML tags."""
+"""What a config says, read without its host and without acting on its YAML tags."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -27,22 +27,40 @@ class _Loader(yaml.CSafeLoader):
 _Loader.add_multi_constructor("", lambda loader, tag, node: _Tagged(yaml.serialize(node)))
 
 
-def outline_of(config_file: Path, text: str) -> ConfigOutline:
+def outline_of(
+    config_file: Path, text: str, listed_in: str = "plugins", listed_as: str = "stability"
+) -> ConfigOutline:
     """Read the folders and our options from a config's text, and from those that it inherits."""
-    config = _with_parents(config_file, text, _MAX_PARENTS)
+    is_toml = config_file.suffix.lower() == ".toml"
+    config = _toml(config_file, text) if is_toml else _with_parents(config_file, text, _MAX_PARENTS)
     plugins = dict(_plugins(config.get("plugins")))
     docs_dir = config.get("docs_dir")
     docs_name = docs_dir if isinstance(docs_dir, str) else "docs"
     folders = [(config_file.parent / docs_name).resolve()]
     if isinstance(docs_dir, _Tagged) or not _GATHERING_PLUGINS.isdisjoint(plugins):
         folders.append(config_file.parent)
-    if "stability" not in plugins:
+    listed = dict(_plugins(config.get(listed_in)))
+    if listed_as not in listed:
         return ConfigOutline(tuple(folders), None)
-    ours = plugins["stability"]
+    ours = listed[listed_as]
     typed = ours if isinstance(ours, dict) else {}
     computed = {name: value for name, value in typed.items() if _has_tag(value)}
     plain = {name: value for name, value in typed.items() if name not in computed}
     return ConfigOutline(tuple(folders), plain, tuple(map(repr, computed.items())))
+
+
+def _toml(config_file: Path, text: str) -> dict[str, Any]:
+    """Parse a config as Zensical does, with the parser that comes with it."""
+    try:
+        import tomli
+
+        config = tomli.loads(text)
+    except ImportError:
+        return {}  # without Zensical, it builds nothing
+    except ValueError as error:
+        raise FileError(config_file, f"not valid TOML: {error}") from None
+    project = config.get("project", config)
+    return project if isinstance(project, dict) else {}
 
 
 def _with_parents(config_file: Path, text: str, parents_left: int) -> dict[str, Any]:

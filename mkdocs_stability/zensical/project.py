@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,7 @@ from draft_stability.hosts import (
     read_text,
     working_in,
 )
+from mkdocs_stability.config_outline import outline_of
 from mkdocs_stability.includes import (
     docstring_files,
     has_extension,
@@ -196,5 +198,10 @@ def _reads(config_file: Path) -> bool:
 
 
 load_site = Host(
-    _load, config_names=_OWN_CONFIG_NAMES, reads=_reads, is_enabled=_is_enabled, priority=2
+    _load,
+    config_names=_OWN_CONFIG_NAMES,
+    reads=_reads,
+    is_enabled=_is_enabled,
+    priority=2,
+    outline=partial(outline_of, listed_in="markdown_extensions", listed_as=EXTENSION),
 )

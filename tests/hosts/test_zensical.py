@@ -7,6 +7,7 @@ import re
 import pytest
 
 from tests.support.drafts import INSTALL, PARAGRAPH, SETTLED, TERMS, UNSETTLED
+from tests.support.guarded import Agent
 from tests.support.history import Story
 from tests.support.pages import comment_record, guide, page_of, with_guide
 from tests.support.sites import run_module
@@ -207,3 +208,16 @@ def test_commands_find_a_config_named_zensical_yml(mkdocs_project):
     assert site.codes() == ["model-text"]
     build(site, "-f", "zensical.yml")
     assert badges(site, "guide") == ["unmeasured", "model-draft", "human"]
+
+
+@pytest.mark.parametrize("name", ["zensical.toml", "mkdocs.yml"])
+def test_the_hook_refuses_a_looser_config(tmp_path, name):
+    story = Story(tmp_path / "project", "mkdocs")
+    site, agent = story.project, Agent(story.project)
+    configure(site, name, {"rules": RULES})
+    story.person(TERMS)
+    config = (site.root / name).read_text()
+    agent.prompt()
+    assert "lose `owner: human`" in agent.write(name, config.replace("terms*", "other*"))
+    assert "switched off" in agent.write(name, config.replace("draft_stability", "abbr"))
+    assert not agent.write(name, config.replace("Test", "Depot"))
