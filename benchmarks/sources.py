@@ -9,9 +9,9 @@ from statistics import mean
 
 from benchmarks.real_sections import Case, cases_with_projects, parser_for, site_of, use_variant
 from draft_stability.gate.assessment import assess
-from draft_stability.gate.comparison.checkout import find_base
 from draft_stability.gate.comparison.sources import SourceChanges
 from draft_stability.gate.ownership import heading_path
+from draft_stability.history.checkout import find_base
 from draft_stability.sources.finder import Found, SourceFinder
 from draft_stability.sources.library import SourceLibrary
 
