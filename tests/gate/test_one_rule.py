@@ -28,6 +28,8 @@ PAGES = {
         ("Notes", f"{DECLARED}\n\nThese were gathered from the tracker."),
     ),
 }
+STORAGE = f"## Storage\n\n{LIMIT} Files live in the attic. Compression: on.\n"
+FALSE_ALARM = "PAGE: Repairs are done in our own workshop.\nSOURCE: `REPAIRS = None`"
 RULES = [{"match": "terms*", "owner": "human"}, {"match": "policy*", "sealed": True}]
 STRICT = {"fail_on": ["untraced"]}
 EDIT, BINDS, SEAL = ["model-edit"], ["model-binding-sentence"], ["seal-broken"]
@@ -54,6 +56,8 @@ EDITS = {
     "human: spelling": Edit("terms", "recieve", "receive", [], listed=False, verified=0),
     "human: rewrapped": Edit("terms", "lost parcel", "lost\nparcel", [], listed=False, verified=0),
     "outline: limit cut": Edit("guide", f"{LIMIT} ", "", EDIT),
+    "outline: deleted": Edit("guide", STORAGE, "", ["record-orphaned", *EDIT], verified=0),
+    "outline: limit hidden": Edit("guide", f"{LIMIT} ", f"<!-- {LIMIT} -->\n\n", EDIT),
     "outline: limit softened": Edit("guide", " at most 30 days", " days", BINDS),
     "outline: limit changed": Edit("guide", "30", "90", BINDS),
     "outline: limit added": Edit("guide", LIMIT, f"{LIMIT} Never wait.", BINDS),
@@ -73,7 +77,8 @@ EDITS = {
 def configure(story, rules=RULES, **options):
     sources = ["limits.py"] if story.project.host == "mkdocs" else ["../limits.py"]
     rules = [{"match": "**", "sources": sources}, *rules]
-    story.configure(rules=rules, backend={"command": ["true"]}, **{**STRICT, **options})
+    backend = {"command": ["echo", FALSE_ALARM]}
+    story.configure(rules=rules, backend=backend, **{**STRICT, **options})
 
 
 def _baseline(story):
@@ -89,9 +94,11 @@ DECISIONS = {
     "approve": (lambda s: s.project.decide("approve", "terms", "fees"), "approvals"),
     "forget": (lambda s: s.project.decide("forget", "guide", "retry"), "loosened"),
     "release": (lambda s: s.project.measured("guide", {"Retry": SETTLED}, "--release"), "loosened"),
+    "dismiss": (lambda s: s.project.decide("dismiss", "guide", "warranty"), "loosened"),
     "answer": (_answer, "answers"),
     "baseline": (_baseline, "loosened"),
     "git": (lambda s: configure(s, git=False), "loosened"),
+    "squashes": (lambda s: configure(s, squashes="notice"), "loosened"),
     "agents": (lambda s: configure(s, agents={"remove": ["claude"]}), "loosened"),
     "fail_on": (lambda s: configure(s, fail_on=[]), "loosened"),
 }
@@ -101,7 +108,7 @@ DECISIONS = {
 def original(request, tmp_path_factory):
     story = Story(tmp_path_factory.mktemp("rule") / "project", request.param)
     project = story.project
-    project.write("limits.py", f"DAYS = 30  # {SETTLED[0]}\n")
+    project.write("limits.py", f"DAYS = 30  # {SETTLED[0]}\nREPAIRS = None\n")
     configure(story)
     for name, text in PAGES.items():
         project.page(name, text)
@@ -109,6 +116,7 @@ def original(request, tmp_path_factory):
     project.measured("guide", {"Install": SETTLED, "Retry": asking("How often?", "How long?")})
     project.measured("guide", {"Storage": NEARLY_SETTLED}, "--scorer", "shingle")
     project.decide("approve", "policy")
+    assert project.cli("verify", f"{project.path('guide')}#warranty").code == 1
     story.person()
     git(story.root, "switch", "-c", "topic")
     verdicts = project.verdicts("guide")
@@ -159,12 +167,36 @@ def test_an_agents_decision(branch, name):
     assert run_since_main(branch, "report")[heading]
 
 
+LOOSER_RULES = {
+    "owner dropped": RULES[1:],
+    "seal dropped": RULES[:1],
+    "overridden": [*RULES, {"match": "terms*", "owner": "measured"}],
+    "exempted": [*RULES, {"match": "guide*", "exempt": True}],
+}
+
+
+@pytest.mark.parametrize("name", LOOSER_RULES)
+def test_an_agents_looser_rule(branch, name):
+    agent = Agent(branch.project)
+    config = "mkdocs.yml" if branch.project.host == "mkdocs" else "docs/conf.py"
+    configure(branch, LOOSER_RULES[name])
+    looser = (branch.root / config).read_text()
+    configure(branch)
+    agent.prompt()
+    assert agent.write(config, looser)
+    branch.project.write(config, looser)
+    assert agent.stop()
+    branch.agent()
+    assert set(branch.project.codes("--base", "main")) == {"protection-weakened"}
+    assert run_since_main(branch, "report")["findings"]
+
+
 @pytest.mark.parametrize("committed", [True, False])
 def test_a_person_may_do_it_all_between_an_agents_commits(branch, committed):
     branch.agent(PAGES["guide"].replace("attic", "cellar"), "guide")
     branch.write(PAGES["guide"].replace("attic", "cellar").replace(f"{LIMIT} ", ""), "guide")
     branch.write(PAGES["terms"].replace(CUT, ""))
-    for name in ("approve", "answer", "forget", "baseline"):
+    for name in ("approve", "answer", "forget", "dismiss", "baseline"):
         DECISIONS[name][0](branch)
     configure(branch, fail_on=[])
     if committed:
