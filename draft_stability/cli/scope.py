@@ -43,7 +43,7 @@ def reviewed(given: Path | None, targets: Sequence[str], ref: str | None) -> tup
     site, records = site_and_records(given, () if ref else targets)
     sections = sections_at(site, targets)
     result = review(site, records)
-    if not site.is_whole and result.baseline.may_cover_moved_text():
+    if not site.is_whole and result.baseline.may_cover_moved_text:
         site = load_site(given)
         result = review(site)
     if ref:

@@ -32,11 +32,6 @@ class BaselineItem(NamedTuple):
         """The kind of its evidence."""
         return self.evidence.partition(" ")[0]
 
-    @property
-    def has_named_evidence(self) -> bool:
-        """Whether its evidence is one draft or commit, which can be recognised elsewhere."""
-        return self.evidence != self.kind
-
 
 def items_for(model_text: ModelText) -> list[BaselineItem]:
     """Give one item for each sentence of some model text."""
@@ -85,16 +80,8 @@ class BaselineResult:
     """Entries of the baseline that no longer apply."""
     hidden: Sequence[BaselineItem] = ()
     """Entries whose page or evidence this run cannot see, so that they may still apply."""
-    unlisted: Sequence[BaselineItem] = ()
-    """Items that no entry names in their own section, word for word."""
-
-    def may_cover_moved_text(self) -> bool:
-        """Say whether reading more pages could change which items are accepted."""
-        evidence = {item.evidence for item in self.unlisted if item.has_named_evidence}
-        terms = {terms_of(item.text) for item in self.unlisted}
-        return not self.accepted.isdisjoint(self.unlisted) or any(
-            entry.evidence in evidence or terms_of(entry.text) in terms for entry in self.hidden
-        )
+    may_cover_moved_text: bool = False
+    """Whether an item has no entry in its own section, so that other pages bear on it."""
 
     def remaining(self, model_texts: Iterable[ModelText]) -> Iterator[ModelText]:
         """Cut the accepted sentences out of some model text, and give what is left."""
@@ -131,8 +118,7 @@ def apply_baseline(
     for (terms, group), has_moved in zip(unlisted, moved, strict=True):
         accepted.update(group if has_moved else spare.take_like(terms, group))
     unused = list(chain(*spare.left.values()))
-    others = [item for _, group in unlisted for item in group]
-    return BaselineResult(items, frozenset(accepted), unused, hidden, others)
+    return BaselineResult(items, frozenset(accepted), unused, hidden, bool(unlisted))
 
 
 def _by_spot(items: Iterable[BaselineItem]) -> dict[_Spot, list[BaselineItem]]:
@@ -152,7 +138,7 @@ class _SpareEntries:
         for spot, group in entries.items():
             self._by_terms[spot[1]].append(spot)
             for entry in group:
-                if entry.has_named_evidence:
+                if entry.evidence != entry.kind:  # it names one draft or commit
                     self._by_evidence[entry.evidence].append(spot)
         self._shortlist = cache(lambda name: Shortlist(s[1] for s in self._by_evidence[name]))
 

@@ -50,12 +50,10 @@ def review(site: Site, records: SiteRecords | None = None, squash: Squash | None
     """Run the gate: statuses first, then evidence, then the baseline, then findings."""
     paths, options, pages = site.paths, site.options, site.pages
     records, statuses = assess(site, records)
-    guarded = [status for status in statuses.values() if provenance.is_guarded(status)]
-    targets = [Prose(status.section) for status in guarded]
-    settings = {status.section.key: status.settings for status in guarded}
-    inquiry = Inquiry(targets, settings, pages, paths, options, records.store, squash)
+    guarded = {key: status for key, status in statuses.items() if provenance.is_guarded(status)}
+    inquiry = inquiry_about(guarded, site, records.store, squash)
     evidence = gather_evidence(inquiry)
-    model_texts = list(_model_texts(statuses, targets, evidence))
+    model_texts = list(_model_texts(statuses, inquiry.targets, evidence))
     on_sections = dict(_section_reports(statuses, options))
     failing = (item for item, report in on_sections.items() if not report.notice)
     items = [*chain.from_iterable(map(baseline.items_for, model_texts)), *failing]
@@ -83,6 +81,15 @@ def review(site: Site, records: SiteRecords | None = None, squash: Squash | None
     reports.sort(key=lambda report: (report.path, report.line))
     reports = with_fail_on(reports, options)
     return Review(statuses, reports, records.store, result, model_texts)
+
+
+def inquiry_about(
+    statuses: Statuses, site: Site, store: Store, squash: Squash | None = None
+) -> Inquiry:
+    """Ask for the model text in some sections, whatever their verdict, approval or baseline."""
+    targets = [Prose(status.section) for status in statuses.values()]
+    settings = {key: status.settings for key, status in statuses.items()}
+    return Inquiry(targets, settings, site.pages, site.paths, site.options, store, squash)
 
 
 def with_fail_on(reports: Iterable[Finding], options: Options) -> list[Finding]:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from draft_stability.evidence.interface import Evidence, Match, Origin
 from draft_stability.evidence.search import gather_evidence
-from draft_stability.gate.all_sections import inquiry_of_all
 from draft_stability.gate.comparison.steps import change_in_words
 from draft_stability.gate.ownership import SectionStatus, Statuses
+from draft_stability.gate.review import inquiry_about
 from draft_stability.history.checkout import Base
 from draft_stability.model.locate import Locator
 from draft_stability.model.page import Page
@@ -90,7 +90,7 @@ def authorship_of(
     site: Site, statuses: Statuses, store: Store, base: Base | None = None
 ) -> Authorship:
     """Find the model text in every section. With a base, only the commits since then count."""
-    inquiry = inquiry_of_all(statuses, site.pages, site.paths, site.options, store)
+    inquiry = inquiry_about(statuses, site, store)
     evidence = gather_evidence(inquiry)
     history, signed = history_of(site.paths, site.options, evidence, base)
     commits = signed if base else None
