@@ -15,6 +15,7 @@ CUT = " We do not refund postage on returns."
 FEES = "\n## Fees\n\nStorage costs nothing during the first week.\n"
 PARTS = "\n## Parts\n\nSpare parts are covered as well.\n"
 LIMIT = "Refunds take at most 30 days."
+COMMENTED_OUT = f".. <!-- {LIMIT} -->\n\n"  # in either markup
 PIN = "<!-- stability: {owner: human} -->"
 DECLARED = "<!-- stability: {written_by: model} -->"
 PAGES = {
@@ -57,7 +58,7 @@ EDITS = {
     "human: rewrapped": Edit("terms", "lost parcel", "lost\nparcel", [], listed=False, verified=0),
     "outline: limit cut": Edit("guide", f"{LIMIT} ", "", EDIT),
     "outline: deleted": Edit("guide", STORAGE, "", ["record-orphaned", *EDIT], verified=0),
-    "outline: limit hidden": Edit("guide", f"{LIMIT} ", f"<!-- {LIMIT} -->\n\n", EDIT),
+    "outline: limit hidden": Edit("guide", f"{LIMIT} ", COMMENTED_OUT, EDIT),
     "outline: limit softened": Edit("guide", " at most 30 days", " days", BINDS),
     "outline: limit changed": Edit("guide", "30", "90", BINDS),
     "outline: limit added": Edit("guide", LIMIT, f"{LIMIT} Never wait.", BINDS),
