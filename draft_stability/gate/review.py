@@ -15,6 +15,8 @@ from draft_stability.gate.ownership import Statuses
 from draft_stability.gate.provenance import ModelText
 from draft_stability.history.squashes import Squash
 from draft_stability.model.findings import Finding
+from draft_stability.model.page import Pages
+from draft_stability.model.paths import Paths
 from draft_stability.model.prose import Prose
 from draft_stability.model.site import Site
 from draft_stability.records.site_records import SiteRecords
@@ -51,7 +53,7 @@ def review(site: Site, records: SiteRecords | None = None, squash: Squash | None
     paths, options, pages = site.paths, site.options, site.pages
     records, statuses = assess(site, records)
     guarded = {key: status for key, status in statuses.items() if provenance.is_guarded(status)}
-    inquiry = inquiry_about(guarded, site, records.store, squash)
+    inquiry = inquiry_about(guarded, pages, paths, options, records.store)._replace(squash=squash)
     evidence = gather_evidence(inquiry)
     model_texts = list(_model_texts(statuses, inquiry.targets, evidence))
     on_sections = dict(_section_reports(statuses, options))
@@ -84,12 +86,12 @@ def review(site: Site, records: SiteRecords | None = None, squash: Squash | None
 
 
 def inquiry_about(
-    statuses: Statuses, site: Site, store: Store, squash: Squash | None = None
+    statuses: Statuses, pages: Pages, paths: Paths, options: Options, store: Store
 ) -> Inquiry:
     """Ask for the model text in some sections, whatever their verdict, approval or baseline."""
     targets = [Prose(status.section) for status in statuses.values()]
     settings = {key: status.settings for key, status in statuses.items()}
-    return Inquiry(targets, settings, site.pages, site.paths, site.options, store, squash)
+    return Inquiry(targets, settings, pages, paths, options, store)
 
 
 def with_fail_on(reports: Iterable[Finding], options: Options) -> list[Finding]:

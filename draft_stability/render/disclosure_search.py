@@ -8,14 +8,13 @@ from draft_stability.evidence.search import gather_evidence
 from draft_stability.gate.review import Review, inquiry_about
 from draft_stability.model.page import Pages, SectionKey
 from draft_stability.model.paths import Paths
-from draft_stability.model.site import Site
 from draft_stability.render.disclosure import Disclosure, Disclosures
 
 
 def disclosures_for(review: Review, pages: Pages, paths: Paths, options: Options) -> Disclosures:
     """Disclose the model text that is a finding, or all of it if the site sets `disclose`."""
     if options.disclose and options.shows_marks:
-        return _in_all_sections(review, Site(paths, options, pages))
+        return _in_all_sections(review, pages, paths, options)
     return _in_findings(review, options)
 
 
@@ -27,13 +26,15 @@ def _in_findings(review: Review, options: Options) -> Disclosures:
     )
 
 
-def _in_all_sections(review: Review, site: Site) -> Disclosures:
+def _in_all_sections(review: Review, pages: Pages, paths: Paths, options: Options) -> Disclosures:
     """Seek model text in every section, whatever its verdict, approval or baseline.
 
     This is a search apart from the gate's, so that `disclose` cannot change a finding.
     """
     statuses = review.statuses
-    evidence = gather_evidence(inquiry_about(statuses, site, review.store)).values()
+    evidence = gather_evidence(
+        inquiry_about(statuses, pages, paths, options, review.store)
+    ).values()
     found = _strongest(
         (key, match.origin)
         for kind in evidence

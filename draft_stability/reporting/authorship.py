@@ -90,7 +90,7 @@ def authorship_of(
     site: Site, statuses: Statuses, store: Store, base: Base | None = None
 ) -> Authorship:
     """Find the model text in every section. With a base, only the commits since then count."""
-    inquiry = inquiry_about(statuses, site, store)
+    inquiry = inquiry_about(statuses, site.pages, site.paths, site.options, store)
     evidence = gather_evidence(inquiry)
     history, signed = history_of(site.paths, site.options, evidence, base)
     commits = signed if base else None
