@@ -38,7 +38,9 @@ _BREAK = re.compile(
     rf"|<(?:!--|/?(?:li|tr|p|div|h\d)\b[^<>\n]{{0,200}}>)|-->"
 )
 _HTML_IMAGE = re.compile(r"""<img\b[^<>]{0,1000}?\balt=(["'])([^<>]{0,1000}?)\1[^<>]{0,1000}>""")
-_PYTHON_COMMENTS = re.compile(r"#.*(?:\n[ \t]*#.*)*")
+_ONE_LINE_DOCSTRING = re.compile(r""":\n[ \t]+(["'])(.+)\1$""", re.MULTILINE)
+# Autodoc shows these. Other comments would match a page's words only by chance.
+_DOC_COMMENTS = re.compile(r"#:.*(?:\n[ \t]*#:.*)*")
 
 
 def paragraphs_of(file_name: str, source: str) -> list[Paragraph]:
@@ -53,7 +55,7 @@ def paragraphs_of(file_name: str, source: str) -> list[Paragraph]:
 
 
 def prose_in(file_name: str, source: str) -> str:
-    """Give the part of a file that a page could show: for Python, its docstrings and comments."""
+    """Give the part of a file that a page could show: for Python, its documentation."""
     if file_name.endswith((".py", ".pyi")):
         return "\n\n".join(_python_prose(source))
     if file_name.endswith(".ipynb"):
@@ -89,7 +91,8 @@ def _python_prose(source: str) -> Iterator[str]:
         pieces = source.split(quotes)
         yield from pieces[1::2]
         source = "".join(pieces[::2])
-    for comment in _PYTHON_COMMENTS.findall(source):
+    yield from (text for _, text in _ONE_LINE_DOCSTRING.findall(source))
+    for comment in _DOC_COMMENTS.findall(source):
         yield "\n".join(line.lstrip(" \t#:") for line in comment.split("\n"))
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from draft_stability.text.files import paragraphs_of
 from tests.support.drafts import PARAGRAPH, TERMS
 from tests.support.history import Story
 
@@ -80,6 +81,24 @@ def test_an_agent_may_copy_a_persons_page_to_a_docstring(tmp_path):
     story.project.write("docs/depot.py", f'"""Ask us.\n\n{PARAGRAPH}\n\n{HELP}.\n"""\n')
     story.agent()
     assert story.quotes() == [f"{HELP}."]
+
+
+def test_a_docstring_keeps_its_author_in_any_quotes(tmp_path):
+    story = Story(tmp_path / "project", "rst")
+    setup = "import os, sys; sys.path.insert(0, os.getcwd()); extensions += ['sphinx.ext.autodoc']"
+    story.project.configure(setup, rules=[{"match": "terms*", "owner": "human"}])
+    code = "def stop():\n    {}\n\n\ndef send():\n    {}\n".format
+    stop, send = "Set the van to ``'idle'`` for the night.", "'Parcels take {} days.'".format
+    story.project.write("docs/depot.py", code(f'"{stop}"', send(30)))
+    story.person(".. automodule:: depot\n   :members:")
+    story.project.write("docs/depot.py", code(f'"""{stop}"""', send(14)))
+    story.agent()
+    assert story.quotes() == ["Parcels take 14 days."]
+
+
+def test_only_doc_comments_are_a_programs_prose():
+    source = "#: Days to wait.\nDAYS = 3  # an odd number\n"
+    assert [text for _, text in paragraphs_of("depot.py", source)] == ["Days to wait."]
 
 
 @pytest.mark.parametrize("committed", [True, False])
