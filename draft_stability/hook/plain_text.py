@@ -146,5 +146,5 @@ def word_hashes(text: str) -> bytes:
 
 
 def digest_of(section: Section) -> str:
-    """Give a digest of all that readers get of a section."""
-    return digest(*(piece.text for piece in section.form()))
+    """Give a digest of all that readers get of a section, however it is spaced."""
+    return digest(*" ".join(piece.text for piece in section.form()).split())
