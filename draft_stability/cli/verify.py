@@ -12,6 +12,7 @@ from draft_stability.cli import arguments as shared
 from draft_stability.cli.calls import (
     add_cap_options,
     judge_of,
+    progress,
     report_dry_run,
     usage_line,
 )
@@ -47,22 +48,23 @@ def add_commands(commands: shared.Commands) -> None:
 
 def run(arguments: Namespace) -> int:
     """Have a model name the statements that their sources contradict."""
-    from draft_stability.judging.verifying import workflow
+    from draft_stability.verify.tracing import Tracer
 
     site = load_site(arguments.config_file)
     judge = judge_of(site, arguments)
     statuses, sections = assess_for_change(site), sections_at(site, arguments.paths)
     if arguments.base:
         sections = _changed_since(arguments.base, site, statuses, sections)
-    plan = workflow.plan_verification(site, statuses, sections)
+    tracer = Tracer(site, judge.client)
+    plan = tracer.plan(statuses, sections)
     if arguments.format == "text":
         print(scope_line(len(plan.cases), "verify", plan.skipped))
-    with redirect_stdout(sys.stderr):
-        workflow.verify(plan, judge)
+    total = 0 if arguments.dry_run else len(plan.cases)
+    with progress(total, "section") as tick, redirect_stdout(sys.stderr):
+        tracer.trace(plan, tick)
     usage, scope = judge.client.usage, {"sections": len(plan.cases), "skipped": plan.skipped}
     if arguments.dry_run:
         return report_dry_run(arguments, judge.client, scope)
-    workflow.store_verification(site, plan.results)
     statuses, locator = assess_for_change(site), Locator()
     found = [it for section in sections for it in _standing(site, statuses[section.key], locator)]
     if arguments.format == "json":
@@ -72,7 +74,7 @@ def run(arguments: Namespace) -> int:
         for item in found:
             print(printable(f"{item['path']}:{item['line']}: {item['text']}"))
             print(printable(f"  but {item['source']}:{item['source_line']}: {item['source_text']}"))
-        verified = counted(len(plan.results), "section")
+        verified = counted(len(plan.traces), "section")
         print(f"{counted(len(found), 'contradiction')} in {verified} verified. {usage_line(usage)}")
     for cause, failed_sections in plan.failures.items():
         print_error(f"no result for {first_of(failed_sections)}: {cause}")

@@ -18,7 +18,7 @@ from draft_stability.llm.failures import wait_after
 from draft_stability.llm.prefixes import is_kept, prefix_of
 from draft_stability.llm.replies import BackendError, Complete, Reply, Request, or_raise
 from draft_stability.llm.spending import Budget, CapReached
-from draft_stability.llm.tokens import was_truncated
+from draft_stability.llm.tokens import estimate_tokens, was_truncated
 from draft_stability.text.secrets import masked
 from draft_stability.util.cache import Cache
 from draft_stability.util.files import digest
@@ -131,12 +131,22 @@ class Client:
                 self.usage.cached += 1
                 yield call, Sample(Reply(**kept["reply"]), tuple(kept["note"]))
             elif self.dry_run:
-                self.usage.calls += 1
-                self.budget.charge_expected(call.prompt, reply_tokens)
+                self.expect([(estimate_tokens(call.prompt), reply_tokens)])
                 yield call, Sample(Reply(""), accepted=False)
             else:
                 pending.append(call)
         yield from self._run_pending(pending, reply_tokens)
+
+    def is_cached(self, call: Call) -> bool:
+        """Say whether a call would cost nothing."""
+        key = self._key(call)
+        return bool(self._store and self._store.get(f"samples/{key}", key))
+
+    def expect(self, calls: Sequence[tuple[int, int]]) -> None:
+        """Count calls that a dry run cannot write yet, by the tokens that each reads and writes."""
+        for read, written in calls:
+            self.usage.calls += 1
+            self.budget.charge_expected(read, written)
 
     def _variant(self, temperature: float | None, odds: bool) -> Backend:
         """Give the backend with one call's settings."""
@@ -176,7 +186,7 @@ class Client:
                     cold.discard(shared[call.prompt])
                     if isinstance(answer, BackendError):
                         if answer.billed:
-                            self.budget.charge_expected(call.prompt, reply_tokens)
+                            self.budget.charge_expected(estimate_tokens(call.prompt), reply_tokens)
                         failed_tries[call] += 1
                         # A retry queues like any call, so it too must fit under the cap.
                         if answer.temporary and failed_tries[call] <= self.backend.retries:

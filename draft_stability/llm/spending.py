@@ -68,9 +68,9 @@ class Budget:
         beyond_estimate = read + written - estimate_tokens(prompt)
         self._longest_reply = max(self._longest_reply or 0, beyond_estimate)
 
-    def charge_expected(self, prompt: str, reply_tokens: int) -> None:
+    def charge_expected(self, read: int, reply_tokens: int) -> None:
         """Add a call whose reply we do not have: in a dry run, or after a timeout."""
-        read, written = estimate_tokens(prompt), max(reply_tokens, self._longest_reply or 0)
+        written = max(reply_tokens, self._longest_reply or 0)
         self._add(read + written, self._cost(read, written))
         self.usage.estimated = True
 

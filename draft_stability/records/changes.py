@@ -89,6 +89,8 @@ def _with_decisions_of(old: Entry, new: Entry) -> Entry:
         new,
         checks=old.checks,
         contradictions=old.contradictions,
+        statements=old.statements,
+        traced=old.traced,
         answers=old.answers,
         approval=old.approval,
         moved_from=old.moved_from,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
+from enum import Enum
 from typing import Any
 
 from draft_stability.config.cautions import caution_key
@@ -9,6 +10,7 @@ from draft_stability.model.verdicts import Verdict
 from draft_stability.records.earlier import orders_in
 from draft_stability.records.order import Orders
 from draft_stability.scoring.score import Claim
+from draft_stability.sources.citations import Citation
 from draft_stability.text.quotes import statement_key
 
 FORMATS = {"record": 3, "drafts": 1, "baseline": 1}
@@ -111,6 +113,30 @@ class Contradiction:
     """Why a person holds it to be a false alarm."""
 
 
+class State(str, Enum):
+    """What the code says of a statement."""
+
+    SUPPORTED = "supported"
+    CONTRADICTED = "contradicted"
+    UNSOURCED = "unsourced"
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One fact that a section gives its reader, as a model traced it."""
+
+    text: str
+    state: State
+    context: str = ""
+    """The digest of the whole sentences, rows or lines that hold it."""
+    citations: tuple[Citation, ...] = ()
+    source_text: str = ""
+    """The line that contradicts it, with secrets masked."""
+    fix: str = ""
+    dismissed: str = ""
+    """Why a person holds its contradiction to be a false alarm."""
+
+
 @dataclass(frozen=True)
 class Answer:
     """An open question that a person has closed."""
@@ -150,6 +176,9 @@ class Entry:
     fingerprint: str = ""
     checks: tuple[CheckResult, ...] = ()
     contradictions: tuple[Contradiction, ...] = ()
+    statements: tuple[Statement, ...] = ()
+    traced: str = ""
+    """The digest of the text that `statements` cover whole, if they do."""
     answers: tuple[Answer, ...] = ()
     approval: Approval | None = None
     moved_from: str = ""
@@ -206,6 +235,11 @@ class Accepted:
     text: tuple[str, ...]
 
 
+def _statement_from(data: Mapping[str, Any]) -> Statement:
+    citations = tuple(Citation(**citation) for citation in data.get("citations", ()))
+    return Statement(**{**data, "state": State(data["state"]), "citations": citations})
+
+
 # How to make each of an entry's fields from plain data. `_frozen` serves those not listed.
 _FIELD_READERS: Mapping[str, Any] = {
     "verdict": Verdict,
@@ -227,6 +261,7 @@ _FIELD_READERS: Mapping[str, Any] = {
     ),
     "excerpts": lambda items: tuple(StoredExcerpt(**data) for data in items),
     "contradictions": lambda items: tuple(Contradiction(**data) for data in items),
+    "statements": lambda items: tuple(map(_statement_from, items)),
     "answers": lambda items: tuple(Answer(**data) for data in items),
     "approval": lambda data: Approval(**data),
     "releases": lambda items: tuple(Release(**data) for data in items),
@@ -266,4 +301,4 @@ def as_data(value: Any) -> Any:
         return {key: as_data(item) for key, item in value.items()}
     if isinstance(value, tuple | list):
         return [as_data(item) for item in value]
-    return value.value if isinstance(value, Verdict) else value
+    return value.value if isinstance(value, Enum) else value

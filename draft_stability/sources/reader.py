@@ -48,8 +48,14 @@ _CIPHERTEXT = (
 class AllowedFiles(Mapping[str, str]):
     """Files by their path from the project's root. Each is read and masked when it is looked up."""
 
-    def __init__(self, names: Iterable[str], read: Callable[[str], str]) -> None:
-        self._names, self._read = frozenset(names), read
+    def __init__(
+        self, names: Iterable[str], read: Callable[[str], str], library: SourceLibrary
+    ) -> None:
+        self._names, self._read, self._library = frozenset(names), read, library
+
+    def unmasked(self, name: str) -> str:
+        """Give a file as it is, only to pass over it quickly. Nothing of this may be sent."""
+        return self._library.text_of(name) or ""
 
     def __getitem__(self, name: str) -> str:
         if name not in self._names:
@@ -81,7 +87,7 @@ class SourceReader:
         names: set[str] = set()
         for entry in sources:
             names.update(self.automatic if entry == AUTO else self._named(page, entry))
-        return AllowedFiles(names - self._library.own_files(page), self._text)
+        return AllowedFiles(names - self._library.own_files(page), self._text, self._library)
 
     @cached_property
     def automatic(self) -> AllowedFiles:
@@ -95,7 +101,7 @@ class SourceReader:
             and not _is_in_test_folder(name, tracked)
             and self._is_code(name)
         )
-        return AllowedFiles(names, self._text)
+        return AllowedFiles(names, self._text, self._library)
 
     def _named(self, page: Page, glob: str) -> list[str]:
         names = list(filter(self._may_be_named, self._library.for_page(page, (glob,)).files))
