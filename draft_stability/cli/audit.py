@@ -7,11 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from draft_stability.cli import arguments as shared
-from draft_stability.cli.calls import add_cap_options, judge_of, report_dry_run, usage_line
+from draft_stability.cli.calls import (
+    add_call_options,
+    judge_of,
+    report_dry_run,
+    site_for_calls,
+    usage_line,
+)
 from draft_stability.cli.output import print_json, print_table
 from draft_stability.cli.targets import sections_at
 from draft_stability.gate.assessment import assess_for_change
-from draft_stability.hosts.discovery import load_site
 from draft_stability.model.findings import printable
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import shown
@@ -34,8 +39,7 @@ def add_commands(commands: shared.Commands) -> None:
         metavar="DIR",
         help="for scores.csv and audit.png (default: %(default)s)",
     )
-    shared.add_dry_run_option(parser)
-    add_cap_options(parser)
+    add_call_options(parser)
 
 
 def run(arguments: Namespace) -> int:
@@ -76,7 +80,7 @@ def _run_experiments(arguments: Namespace) -> "list[Row]":
     from draft_stability.judging.audit import experiments, scores
     from draft_stability.judging.items import read_items, site_items
 
-    site = load_site(arguments.config_file)
+    site = site_for_calls(arguments)
     judge = judge_of(site, arguments)
     if arguments.items:
         items = read_items(arguments.items)

@@ -1,22 +1,38 @@
-"""Progress, cost, caps and dry runs, for every command that calls a model."""
+"""The backend, progress, cost, caps and dry runs, for every command that calls a model."""
 
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from draft_stability.cli.arguments import positive
+from draft_stability.cli.arguments import add_dry_run_option, positive
 from draft_stability.cli.output import counted, print_result
-from draft_stability.config.backend import BACKEND_READERS
+from draft_stability.config.backend import AGENT_NAMES, BACKEND_READERS, Backend, read_backend
+from draft_stability.config.rules import Rule
+from draft_stability.hosts.declaration import Request
+from draft_stability.hosts.discovery import find_config, is_our_config, load_site
+from draft_stability.llm.agents import installed_agents
 from draft_stability.llm.prices import dollars
 from draft_stability.llm.spending import Usage
+from draft_stability.model.findings import printable
 from draft_stability.model.site import Site
+from draft_stability.sources.library import AUTO
 from draft_stability.util.errors import StabilityError
 
 if TYPE_CHECKING:
     from draft_stability.judging.judge import Judge
     from draft_stability.llm.client import Client
+
+
+def add_call_options(parser: ArgumentParser) -> None:
+    """Add the options of a command that calls a model."""
+    parser.add_argument(
+        "--agent", choices=AGENT_NAMES, help="ask this coding agent, in place of the backend"
+    )
+    add_dry_run_option(parser)
+    add_cap_options(parser)
 
 
 def add_cap_options(parser: ArgumentParser) -> None:
@@ -36,6 +52,35 @@ def _money(word: str) -> float:
         raise ArgumentTypeError(str(error)) from None
 
 
+def site_for_calls(arguments: Namespace) -> Site:
+    """Read the site, even before `init`, with the agent and the caps of the command line."""
+    config_file = find_config(arguments.config_file)
+    # Someone who only tries a command need not have installed all that builds the docs.
+    site = load_site(config_file, Request(even_if_off=True, make_do=not is_our_config(config_file)))
+    if site.read_without:
+        absent = ", ".join(site.read_without)
+        print(printable(f"Read without what is not installed: {absent}."), file=sys.stderr)
+    backend, judge = site.options.backend, site.options.judge
+    if arguments.agent:
+        backend, judge = _agent_for(arguments, backend), judge and _agent_for(arguments, judge)
+    if not (backend or judge):
+        flags = " or ".join(f"--agent {name}" for name in installed_agents())
+        advice = f"Add {flags}" if flags else "Install a coding agent and add --agent NAME"
+        raise StabilityError(f"there is no model to ask. {advice}, or set the `backend` option.")
+    options = replace(site.options, backend=backend, judge=judge)
+    return with_caps(replace(site, options=options), arguments)
+
+
+def _agent_for(arguments: Namespace, configured: Backend | None) -> Backend:
+    """Give the agent of the command line, under the caps of the backend that it replaces."""
+    agent = read_backend({"agent": arguments.agent})
+    if configured is None:
+        return agent
+    tokens = arguments.max_total_tokens or configured.max_total_tokens
+    # An agent has no price, so a cap in tokens has to stand in for one in dollars.
+    return replace(agent, max_total_tokens=tokens, max_cost=None if tokens else configured.max_cost)
+
+
 def with_caps(site: Site, arguments: Namespace) -> Site:
     """Give the site with the caps of the command line in place of its backends' own."""
     flags = {"max_cost": arguments.max_cost, "max_total_tokens": arguments.max_total_tokens}
@@ -43,6 +88,16 @@ def with_caps(site: Site, arguments: Namespace) -> Site:
     backend = site.options.backend and replace(site.options.backend, **caps)
     judge = site.options.judge and replace(site.options.judge, **caps)
     return replace(site, options=replace(site.options, backend=backend, judge=judge))
+
+
+def with_default_sources(site: Site) -> Site:
+    """Give the site with `sources: auto` for every page, if no rule or pin sets `sources`."""
+    rules = site.options.rules
+    pins = (part.pin for part in (*site.pages.values(), *site.sections()))
+    if any("sources" in keys for keys in (*(rule.keys for rule in rules), *pins)):
+        return site
+    rules = (Rule("**", {"sources": (AUTO,)}), *rules)
+    return replace(site, options=replace(site.options, rules=rules))
 
 
 def judge_of(site: Site, arguments: Namespace) -> "Judge":

@@ -8,7 +8,13 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from draft_stability.cli import arguments as shared
-from draft_stability.cli.calls import add_cap_options, judge_of, report_dry_run, usage_line
+from draft_stability.cli.calls import (
+    add_call_options,
+    judge_of,
+    report_dry_run,
+    site_for_calls,
+    usage_line,
+)
 from draft_stability.cli.output import (
     check_data,
     check_notes,
@@ -23,7 +29,6 @@ from draft_stability.config.codes import Code
 from draft_stability.gate.assessment import assess_for_change
 from draft_stability.gate.checks import Check, checks_of
 from draft_stability.gate.review import review
-from draft_stability.hosts.discovery import load_site
 from draft_stability.model.page import Section
 
 if TYPE_CHECKING:
@@ -35,8 +40,7 @@ def add_commands(commands: shared.Commands) -> None:
     parser = shared.add_command(commands, "judge", run)
     shared.add_paths(parser)
     parser.add_argument("--control", action="store_true", help="test that the judge reacts")
-    shared.add_dry_run_option(parser)
-    add_cap_options(parser)
+    add_call_options(parser)
 
 
 def run(arguments: Namespace) -> int:
@@ -44,7 +48,7 @@ def run(arguments: Namespace) -> int:
     from draft_stability.judging.checks import run_checks, store_judgement
     from draft_stability.judging.items import site_items
 
-    site = load_site(arguments.config_file)
+    site = site_for_calls(arguments)
     judge = judge_of(site, arguments)
     sections = sections_at(site, arguments.paths)
     statuses = assess_for_change(site)

@@ -1,4 +1,4 @@
-"""How to reach a model: through LiteLLM, a Python callable or a command."""
+"""How to reach a model: through a coding agent, LiteLLM, a Python callable or a command."""
 
 import json
 import re
@@ -12,7 +12,10 @@ from draft_stability.config import values
 from draft_stability.config.values import key
 from draft_stability.util.errors import StabilityError
 
-_KINDS = ("model", "callable", "command")
+AGENT_NAMES = ("claude", "codex", "copilot", "gemini")
+_KINDS = ("agent", "model", "callable", "command")
+# An agent starts up, thinks and tries again within one call of ours.
+_AGENT_TIMEOUT = 600
 _SECRET_NAME = re.compile(r"key$|secret|password|token$|credential|authorization|headers", re.I)
 _OTHER_MODELS = frozenset({"fallbacks", "context_window_fallback_dict", "model_list"})
 _KEYS_FROM_ENVIRONMENT = "keys come from the environment only, such as OPENAI_API_KEY."
@@ -68,6 +71,12 @@ def _refuse_secrets(value: Any) -> None:
 class Backend:
     """The keys of the `backend` and `judge` options."""
 
+    agent: str = key(
+        "",
+        values.one_of(*AGENT_NAMES),
+        "[A coding agent](../backends.md#a-coding-agent) that you are logged in to: `claude`, "
+        "`codex`, `copilot` or `gemini`.",
+    )
     model: str = key(
         "",
         values.text,
@@ -116,6 +125,7 @@ class Backend:
         120,
         values.number(0.01, 86_400),
         "Seconds for one call.",
+        default_shown=f"`120`, or `{_AGENT_TIMEOUT}` for `agent`",
     )
     retries: int = key(
         2,
@@ -147,12 +157,12 @@ class Backend:
 
         It omits a command's arguments, which could hold a key.
         """
-        return self.model or self.callable or PurePath(self.command[0]).name
+        return self.agent or self.model or self.callable or PurePath(self.command[0]).name
 
     @property
     def identity(self) -> str:
         """All that tells this backend from another, for digests."""
-        return self.model or self.callable or shlex.join(self.command)
+        return self.agent or self.model or self.callable or shlex.join(self.command)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -170,5 +180,7 @@ def read_backend(value: Any) -> Backend:
     _refuse_secrets(value)
     keys = values.read_keys({"model": value} if isinstance(value, str) else value, BACKEND_READERS)
     if sum(bool(keys.get(kind)) for kind in _KINDS) != 1:
-        raise StabilityError("give exactly one of 'model', 'callable' and 'command'.")
+        raise StabilityError("give exactly one of 'agent', 'model', 'callable' and 'command'.")
+    if "agent" in keys:
+        keys.setdefault("timeout", _AGENT_TIMEOUT)
     return Backend(**keys)
