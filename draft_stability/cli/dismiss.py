@@ -25,7 +25,7 @@ def run(arguments: Namespace) -> int:
     """Mark a section's contradictions as false alarms, and record why."""
     site = load_site(arguments.config_file)
     section = section_at(site, arguments.target)
-    standing = [found for found, _ in assess_for_change(site)[section.key].contradicted]
+    standing = [found.statement for found in assess_for_change(site)[section.key].contradicted]
     chosen = [
         it for it in standing if not arguments.text or is_quoted_from(arguments.text, it.text)
     ]
@@ -36,9 +36,9 @@ def run(arguments: Namespace) -> int:
         entry = editor.entry(section)
         kept = (
             replace(it, dismissed=arguments.reason) if it in chosen else it
-            for it in entry.contradictions
+            for it in entry.statements
         )
-        editor.put(section, replace(entry, contradictions=tuple(kept)))
+        editor.put(section, replace(entry, statements=tuple(kept)))
     data = {"sections": [{"page": section.page, "id": section.id}]}
     print_result(arguments.format, data, *(f"Dismissed: {found.text}" for found in chosen))
     return 0

@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from draft_stability.config.options import Options
-from draft_stability.gate.contradictions import Contradictions
 from draft_stability.gate.ownership import Basis, SectionStatus, Statuses, statuses_of
+from draft_stability.gate.statements import standing_in
 from draft_stability.model.page import Pages
+from draft_stability.model.shown import ShownText
 from draft_stability.model.site import Site
 from draft_stability.records.site_records import SiteRecords, read_records
+from draft_stability.sources.citations import CitedCode
 from draft_stability.sources.inputs import UNREADABLE, Freshness
 from draft_stability.sources.library import SourceLibrary
 from draft_stability.util.errors import StabilityError
@@ -21,13 +23,14 @@ def assess(site: Site, records: SiteRecords | None = None) -> tuple[SiteRecords,
 
 
 def with_sources_checked(statuses: Statuses, library: SourceLibrary, options: Options) -> Statuses:
-    """Note which of each section's inputs have changed, and which contradictions stand."""
-    freshness, contradictions = Freshness(library, options), Contradictions(library)
+    """Note which of each section's inputs have changed, and which statements stand."""
+    freshness, code = Freshness(library, options), CitedCode(library)
 
     def checked(status: SectionStatus) -> SectionStatus:
         entry = status.entry
-        if entry.contradictions:
-            status = replace(status, contradicted=contradictions.standing(status))
+        if entry.statements:
+            standing = standing_in(ShownText(status.section), entry.statements, code)
+            status = replace(status, statements=tuple(standing))
         if status.basis is not Basis.RECORD or not entry.inputs:
             return status
         excerpts = ((it.path, it.digest) for it in entry.excerpts)

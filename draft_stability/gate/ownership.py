@@ -7,14 +7,16 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from draft_stability.config.rules import Rule, Settings, keys_for
+from draft_stability.gate.statements import Standing
 from draft_stability.model.findings import command_for
 from draft_stability.model.form import form_digests
 from draft_stability.model.page import TOP_ID, Page, Pages, Section, SectionKey
 from draft_stability.model.prose import text_digest
+from draft_stability.model.shown import ShownText
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records.earlier import FORMAT_OF_FORMS, form_as_of
 from draft_stability.records.follow import renamed_in_place
-from draft_stability.records.model import Approval, Contradiction, Entry
+from draft_stability.records.model import Approval, Entry, State
 from draft_stability.records.site_records import SiteRecords
 from draft_stability.text.words import slug
 
@@ -31,13 +33,6 @@ class Basis(Enum):
     PARENT = "parent"
     """The record of a protected heading above, which was measured before this one was added."""
     NONE = "none"
-
-
-class Contradicted(NamedTuple):
-    """A contradiction that still stands, and the line that its source has it on today."""
-
-    found: Contradiction
-    source_line: int
 
 
 @dataclass(frozen=True)
@@ -57,9 +52,31 @@ class SectionStatus:
     """The inputs that have changed since it was measured, or may have."""
     sources_unreadable: bool = False
     """Whether its sources cannot be read here, so that nothing is known of their changes."""
-    contradicted: tuple[Contradicted, ...] = ()
+    statements: tuple[Standing, ...] = ()
+    """The traced statements whose words are still on the page."""
     record_unreadable: bool = False
     """Whether its page has a record that cannot be read, so that it may well have a verdict."""
+
+    @cached_property
+    def contradicted(self) -> tuple[Standing, ...]:
+        """The contradictions that are neither mended nor dismissed."""
+        return tuple(standing for standing in self.statements if standing.is_contradicted)
+
+    @cached_property
+    def unsourced(self) -> tuple[Standing, ...]:
+        """The statements that neither the code nor a person's answer can decide."""
+        return tuple(
+            standing
+            for standing in self.statements
+            if standing.statement.state is State.UNSOURCED
+            and not self.entry.vouches_for(standing.statement)
+        )
+
+    @property
+    def is_traced(self) -> bool:
+        """Whether its trace covers all of its present text, and no cited code has changed."""
+        is_whole = self.entry.traced == ShownText(self.section).digest
+        return is_whole and all(standing.is_current for standing in self.statements)
 
     @property
     def changed_inputs(self) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Any
 
 from draft_stability.config.cautions import caution_key
+from draft_stability.model.shown import Quote, ShownText
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records.earlier import orders_in
 from draft_stability.records.order import Orders
@@ -136,6 +137,11 @@ class Statement:
     dismissed: str = ""
     """Why a person holds its contradiction to be a false alarm."""
 
+    def quote_in(self, text: ShownText) -> Quote | None:
+        """Find its words in a section, among the same words as when it was traced."""
+        quotes = text.quotes(self.text)
+        return next((quote for quote in quotes if self.context in ("", quote.context)), None)
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -179,6 +185,8 @@ class Entry:
     statements: tuple[Statement, ...] = ()
     traced: str = ""
     """The digest of the text that `statements` cover whole, if they do."""
+    fixes: tuple[str, ...] = ()
+    """The text that `verify --fix` wrote, which remains evidence."""
     answers: tuple[Answer, ...] = ()
     approval: Approval | None = None
     moved_from: str = ""
@@ -197,6 +205,11 @@ class Entry:
         """The open questions that nobody has closed, whatever their markup or letter case."""
         closed = {statement_key(answer.question).lower() for answer in self.answers}
         return tuple(it for it in self.open_questions if statement_key(it).lower() not in closed)
+
+    def vouches_for(self, statement: Statement) -> bool:
+        """Say whether a person's answer names a statement, whatever its markup or letter case."""
+        key = statement_key(statement.text).lower()
+        return any(statement_key(answer.question).lower() == key for answer in self.answers)
 
     @property
     def all_drafts(self) -> tuple[str, ...]:

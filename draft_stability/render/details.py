@@ -49,9 +49,10 @@ def contradictions_in(status: SectionStatus, options: Options) -> Iterator[str]:
     if status.contradicted:
         yield options.labels["why_contradicted"]
     if options.publish_questions:
-        for found, _ in status.contradicted:
+        for standing in status.contradicted:
+            found = standing.statement
             yield options.labels["contradiction"].format(
-                text=found.text, source=found.source, source_text=found.source_text
+                text=found.text, source=standing.source, source_text=found.source_text
             )
 
 

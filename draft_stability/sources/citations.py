@@ -32,9 +32,13 @@ class CitedCode:
         lines = lines_of(self._library.text_of(path) or "")[start - 1 : end]
         return Citation(path, start, end, digest(*" ".join(lines).split()))
 
-    def find(self, citation: Citation) -> Citation | None:
+    def find(self, citation: Citation, line: str = "") -> Citation | None:
         """Give a citation with the place that its code has today, or None if that has changed."""
         if citation.path == ANSWERS:
             return citation
         now = self.cite(citation.path, citation.start, citation.end)
         return now if now.digest == citation.digest else None
+
+    def line_of(self, citation: Citation, line: str) -> int:
+        """Give the number of a quoted line among the cited ones."""
+        return citation.start
