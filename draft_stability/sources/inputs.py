@@ -1,18 +1,21 @@
 """What a measurement depends on, and whether any of it has changed since."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from draft_stability.config.options import Options
 from draft_stability.config.prompt import prompt_id
 from draft_stability.config.rules import Settings
 from draft_stability.model.page import Page
+from draft_stability.sources.citations import Citation, CitedCode
 from draft_stability.sources.library import AUTO, SourceLibrary
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import digest
 
 UNREADABLE = "unreadable"
 """Stands among the changed inputs for sources that cannot be read, and so cannot be compared."""
+_EARLIER_DEFAULT_SAMPLES = 5
 
 
 def brief_inputs(settings: Settings) -> dict[str, str]:
@@ -35,6 +38,10 @@ class Freshness:
 
     def __init__(self, library: SourceLibrary, options: Options) -> None:
         self._library, self._site_inputs = library, site_inputs(options)
+        # A measurement that took the earlier default is as good as one with fewer drafts.
+        samples = max(options.samples, _EARLIER_DEFAULT_SAMPLES)
+        self._with_more_drafts = site_inputs(replace(options, samples=samples))
+        self._code = CitedCode(library)
         self._digests: dict[str, frozenset[str]] = {}
 
     def changed_inputs(
@@ -43,18 +50,38 @@ class Freshness:
         excerpts: Iterable[tuple[str, str]],
         page: Page,
         settings: Settings,
+        cited: Sequence[Citation] = (),
     ) -> tuple[str, ...]:
         """Name the recorded inputs that differ now. `excerpts` are files, each with a digest."""
         now = brief_inputs(settings) | self._site_inputs
-        changed = [name for name, value in now.items() if recorded.get(name, value) != value]
+        changed = [
+            name
+            for name, value in now.items()
+            if name in recorded and recorded[name] not in (value, self._with_more_drafts.get(name))
+        ]
         try:
-            if "sources" in recorded and self._sources_differ(
-                recorded, list(excerpts), page, settings
+            if "sources" in recorded and (
+                self._cited_code_differs(cited, page, settings)
+                if cited
+                else self._sources_differ(recorded, list(excerpts), page, settings)
             ):
                 changed.insert(0, "sources")
         except StabilityError:
             changed.insert(0, UNREADABLE)
         return tuple(changed)
+
+    def _cited_code_differs(
+        self, cited: Sequence[Citation], page: Page, settings: Settings
+    ) -> bool:
+        """Say whether any cited lines have changed, or are no longer among the sources."""
+        named = self._library.for_page(page, settings.sources).files
+        for citation in cited:
+            found = self._code.find(citation)
+            if not found and self._library.is_left_out(citation.path):
+                raise StabilityError(f"this checkout lacks {citation.path}.")
+            if not (found and (AUTO in settings.sources or found.path in named)):
+                return True
+        return False
 
     def _sources_differ(
         self,

@@ -1,0 +1,92 @@
+"""The definitions that a section names. Where a name could mean anything else, it means nothing."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from draft_stability.model.page import Section
+from draft_stability.sources.definitions import Excerpt, definitions_in
+from draft_stability.sources.reader import AllowedFiles
+
+_INLINE_CODE = re.compile(r"(?<!`)`+([^`]+)`+")
+_DOTTED = r"([A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*)"
+_INLINE_NAME = re.compile(rf"[~@.]?{_DOTTED}(\(.*\))?")
+_EXAMPLE_NAME = re.compile(rf"(?<![\w-]){_DOTTED}(\()?")
+_WORD = re.compile(r"\w+")
+_COMPOUND = re.compile(r"[^\W_]_[^\W_]|[a-z][A-Z]")
+
+
+class Name(NamedTuple):
+    """A name as a section writes it, such as `Store.upload`."""
+
+    parts: tuple[str, ...]
+    is_call: bool
+    is_inline: bool
+
+    def may_mean(self, unit: Excerpt) -> bool:
+        """Say whether this is how a page would write that definition."""
+        *qualifiers, word = self.parts
+        *owners, own = parts_of(unit)
+        if word != own:
+            return False
+        if qualifiers and qualifiers[-1] in (owners[-1:] or _WORD.findall(unit.path)[:-1]):
+            return True
+        # A plain word, such as `build`, is more often a value or a command.
+        is_distinct = bool(_COMPOUND.search(word))
+        if not self.is_inline:
+            return is_distinct and self.is_call
+        return self.is_call or ((is_distinct or word.istitle()) and not qualifiers)
+
+
+def parts_of(unit: Excerpt) -> list[str]:
+    """Give the parts of a definition's qualified name. All pieces of a long one share them."""
+    return unit.name.partition(" (")[0].split(".")
+
+
+def names_in(section: Section) -> list[Name]:
+    """List the names in a section's inline code and examples."""
+    found: list[tuple[re.Match[str] | None, bool]] = []
+    for text in (section.title, *(block.text for block in section.blocks if not block.code)):
+        found += ((_INLINE_NAME.fullmatch(code), True) for code in _INLINE_CODE.findall(text))
+    for example in (block.text for block in section.blocks if block.code):
+        found += ((match, False) for match in _EXAMPLE_NAME.finditer(example))
+    names = (
+        Name(tuple(re.split(r"\.|::", match[1])), bool(match[2]), is_inline)
+        for match, is_inline in found
+        if match
+    )
+    return list(dict.fromkeys(names))
+
+
+class Definitions:
+    """The definitions that have one of some words for their own name."""
+
+    def __init__(self, units: Iterable[Excerpt]) -> None:
+        self._by_word: dict[str, list[Excerpt]] = defaultdict(list)
+        for unit in units:
+            self._by_word[parts_of(unit)[-1]].append(unit)
+
+    def meant_by(self, name: Name) -> list[Excerpt]:
+        """Give the pieces of the one definition that a name means, or none if several fit."""
+        fitting = list(filter(name.may_mean, self._by_word.get(name.parts[-1], ())))
+        places = {(unit.path, *parts_of(unit)) for unit in fitting}
+        return fitting if len(places) == 1 else []
+
+
+def files_mentioning(words: set[str], files: AllowedFiles) -> Iterator[str]:
+    """Give the files that hold any of some words, in one pass however many those are."""
+    for path in files if words else ():
+        if not words.isdisjoint(_WORD.findall(files.unmasked(path))):
+            yield path
+
+
+def named_definitions(section: Section, files: AllowedFiles) -> tuple[list[Excerpt], list[str]]:
+    """Give the definitions that a section names, masked, and the inline names that mean none."""
+    names = names_in(section)
+    paths = files_mentioning({name.parts[-1] for name in names}, files)
+    known = Definitions(unit for path in paths for unit in definitions_in(path, files[path]))
+    meant = {name: known.meant_by(name) for name in names}
+    found = dict.fromkeys(unit for units in meant.values() for unit in units)
+    unresolved = (".".join(name.parts) for name in names if name.is_inline and not meant[name])
+    return list(found), list(dict.fromkeys(unresolved))
