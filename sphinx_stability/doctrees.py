@@ -1,18 +1,26 @@
 """Reading a doctree as headings, blocks and pins, in reStructuredText and MyST alike."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from docutils import nodes
 from docutils.utils import get_source_line
 from sphinx import addnodes
+from sphinx.locale import admonitionlabels
 
 from draft_stability.hosts import (
+    BOX,
+    DEFINITION,
+    IMAGE,
     LINKED_TITLE,
+    TAB,
     TITLE_ROLES,
     Block,
     BlockKind,
+    Cell,
     Comment,
+    Layout,
     Part,
     is_rst,
     pin_in_front_matter,
@@ -33,6 +41,8 @@ _WITHOUT_TEXT = (
     nodes.comment,
     nodes.raw,
 )
+_DEFINITIONS = (nodes.definition, nodes.field_body, nodes.description)
+_TAB_LABELS = frozenset({"sd-tab-label", "tab-label"})
 _Embedded = nodes.image | nodes.raw
 _HTML_COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
 # Smart quotes reach error messages too.
@@ -54,6 +64,7 @@ class Walker:
         """The module and the class of each Python object that is described."""
         self.raw_html: list[tuple[nodes.raw, Part]] = []
         """Each node of raw HTML, with the part that holds it."""
+        self._layout = Layout()
 
     def walk(self, parent: nodes.Element, part: Part) -> None:
         """Add what a node holds to a part, and start a new part at each section."""
@@ -68,15 +79,17 @@ class Walker:
                 self._add(part, node, _raw_text(node))
                 self._add_embedded(part, node, [node])
             elif isinstance(node, _CODE):
-                part.blocks.append(Block(node.astext(), code=True))
+                part.blocks.append(self._code(node))
                 if module := node.get("module"):
                     self.objects.add((module, node.get("class") or ""))
             elif isinstance(node, nodes.row):
                 kind = BlockKind.HEADER if isinstance(node.parent, nodes.thead) else BlockKind.ROW
-                self._add(part, node.next_node(nodes.paragraph) or node, _text(node), kind)
+                self._add(part, node, _text(node), kind)
                 self._add_embedded(part, node, _embedded_in(node))
             elif isinstance(node, nodes.image):
                 self._add_embedded(part, node, [node])
+            elif isinstance(node, nodes.label) and parent.get("type") == "tab":
+                self._layout.lead += f"{TAB}{node.astext()}\n"  # of sphinx-inline-tabs
             elif isinstance(node, _WITHOUT_TEXT) or _is_heading(node) or _is_local_contents(node):
                 continue
             elif _holds_text(node):
@@ -86,7 +99,39 @@ class Walker:
                 self._add(part, node, text.removeprefix(label).lstrip(), kind)
                 self._add_embedded(part, node, _embedded_in(node))
             else:
-                self.walk(node, part)
+                self._walk_container(node, part)
+
+    def _walk_container(self, node: nodes.Element, part: Part) -> None:
+        """Walk a node that holds blocks, and note how it sets them out."""
+        layout = self._layout
+        is_list = isinstance(node, nodes.bullet_list | nodes.enumerated_list)
+        if is_list:
+            layout.open_list(None if isinstance(node, nodes.bullet_list) else node.get("start", 1))
+        elif isinstance(node, nodes.list_item):
+            layout.open_item()
+        elif isinstance(node, _DEFINITIONS):
+            layout.lead += DEFINITION
+        elif isinstance(node, nodes.admonition):
+            layout.lead += BOX
+        elif node.tagname in admonitionlabels:
+            layout.lead += f"{BOX}{node.tagname.capitalize()}\n\n"
+        elif node.get("role") == "tablist":  # of sphinx-tabs
+            layout.open_tabs(label.astext() for label in node.children)
+        elif node.get("role") == "tabpanel":
+            layout.open_tab()
+        self.walk(node, part)
+        if is_list:
+            layout.close_list()
+        layout.lead = ""
+
+    def _code(self, node: nodes.Element) -> Block:
+        """Read a code block. Its place is only a hint, so its file is none of the page's own."""
+        source, line = get_source_line(node)
+        if isinstance(node, nodes.literal_block) and node.get("source"):  # `literalinclude`
+            path, line = Path(node["source"]), 1
+        else:
+            path = self.files.get(str(source))
+        return Block(node.astext(), True, path, line or 0, lead=self._layout.take_lead())
 
     def _start_section(self, node: nodes.section, level: int) -> None:
         title = node.next_node(nodes.title) or node
@@ -160,10 +205,19 @@ class Walker:
     ) -> None:
         """Add a node's text to a part as one block, unless it is empty."""
         if text:
+            whole, shown = node, None
+            if isinstance(node, nodes.row):
+                node = node.next_node(nodes.paragraph) or node
+                shown = "" if kind is BlockKind.ALT else self._layout.row(_cells(whole))
+            elif node.parent.get("role") == "tablist":
+                shown = ""
             path, line = self._place(node)
             if not part.blocks and part is self.parts[0]:
                 part.line = line
-            part.blocks.append(Block(text, path=path, line=line, kind=kind))
+            lead = self._layout.take_lead() + (IMAGE if kind is BlockKind.ALT else "")
+            lead += "" if _TAB_LABELS.isdisjoint(node["classes"]) else TAB
+            links = _link_targets(whole) if LINKED_TITLE in text else ()
+            part.blocks.append(Block(text, False, path, line, kind, shown, lead, links))
             part.is_translated |= bool(node.get("translated"))
 
     def _add_embedded(self, part: Part, block: nodes.Element, embedded: list[_Embedded]) -> None:
@@ -195,6 +249,20 @@ def _embedded_in(parent: nodes.Element) -> list[_Embedded]:
         else:
             found += _embedded_in(node)
     return found
+
+
+def _cells(row: nodes.Element) -> Iterator[Cell]:
+    for entry in row.children:
+        if isinstance(entry, nodes.entry):
+            text = _text(entry) or " ".join(
+                node.get("alt") or "(icon)" for node in _embedded_in(entry)[:1]
+            )
+            yield Cell(text, entry.get("morecols", 0) + 1, entry.get("morerows", 0) + 1)
+
+
+def _link_targets(node: nodes.Element) -> tuple[str, ...]:
+    links = node.findall(addnodes.pending_xref)
+    return tuple(link["reftarget"] for link in links if _shows_a_title(link))
 
 
 def _holds_text(node: nodes.Element) -> bool:

@@ -19,6 +19,7 @@ from draft_stability.hosts import (
     printable,
     run_gate,
 )
+from sphinx_stability.links import with_link_titles
 from sphinx_stability.options import config_file
 from sphinx_stability.overview import overview_in
 from sphinx_stability.state import build_of, kept_in
@@ -37,7 +38,7 @@ def _check(app: Sphinx, env: BuildEnvironment) -> list[str]:
     if build.options is None or app.builder.name == "gettext":
         return []
     pages = {docname: kept.documents[docname].page for docname in sorted(kept.documents)}
-    by_name = {page.name: page for page in pages.values()}
+    by_name = {page.name: with_link_titles(page, docname, env) for docname, page in pages.items()}
     site = Site(Paths(config_file(app), Path(app.srcdir).resolve()), build.options, by_name)
     if build.on_site:
         build.on_site(site)

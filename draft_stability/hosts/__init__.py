@@ -8,15 +8,17 @@ These names serve the hosts of this distribution, and may change with them.
 from draft_stability.config.options import OPTION_READERS, Options, read_options
 from draft_stability.hosts.build import GateResult, PageByPage, run_gate, verdicts_only
 from draft_stability.hosts.declaration import ConfigOutline, Host, NotEnabled, Request, mentions_us
+from draft_stability.hosts.html.blocks import text_of
 from draft_stability.hosts.html.comments import source_without_our_comments, without_our_comments
 from draft_stability.hosts.html.forms import ICON_NAME, HtmlPlace, HtmlReader, hiding_classes
 from draft_stability.hosts.html.marking import fragment_for, holds_section
 from draft_stability.hosts.html.pages import read_page
-from draft_stability.hosts.html.parts import LANDMARK, anchor_of, text_of
+from draft_stability.hosts.html.parts import LANDMARK, anchor_of
 from draft_stability.hosts.html.styles import style_element
 from draft_stability.hosts.source_files import sources_behind
 from draft_stability.model.findings import Finding, printable
 from draft_stability.model.form import Form, Kind, Piece
+from draft_stability.model.layout import BOX, DEFINITION, IMAGE, TAB, Cell, Layout
 from draft_stability.model.outline import Part, build_page
 from draft_stability.model.page import TOP_ID, Block, BlockKind, Comment, Page, Section
 from draft_stability.model.paths import CACHE_FOLDER, RECORD_FOLDER, Paths
@@ -58,6 +60,12 @@ __all__ = [  # noqa: RUF022 (grouped by step)
     "TOP_ID",
     "Block",
     "BlockKind",
+    "Layout",
+    "Cell",
+    "BOX",
+    "DEFINITION",
+    "IMAGE",
+    "TAB",
     "Form",
     "Kind",
     "Piece",

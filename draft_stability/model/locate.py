@@ -1,14 +1,20 @@
 """From a rendered sentence back to the file and line that hold it."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache, cached_property
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
-from draft_stability.model.page import Block, Page, Section
+from draft_stability.model.page import Block, Page, Section, SectionKey
 from draft_stability.model.prose import Prose
+from draft_stability.model.shown import Quote, ShownText, is_row
 from draft_stability.text.inline import plain
+from draft_stability.text.quotes import line_key
 from draft_stability.text.words import normalized
 from draft_stability.util.files import FileError, read_text
 
@@ -30,24 +36,48 @@ class _Source:
     """A file's letters in one string, and where each line starts in it."""
 
     def __init__(self, path: Path) -> None:
-        lines = [""]
+        self._text = ""
         with suppress(FileError):  # a page that a plugin generated
-            lines = _letters(read_text(path)).split("\n")
+            self._text = read_text(path)
+        lines = _letters(self._text).split("\n")
         self.line_count = len(lines)
-        self._letters = "".join(lines)
+        self.letters = "".join(lines)
         self._starts = [0, *accumulate(map(len, lines))]
 
-    def line_of(self, letters: str, first_line: int) -> int | None:
-        start = self._starts[min(max(first_line, 1), len(self._starts)) - 1]
-        found = self._letters.find(letters, start)
-        return bisect_right(self._starts, found) if letters and found >= 0 else None
+    def start_of(self, line: int) -> int:
+        return self._starts[min(max(line, 1), len(self._starts)) - 1]
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self._starts, offset)
+
+    def line_of_code(self, code: str, first_line: int) -> int | None:
+        lines = self._code_lines.get(_code_key(code), [])
+        index = bisect_left(lines, first_line)
+        return lines[index] if index < len(lines) else None
+
+    @cached_property
+    def _code_lines(self) -> dict[str, list[int]]:
+        lines = defaultdict(list)
+        for number, line in enumerate(self._text.split("\n"), 1):
+            lines[_code_key(line)].append(number)
+        return lines
+
+
+class _Place(NamedTuple):
+    """Where some text starts, or where to start looking for it."""
+
+    path: Path
+    line: int
+    offset: int = 0
+    """Its position among the file's letters, if that is past the start of the line."""
 
 
 class Locator:
     """Finds the file and line of rendered text. It reads each file once, when first needed."""
 
     def __init__(self) -> None:
-        self._files: dict[Path, _Source] = {}
+        self._source = cache(_Source)
+        self._units: dict[SectionKey, list[_Place]] = {}
 
     def find(self, page: Page, prose: Prose, number: int) -> tuple[Path, int]:
         """Find the file and line that hold one of a section's sentences."""
@@ -59,27 +89,87 @@ class Locator:
         self, page: Page, section: Section, text: str, block: Block | None = None
     ) -> tuple[Path, int]:
         """Find the file and line at which some of a section's text starts."""
+        starts = _starts(page, section, block)
         letters = _letters(text).replace("\n", "")
-        places = (
-            [(block.path, block.line)] if block and block.path else [(section.path, section.line)]
-        )
-        places += [(path, 1) for path in (*page.includes, page.path)]
-        for length in _OPENINGS:
-            for path, first_line in places:
-                if path not in self._files:
-                    self._files[path] = _Source(path)
-                opening = letters[:length]
-                line = self._files[path].line_of(opening, first_line)
+        found = self._search(page, section, [letters[:length] for length in _OPENINGS], starts)
+        path, line, _ = found or self._nearest(section, starts[0])
+        return path, line
+
+    def find_quote(self, page: Page, section: Section, quote: Quote) -> tuple[Path, int]:
+        """Find a quote's own file and line, also among equal rows, lines or sentences."""
+        if section.key not in self._units:
+            self._units[section.key] = list(self._place_units(page, section))
+        unit = quote.units[0]
+        place = self._units[section.key][unit.position]
+        # It may start on a later line of its sentence or row.
+        source, opening = self._source(place.path), _letters(quote.text)[: _OPENINGS[1]]
+        reach = place.offset + 2 * len(unit.key)
+        at = source.letters.find(opening, place.offset, reach) if place.offset else -1
+        return place.path, source.line_at(at) if opening and at >= 0 else place.line
+
+    def _place_units(self, page: Page, section: Section) -> Iterator[_Place]:
+        """Find each unit in turn, looking first after the last one in the same file."""
+        reached: dict[Path, _Place] = {}
+        last = _Place(section.path, section.line)
+        for unit in ShownText(section).units:
+            starts = _starts(page, section, unit.block)
+            first = starts[0]
+            if is_row(unit.block) and unit.block.path:  # docutils may count a cell one line late
+                first = starts[0] = first._replace(line=first.line - 1)
+            onward = (reached.get(start.path, start) for start in starts)
+            starts[:0] = (at for at in onward if at.path != first.path or at.line >= first.line)
+            letters = _letters(unit.key)
+            openings = [letters, *(letters[:length] for length in _OPENINGS)]
+            if is_row(unit.block):  # its cells may be wrapped side by side
+                openings += (_letters(cell)[: _OPENINGS[2]] for cell in unit.key.split("|")[:1])
+            found = self._code(page, section, unit.text, starts) if unit.block.code else None
+            found = found or self._search(page, section, openings, starts)
+            if found:
+                last = found
+                is_whole_line = unit.block.code or is_row(unit.block)
+                after = (found.line + 1, 0) if is_whole_line else (found.line, found.offset + 1)
+                reached[found.path] = _Place(found.path, *after)
+            yield found or self._nearest(section, first if unit.block.path else last)
+
+    def _code(self, page: Page, section: Section, code: str, starts: list[_Place]) -> _Place | None:
+        for path, first_line, _ in starts:
+            line = self._source(path).line_of_code(code, first_line)
+            if line and not _is_elsewhere(page, section, path, line):
+                return _Place(path, line)
+        return None
+
+    def _search(
+        self, page: Page, section: Section, openings: list[str], starts: list[_Place]
+    ) -> _Place | None:
+        for opening in filter(None, dict.fromkeys(openings)):
+            for path, first_line, offset in starts:
+                source = self._source(path)
+                at = source.letters.find(opening, offset or source.start_of(first_line))
+                line = source.line_at(at)
                 # A short opening may turn up under another heading by chance. A long one
                 # there is the text itself, as with a footnote.
                 is_telling = len(opening) > _OPENINGS[1]
-                if line and (is_telling or not _is_elsewhere(page, section, path, line)):
-                    return path, line
+                if at >= 0 and (is_telling or not _is_elsewhere(page, section, path, line)):
+                    return _Place(path, line, at)
+        return None
+
+    def _nearest(self, section: Section, guess: _Place) -> _Place:
+        """Give a place for text that no file holds."""
         # A directive may number the lines that it makes as if the file held them.
-        path, line = places[0]
-        if line > self._files[path].line_count:
-            path, line = section.path, section.line
-        return path, line or 1
+        if guess.line > self._source(guess.path).line_count:
+            return _Place(section.path, section.line or 1)
+        return _Place(guess.path, guess.line or 1)
+
+
+def _starts(page: Page, section: Section, block: Block | None) -> list[_Place]:
+    """List where to look for a block's text, the likeliest first."""
+    own = (block.path, block.line) if block and block.path else (section.path, section.line)
+    return [_Place(*own), *(_Place(path, 1) for path in (*page.includes, page.path))]
+
+
+def _code_key(line: str) -> str:
+    """Give a line of code without its white space, or the marks of a quotation around it."""
+    return line_key(line).lstrip(">")
 
 
 def _is_elsewhere(page: Page, section: Section, path: Path, line: int) -> bool:

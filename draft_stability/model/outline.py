@@ -157,7 +157,7 @@ def _section(page: str, own_id: str, parent: str | None, part: Part, pin: Keys) 
 
 
 def _is_mostly_docstrings(blocks: Sequence[Block]) -> bool:
-    placed = [block for block in blocks if block.path]
+    placed = [block for block in blocks if block.path and not block.code]
     from_code = sum(len(it.text) for it in placed if it.path and it.path.name.endswith(".py"))
     return from_code > _MOSTLY * sum(len(block.text) for block in placed)
 

@@ -41,6 +41,15 @@ class Block(NamedTuple):
     path: Path | None = None
     line: int = 0
     kind: BlockKind = BlockKind.PROSE
+    shown: str | None = None
+    """What readers see, if `text` loses some of it: a row with its borders, code with its lines.
+
+    It is empty if another block shows these words. No stored digest of a section covers it.
+    """
+    lead: str = ""
+    """What stands before it, such as a list's marker or a tab's label."""
+    links: tuple[str, ...] = ()
+    """The title, or else the target, that each `LINKED_TITLE` in it stands for."""
 
 
 class Comment(NamedTuple):

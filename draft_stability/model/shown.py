@@ -7,13 +7,17 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from draft_stability.model.layout import BOX, DEFINITION, IMAGE, TAB
 from draft_stability.model.page import Block, BlockKind, Section
-from draft_stability.text.inline import plain
+from draft_stability.text.inline import LINKED_TITLE, plain
 from draft_stability.text.quotes import statement_key
 from draft_stability.text.sentences import split_sentences
 from draft_stability.util.files import digest
 
 _ELISION = re.compile(r"\[?(?:\.\.\.|…)\]?")
+_LEAD = re.compile(rf"^(?:[-*+>] |\d+[.)] |#+ |{BOX}|{TAB}|{DEFINITION}|{IMAGE})+")
+_BORDER = re.compile(r"(?<!\\)\|")
+_LINK = f"[{LINKED_TITLE}]"
 
 
 class Unit(NamedTuple):
@@ -22,7 +26,9 @@ class Unit(NamedTuple):
     text: str
     block: Block
     key: str
-    """Its words and signs, whatever their markup, wrapping and letter case."""
+    """Its words, signs and cells, whatever their markup, wrapping, case and links' titles."""
+    position: int = 0
+    """Its index among its section's units."""
 
 
 class Quote(NamedTuple):
@@ -37,10 +43,6 @@ class Quote(NamedTuple):
         return digest(*(unit.key for unit in self.units))
 
 
-def _key(text: str) -> str:
-    return statement_key(text).lower().strip()
-
-
 class ShownText:
     """One section's heading and body."""
 
@@ -49,72 +51,165 @@ class ShownText:
 
     @cached_property
     def units(self) -> list[Unit]:
-        """Its units, in order."""
+        """Its units, in order. The heading, if it has one, is the first."""
         section = self.section
         heading = Block(section.title, path=section.path, line=section.line)
-        return [
-            Unit(text.strip(), block, key)
-            for block in (heading, *section.blocks)
-            for text in _pieces(block)
-            if (key := _key(text))
-        ]
+        units: list[Unit] = []
+        for block in (heading, *section.blocks):
+            titles = iter(block.links)
+            for piece in _pieces(block):
+                if _key(piece):
+                    key = _cells_key(piece) if is_row(block) else _key(piece)
+                    units.append(Unit(_titled(piece, titles).strip(), block, key, len(units)))
+        return units
 
     @cached_property
     def digest(self) -> str:
         """A name for all that its body says."""
-        return digest(*(_key(block.text) for block in self.section.blocks))
+        return digest(
+            *(
+                _cells_key(_shown(block)) if is_row(block) else _key(block.text)
+                for block in self.section.blocks
+            )
+        )
 
     def passages(self, size: int) -> list[str]:
-        """Give the body in parts of about `size` characters. Each repeats its table's header."""
-        parts: list[list[str]] = [[]]
-        header = ""
-        for block in self.section.blocks:
-            text = f"```\n{block.text}\n```" if block.code else block.text
-            if block.kind is not BlockKind.ROW:
-                header = text if block.kind is BlockKind.HEADER else ""
-            if parts[-1] and sum(map(len, parts[-1])) + len(text) > size:
-                parts.append([header] if header and block.kind is BlockKind.ROW else [])
-            parts[-1].append(text)
-        return ["\n\n".join(part) for part in parts]
+        """Give the whole body, in parts of about `size` characters.
+
+        A part that starts inside a table repeats its header.
+        """
+        parts, header, was_row = [""], "", False
+        for block in filter(_shown, self.section.blocks):
+            in_table = was_row and is_row(block)
+            header, was_row = header if in_table else "", is_row(block)
+            for text in _written(block, size):
+                if len(parts[-1]) > len(header) and len(parts[-1]) + len(text) > size:
+                    parts.append(header)
+                is_close = in_table or block.lead.lstrip().startswith(("- ", DEFINITION))
+                parts[-1] += (("\n" if is_close else "\n\n") if parts[-1] else "") + text
+                if is_row(block) and not in_table and block.kind is not BlockKind.ROW:
+                    header = text
+        return parts
 
     def find(self, words: str) -> Quote | None:
-        """Find a quote, which may have the source's markup or none, and leave out a middle."""
+        """Find the place that a quote fits best."""
         return next(self.quotes(words), None)
 
     def quotes(self, words: str) -> Iterator[Quote]:
-        """Find each place where a quote stands."""
-        text = " ".join(words.split())
-        for pieces in ([text], [plain(text)], _ELISION.split(text)):
-            keys = [f" {key} " for key in map(_key, pieces) if key]
-            places = list(self._places(keys)) if keys else []
+        """Find each place where a quote stands: whole units first, and exact copies before others.
+
+        It may have markup, a list's marker and cell borders or none, and leave out a middle.
+        """
+        given = " ".join(words.split())
+        bare = _LEAD.sub("", given)
+        for text in dict.fromkeys((given, bare)):
+            forms = ([text], [plain(text)], _ELISION.split(text))
+            places = next(filter(None, map(self._places, forms)), None) or self._relinked(text)
             if places:
-                yield from (Quote(text, units) for units in places)
+                if len(places) > 1:
+                    keys = _key(bare), _cells_key(bare)
+                    places.sort(key=lambda units: _misfit(bare, keys, units))
+                yield from (Quote(text if units[0].block.code else bare, units) for units in places)
                 return
 
-    def _places(self, keys: list[str]) -> Iterator[tuple[Unit, ...]]:
+    def _places(self, pieces: list[str]) -> list[tuple[Unit, ...]]:
+        """List the units that hold some pieces of text, in their order."""
+        keys = [f" {key} " for key in map(_key, pieces) if key]
         whole, starts = self._joined
-        first = whole.find(keys[0])
+        places: dict[tuple[int, ...], None] = {}
+        first = whole.find(keys[0]) if keys else -1
         while first >= 0:
             held: list[int] = []
             at = first
             for key in keys:
                 if (at := whole.find(key, at)) < 0:
-                    return
+                    break
                 end = at + len(key) - 1
                 held += range(bisect_right(starts, at) - 1, bisect_right(starts, end - 1))
                 at = end
-            yield tuple(self.units[index] for index in dict.fromkeys(held))
+            if at < 0:
+                break
+            places[tuple(dict.fromkeys(held))] = None
             first = whole.find(keys[0], first + 1)
+        return [tuple(self.units[index] for index in held) for held in places]
+
+    def _relinked(self, text: str) -> list[tuple[Unit, ...]]:
+        """Find a unit that was quoted whole when its links had other titles."""
+        key = f" {_key(text)} "
+        linking = (unit for unit in self.units if unit.block.links)
+        return [(unit,) for unit in linking if _fits_around_links(unit.key, key)]
 
     @cached_property
     def _joined(self) -> tuple[str, list[int]]:
-        """All keys in one text, and the space at which each starts."""
-        keys = [f" {unit.key}" for unit in self.units]
+        """The words of all units in one text, and the space at which each starts."""
+        keys = [
+            f" {_key(unit.text) if unit.block.links or is_row(unit.block) else unit.key}"
+            for unit in self.units
+        ]
         return "".join(keys) + " ", [0, *accumulate(map(len, keys))][:-1]
+
+
+def is_row(block: Block) -> bool:
+    """Say whether a block is shown as a whole row of a table."""
+    return bool(block.shown) and not block.code
+
+
+def _key(text: str) -> str:
+    return statement_key(text.replace("\\|", "|")).lower().strip()
+
+
+def _cells_key(row: str) -> str:
+    return " | ".join(map(_key, _BORDER.split(row.strip().removeprefix("|").removesuffix("|"))))
+
+
+def _misfit(text: str, keys: tuple[str, str], units: tuple[Unit, ...]) -> tuple[bool, ...]:
+    """Say how far a place is from being just what was quoted, for sorting."""
+    there = " ".join(" ".join(unit.text for unit in units).split())
+    return there != text, units[0].key not in keys, _key(there) != keys[0], len(units) > 1
+
+
+def _fits_around_links(unit_key: str, key: str) -> bool:
+    first, *others = (
+        f" {piece.strip()} ".replace("  ", " ") for piece in unit_key.split(_key(_LINK))
+    )
+    if not others or not "".join([first, *others]).strip():
+        return False
+    at = len(first) if key.startswith(first) else -1
+    for piece in others[:-1]:
+        at = key.find(piece, at) if at >= 0 else -1
+    return at >= 0 and key[at:].endswith(others[-1])
+
+
+def _shown(block: Block) -> str:
+    return block.text if block.shown is None else block.shown
+
+
+def _titled(text: str, titles: Iterator[str]) -> str:
+    first, *others = text.split(_LINK)
+    return first + "".join(f"[{next(titles, 'link')}]{rest}" for rest in others)
 
 
 def _pieces(block: Block) -> list[str]:
     if block.code:
-        return block.text.split("\n")
-    is_row = block.kind in (BlockKind.ROW, BlockKind.HEADER)
-    return [block.text] if is_row else split_sentences(block.text)
+        return _shown(block).strip("\n").split("\n")
+    return [_shown(block)] if is_row(block) else split_sentences(_shown(block))
+
+
+def _written(block: Block, size: int) -> Iterator[str]:
+    """Write a block for a model. A long one is cut between its lines or sentences."""
+    titles = iter(block.links)
+    chunks: list[list[str]] = [[]]
+    length = 0
+    for piece in _pieces(block):
+        if length and length + len(piece) > size:
+            chunks.append([])
+            length = 0
+        chunks[-1].append(_titled(piece, titles))
+        length += len(piece) + 1
+    for chunk in chunks:
+        if block.code:
+            code = "\n".join(chunk)
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", code))])
+            yield f"{block.lead}{fence}\n{code}\n{fence}"
+        else:
+            yield block.lead + "".join(chunk).strip()

@@ -2,7 +2,8 @@
 
 from re import Match
 
-from draft_stability.hosts.html.parts import OUR_COMMENT, text_of
+from draft_stability.hosts.html.blocks import text_of
+from draft_stability.hosts.html.parts import OUR_COMMENT
 
 
 def without_our_comments(markup: str) -> str:

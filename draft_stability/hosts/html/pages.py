@@ -185,11 +185,14 @@ def _unpacked(row: list[Any], files: list[Path]) -> Part:
 
 
 def _packed_blocks(blocks: list[Block]) -> list[Any]:
-    return [(block.text, block.code, block.kind) for block in blocks]
+    return [(block.text, block.code, block.kind, block.shown, block.lead) for block in blocks]
 
 
 def _unpacked_blocks(rows: list[Any]) -> list[Block]:
-    return [Block(text, code, None, 0, _KINDS[kind]) for text, code, kind in rows]
+    return [
+        Block(text, code, None, 0, _KINDS[kind], shown, lead)
+        for text, code, kind, shown, lead in rows
+    ]
 
 
 def _packed_comments(comments: list[Comment]) -> list[Any]:

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from draft_stability.hosts.html.blocks import NOT_TEXT, BlockReader, text_of
 from draft_stability.hosts.html.forms import HIDING_STYLE, style_rule_name
 from draft_stability.model.outline import RECORD_START, Part
-from draft_stability.model.page import Block, BlockKind
 from draft_stability.model.pins import PIN_START
 from draft_stability.util.files import digest
 
@@ -30,29 +30,11 @@ OUR_COMMENT = re.compile(
     rf"<!--(?:{PIN_START}|\s*{RECORD_START})(?:(?!<!--).)*?-->", re.DOTALL | re.IGNORECASE
 )
 _ID = re.compile(r"""(?<![\w-])id\s*=\s*["']?([^"'\s>]+)""", re.IGNORECASE)
-_BLOCK_EDGE = re.compile(
-    r"</?(?:p|div|li|ul|ol|dd|dt|tr|table|blockquote|details|summary|figcaption|label|section|hr)"
-    r"\b[^<>]*>",
-    re.IGNORECASE,
-)
-# Permalinks, footnote links and comments.
-_NOT_TEXT = re.compile(
-    r"""<a\b[^<>]{0,500}class="(?:headerlink|footnote-ref|footnote-backref)"[^<>]*>[^<>]*</a>"""
-    r"|<!--[^<]*?-->"
-)
-_CODE_EDGE = re.compile(r"</?(?:code|kbd|samp)\b[^<>]*>", re.IGNORECASE)
-_WORD_BREAK = re.compile(r"<(?:br|/?td|/?th)\b[^<>]*>", re.IGNORECASE)
-_CELL = re.compile(r"<t([dh])\b", re.IGNORECASE)
-_ALT = re.compile(r"""<img\b[^<>]{0,2000}?\salt=(?:"([^"<>]+)"|'([^'<>]+)')""", re.IGNORECASE)
 _BOX_EDGE = re.compile(
     r"<(?P<closing>/?)(?:div|details|blockquote|li|td|dd)\b[^<>]*>", re.IGNORECASE
 )
-_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 # The paths and text of an SVG, which tell one icon from another.
 _SVG_CONTENT = re.compile(r'(?<= d=")[^"]+|(?<=>)[^<>]+')
-# What the templates of mkdocstrings put around a docstring.
-_REFERENCE_LABEL = re.compile(r'<span class="(?:doc-section-title|doc doc-labels)"')
-_REFERENCE_LINE = re.compile(r"(?:Source code in|Bases:) `[^`]*`(?:, `[^`]*`)*")
 _OBJECT = '<div class="doc doc-object'
 _FOOTNOTES = '<div class="footnote">'
 _FOOTNOTE_CALL = re.compile(r'<sup id="fnref:([^"]+)"')
@@ -158,20 +140,21 @@ def _split(markup: str) -> Iterator[tuple[str, re.Match[str] | None]]:
 def _part(part_html: PartHtml, path: Path) -> Part:
     part = Part("", 0, "", path, 1)
     if heading := part_html.heading:
-        title = text_of(_NOT_TEXT.sub("", heading["title"]))
+        title = text_of(NOT_TEXT.sub("", heading["title"]))
         part = Part(title, int(heading["level"]), anchor_of(heading), path, 1)
         for comment in OUR_COMMENT.findall(heading["title"]):
             part.take_comment(comment.removeprefix("<!--").removesuffix("-->"), path, 1)
         opening = part_html.stretches[0][0].lstrip() if part_html.stretches else ""
         part.is_reference = "doc-heading" in heading["attributes"] or opening.startswith(_OBJECT)
+    reader = BlockReader()
     for text, landmark in part_html.stretches:
-        part.blocks += _blocks(text)
+        part.blocks += reader.prose(text)
         if landmark is None:
             continue
         if landmark["level"]:
             part.meet_heading()
         elif landmark["opaque"]:
-            part.blocks.append(Block(text_of(f"<pre{landmark['content']}"), code=True))
+            part.blocks.append(reader.code(f"<pre{landmark['content']}"))
         else:
             part.take_comment(landmark["comment"], path, 1)
     return part
@@ -181,37 +164,3 @@ def anchor_of(heading: re.Match[str]) -> str:
     """Give a heading's `id` attribute, or nothing if it has none."""
     found = _ID.search(heading["attributes"])
     return html.unescape(found[1]) if found else ""
-
-
-def _blocks(markup: str) -> Iterator[Block]:
-    """Cut HTML into blocks of text, in which backticks mark inline code and nothing else."""
-    markup = _CODE_EDGE.sub("`", _NOT_TEXT.sub("", markup).replace("`", "'"))
-    kind = BlockKind.PROSE
-    for piece in _BLOCK_EDGE.split(markup):
-        if piece.isspace():
-            continue
-        if text := text_of(_WORD_BREAK.sub(" ", piece)):
-            kind = _kind(piece, text, kind)
-            yield Block(text, kind=kind)
-        for quoted in _ALT.findall(piece):
-            yield Block(text_of("".join(quoted)), kind=BlockKind.ALT)
-
-
-def _kind(markup: str, text: str, above: BlockKind) -> BlockKind:
-    """Tell what kind of block some HTML is, given the kind of the block above it."""
-    if 'class="doc' in markup and _REFERENCE_LABEL.search(markup):
-        return BlockKind.GENERATED
-    if text.endswith("`") and _REFERENCE_LINE.fullmatch(text):
-        return BlockKind.GENERATED
-    cells = "".join(_CELL.findall(markup)).lower()
-    if not cells:
-        return BlockKind.PROSE
-    if "d" in cells:
-        return BlockKind.ROW
-    # The columns under a label such as "Parameters:" are named by the same template.
-    return BlockKind.GENERATED if above is BlockKind.GENERATED else BlockKind.HEADER
-
-
-def text_of(markup: str) -> str:
-    """Give the words of some HTML, on one line."""
-    return " ".join(html.unescape(_TAG.sub("", markup)).split())
