@@ -1,16 +1,18 @@
-"""`sources`: what a model would be given for one section."""
+"""`sources`: the code behind one section."""
 
 from argparse import Namespace
-from dataclasses import replace
 
 from draft_stability.cli.arguments import Commands, add_command
 from draft_stability.cli.output import counted, print_json, print_table, print_text
 from draft_stability.cli.targets import section_at
 from draft_stability.gate.assessment import assess
-from draft_stability.gate.ownership import heading_path
+from draft_stability.gate.ownership import SectionStatus
 from draft_stability.hosts.discovery import load_site
 from draft_stability.model.findings import printable
+from draft_stability.sources.definitions import Excerpt, definitions_in
 from draft_stability.sources.library import AUTO, SourceLibrary
+from draft_stability.sources.named import named_definitions
+from draft_stability.sources.reader import AllowedFiles, SourceReader
 from draft_stability.util.files import shown
 
 
@@ -22,42 +24,53 @@ def add_commands(commands: Commands) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    """Show the code that a model would be given for a section."""
-    from draft_stability.sources.finder import SourceFinder
-
+    """Show the definitions that a section's trace cites, or else those that it names."""
     site = load_site(arguments.config_file)
     _, statuses = assess(site)
     status = statuses[section_at(site, arguments.target).key]
-    settings = replace(status.settings, sources=status.settings.sources or (AUTO,))
-    finder = SourceFinder(
-        SourceLibrary(site.paths), site.pages, site.options.source_budget, site.options.rules
-    )
-    found = finder.for_section(
-        status.page, status.section, settings, heading_path(statuses, status.section)
-    )
-    excerpts = [(shown(site.paths.root / it.path), it) for it in found.excerpts]
+    reader = SourceReader(SourceLibrary(site.paths), site.pages, site.options.rules)
+    files = reader.files(status.page, status.settings.sources or (AUTO,))
+    named, unresolved = named_definitions(status.section, files)
+    cited = _cited_definitions(status, files)
+    excerpts = [(shown(site.paths.root / unit.path), unit) for unit in cited or named]
     if arguments.format == "json":
         rows = [
-            {"path": path, "start": it.start, "end": it.end, "name": it.name}
-            for path, it in excerpts
+            {"path": path, "start": unit.start, "end": unit.end, "name": unit.name}
+            for path, unit in excerpts
         ]
-        print_json({"excerpts": rows, "unresolved": found.unresolved})
+        print_json({"excerpts": rows, "unresolved": unresolved})
         return 0
-    if not status.settings.sources:
-        print("This section has no `sources`. With `sources: auto` it would get these.")
     if excerpts:
-        places = [(_place(path, it.start, it.end), it.name) for path, it in excerpts]
+        places = [(_place(path, unit), unit.name) for path, unit in excerpts]
         print_table(("PLACE", "DEFINITION"), places)
-    size = sum(len(it.text) for it in found.excerpts)
-    print(f"{counted(len(excerpts), 'excerpt')}, {size:,} characters.")
-    if found.unresolved:
-        print(printable(f"Named by the section, but not found: {', '.join(found.unresolved)}."))
-    if arguments.show:
-        for name, text in found.as_files().items():
-            print(f"\n{printable(name)}:")
-            print_text(text)
+    found_by = "its trace cites" if cited else "the section names"
+    print(f"{counted(len(excerpts), 'definition')} that {found_by}.")
+    if unresolved and not cited:
+        print(printable(f"These mean no single definition: {', '.join(unresolved)}."))
+    for path, unit in excerpts if arguments.show else ():
+        print(f"\n{printable(_place(path, unit))}:")
+        print_text(unit.text)
     return 0
 
 
-def _place(path: str, start: int, end: int) -> str:
-    return f"{path}:{start}" if start == end else f"{path}:{start}-{end}"
+def _cited_definitions(status: SectionStatus, files: AllowedFiles) -> list[Excerpt]:
+    """List the definitions that hold lines which are cited, and have not changed since."""
+    citations = [
+        citation
+        for standing in status.statements
+        for citation in standing.citations
+        if citation.path in files and citation not in standing.changed
+    ]
+    return [
+        unit
+        for path in sorted({citation.path for citation in citations})
+        for unit in definitions_in(path, files[path])
+        if any(
+            cited.path == path and cited.start <= unit.end and unit.start <= cited.end
+            for cited in citations
+        )
+    ]
+
+
+def _place(path: str, unit: Excerpt) -> str:
+    return f"{path}:{unit.start}" + (f"-{unit.end}" if unit.end > unit.start else "")

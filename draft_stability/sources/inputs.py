@@ -53,6 +53,8 @@ class Freshness:
         cited: Sequence[Citation] = (),
     ) -> tuple[str, ...]:
         """Name the recorded inputs that differ now. `excerpts` are files, each with a digest."""
+        # Where nothing sets `sources`, a measurement takes `auto`.
+        settings = settings if settings.sources else replace(settings, sources=(AUTO,))
         now = brief_inputs(settings) | self._site_inputs
         changed = [
             name

@@ -54,7 +54,8 @@ class FormerCode(SourceLibrary):
         super().__init__(today.paths)
         self._today, self._repository = today, base.repository
         self._blobs: dict[str, str] = {}
-        self._added: set[str] = set()
+        self.added: set[str] = set()
+        """The names that no file had at the base."""
         self.successors: dict[str, str] = {}
         """Today's name for each file that has changed, moved or gone."""
         asked = ("-z", "--raw", "--no-abbrev", "--find-renames", "--no-ext-diff", base.commit, "--")
@@ -64,7 +65,7 @@ class FormerCode(SourceLibrary):
             name = next(fields)
             successor = next(fields) if kind.startswith("R") else name
             if kind.startswith(("A", "R")):
-                self._added.add(successor)
+                self.added.add(successor)
             if kind != "A" and SUBMODULE_MODE not in (old_mode, new_mode):
                 self._blobs[name], self.successors[name] = blob, successor
         self._hunks = cache(self._differences)
@@ -73,13 +74,13 @@ class FormerCode(SourceLibrary):
     @cached_property
     def names(self) -> frozenset[str]:
         """The paths of the files at the base."""
-        return self._today.names.difference(self._added).union(self._blobs)
+        return self._today.names.difference(self.added).union(self._blobs)
 
     def text_of(self, name: str) -> str | None:
         """Read a file as it was, or give None if it was no source."""
         if name in self._blobs:
             return self._texts.get(name)
-        return None if name in self._added else self._today.text_of(name)
+        return None if name in self.added else self._today.text_of(name)
 
     def text_today(self, name: str) -> str:
         """Read what has become of a file."""

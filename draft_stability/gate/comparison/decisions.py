@@ -65,8 +65,8 @@ def _entry_decisions(comparison: Comparison, now: SectionStatus) -> Iterator[Cha
 
     for release in comparison.releases(now):
         yield decision(_act_of(release), release)
-    earlier = {(found.text, found.dismissed) for found in before.contradictions}
-    for found in after.contradictions:
+    earlier = {(found.text, found.dismissed) for found in before.statements}
+    for found in after.statements:
         if found.dismissed and (found.text, found.dismissed) not in earlier:
             change = decision(Act.DISMISS, (found.text, found.dismissed))
             message = f"The change {change.proposal}. Reason: {found.dismissed}"

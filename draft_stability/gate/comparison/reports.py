@@ -30,8 +30,7 @@ def change_reports(branch: Branch, gate: Review) -> list[Finding]:
     comparison, site = branch.comparison, branch.comparison.new.site
     reports = list(_text_reports(branch, gate.model_texts)) if comparison.old.site.pages else []
     reports += (change.report for change in branch.changes if change.report)
-    sources = SourceChanges(site, comparison.new.statuses, branch.base)
-    reports += sources.notices(comparison.newly_approved)
+    reports += SourceChanges(branch, gate.statuses).notices(comparison.newly_approved)
     reports += _overrides(branch)
     reports += landing_reports(site, branch.base, gate)
     reports += base_notices(comparison.old.site, site)

@@ -1,119 +1,157 @@
-"""Sections whose code has changed since the base. This needs no record and no model."""
+"""Text whose code has changed since the base. No model is needed to tell."""
 
-import os
-from collections.abc import Container, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from draft_stability.config.codes import Code
-from draft_stability.gate.ownership import SectionStatus, Statuses, heading_path
-from draft_stability.history.checkout import SUBMODULE_MODE, Base
-from draft_stability.history.commits import read_blobs
-from draft_stability.model.findings import Finding, title_called
+from draft_stability.gate.comparison.blame import Branch
+from draft_stability.gate.comparison.changes import Act
+from draft_stability.gate.comparison.code import CodeChange, CodeLine, FormerCode
+from draft_stability.gate.comparison.untraced import NamedChanges
+from draft_stability.gate.ownership import SectionStatus, Statuses
+from draft_stability.gate.statements import Standing
+from draft_stability.model.findings import Finding, shortened, title_called
+from draft_stability.model.locate import Locator
 from draft_stability.model.page import SectionKey
-from draft_stability.model.site import Site
-from draft_stability.sources.definitions import Excerpt, definitions_in, lines_of
-from draft_stability.sources.finder import SourceFinder
+from draft_stability.model.shown import ShownText
+from draft_stability.sources.citations import Citation, CitedCode
 from draft_stability.sources.library import SourceLibrary
-from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import shown
-from draft_stability.util.git import git
 
-_MAX_NAMED = 3
+_MAX_CHANGES_SHOWN = 2
+_CODE_LENGTH = 120
+_QUOTE_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class SourceNotice(Finding):
+    """A `source-changed` report, with all the changes to the code that led to it."""
+
+    code_changes: tuple[CodeChange, ...] = ()
+
+
+class Outdated(NamedTuple):
+    """A statement, and what has changed of the lines that it cites."""
+
+    standing: Standing
+    changes: tuple[CodeChange, ...]
 
 
 class SourceChanges:
-    """The definitions that a change has altered or removed, and the sections that rest on them."""
+    """The statements whose cited lines a branch has changed, and the untraced text that it may."""
 
-    def __init__(self, site: Site, statuses: Statuses, base: Base) -> None:
-        self._site, self._statuses, self._base = site, statuses, base
-        self._library = SourceLibrary(site.paths)
+    def __init__(self, branch: Branch, statuses: Statuses) -> None:
+        """Take statuses whose statements have been looked for in today's code."""
+        self._branch, self._statuses = branch, statuses
+        self._site = branch.comparison.new.site
+        self._library = SourceLibrary(self._site.paths)
+        self._former = FormerCode(self._library, branch.base)
+        self._former_code = CitedCode(self._former)
 
     @cached_property
-    def by_section(self) -> Mapping[SectionKey, list[Excerpt]]:
-        """The changed definitions behind each section that has any. A removed one is as it was."""
-        wanted = [it for it in self._statuses.values() if it.settings.sources and it.is_written]
-        if not (wanted and any(self._changed)):
-            return {}
-        options = self._site.options
-        finder = SourceFinder(self._library, self._site.pages, options.source_budget, options.rules)
-        found = {status.section.key: self._behind(status, finder) for status in wanted}
-        return {key: excerpts for key, excerpts in found.items() if excerpts}
+    def edited(self) -> frozenset[SectionKey]:
+        """The sections that are new, or that read differently."""
+        edits = (change for change in self._branch.changes if change.act in (Act.ADD, Act.EDIT))
+        return frozenset(change.status.section.key for change in edits)
 
-    def notices(self, signed_off: Container[SectionKey]) -> Iterator[Finding]:
-        """Report each such section, with the definitions, unless the change signs it off."""
-        for key, excerpts in self.by_section.items():
+    @cached_property
+    def cited(self) -> Mapping[SectionKey, list[Outdated]]:
+        """The statements whose cited lines have changed, for each section that has any."""
+        written = (status for status in self._statuses.values() if status.is_written)
+        found = {status.section.key: list(self._outdated(status)) for status in written}
+        return {key: outdated for key, outdated in found.items() if outdated}
+
+    @cached_property
+    def named(self) -> Mapping[SectionKey, Mapping[str, list[CodeChange]]]:
+        """For sections that no trace covers, the changes to each definition or file they name."""
+        untraced = [
+            status
+            for key, status in self._statuses.items()
+            if status.settings.sources and status.is_written and key not in self.cited
+            if not status.entry.traced or status.entry.traced != ShownText(status.section).digest
+        ]
+        return NamedChanges(self._site, self._library, self._former).behind(untraced)
+
+    def notices(self, signed_off: Container[SectionKey]) -> Iterator[SourceNotice]:
+        """Report each statement at its line, and each untraced section that was left as it is."""
+        locator = Locator()
+        for key, status in self._statuses.items():
             if key in signed_off:
                 continue
-            section = self._statuses[key].section
-            named = list(map(self._named, excerpts[:_MAX_NAMED]))
-            more = f", and {len(excerpts) - _MAX_NAMED} more" if excerpts[_MAX_NAMED:] else ""
-            title = title_called(section.title)
-            message = f"The code behind {title} changed: {', '.join(named)}{more}."
-            yield section.finding(Code.SOURCE_CHANGED, message, notice=True)
+            section = status.section
+            for standing, changes in self.cited.get(key, ()):
+                text, block = standing.statement.text, standing.quote.units[0].block
+                yield SourceNotice(
+                    Code.SOURCE_CHANGED,
+                    *locator.find_text(status.page, section, text, block),
+                    "The code behind this statement changed",
+                    section.id,
+                    notice=True,
+                    quote=text,
+                    excerpt=shortened(text, _QUOTE_LENGTH),
+                    change=self._told(changes),
+                    code_changes=changes,
+                )
+            if key in self.named and key not in self.edited:
+                named = self.named[key]
+                changes = tuple(dict.fromkeys(one for own in named.values() for one in own))
+                names = shortened(", ".join(f"`{name}`" for name in named), _CODE_LENGTH)
+                yield SourceNotice(
+                    Code.SOURCE_CHANGED,
+                    section.path,
+                    section.line,
+                    f"The code behind {title_called(section.title)} changed: {names}.",
+                    section.id,
+                    notice=True,
+                    change=self._told(changes),
+                    code_changes=changes,
+                )
 
-    def _named(self, excerpt: Excerpt) -> str:
-        _, removed = self._changed
-        is_gone = (excerpt.path, excerpt.name) in removed
-        place = ", removed" if is_gone else f":{self._first_new_line(excerpt)}"
-        return f"`{excerpt.name}` ({shown(self._site.paths.root / excerpt.path)}{place})"
+    def _outdated(self, status: SectionStatus) -> Iterator[Outdated]:
+        for standing in status.statements:
+            changes = [
+                change
+                for citation in standing.changed
+                for change in self._changes_to(citation, standing, status)
+            ]
+            if changes:
+                yield Outdated(standing, tuple(dict.fromkeys(changes)))
 
-    def _first_new_line(self, excerpt: Excerpt) -> int:
-        before, _ = self._sides
-        same = (it for it in before if (it.path, it.name) == (excerpt.path, excerpt.name))
-        old_lines = {line for it in same for line in lines_of(it.text)}
-        lines = enumerate(lines_of(excerpt.text), excerpt.start)
-        return next((number for number, line in lines if line not in old_lines), excerpt.start)
+    def _changes_to(
+        self, citation: Citation, standing: Standing, status: SectionStatus
+    ) -> list[CodeChange]:
+        """List what this branch did to the lines of a citation that no longer holds."""
+        if former := self._former_code.find(citation, standing.statement.source_text):
+            lines = range(former.start, former.end + 1)
+            changes = list(self._former.changes(former.path, lines))
+            changes = changes or list(self._former.changes(former.path, lines, comments=True))
+            return changes or [CodeChange(former.path)]
+        # It may cite code that the branch wrote and then changed again.
+        earlier = self._branch.comparison.earlier_entry(status).statements
+        is_older = any(citation in statement.citations for statement in earlier)
+        return [] if is_older else [CodeChange(citation.path)]
 
-    def _behind(self, status: SectionStatus, finder: SourceFinder) -> list[Excerpt]:
-        """List the changed definitions that a section rests on, or was measured from."""
-        altered, removed = self._changed
-        places = [(it.path, it.name) for it in status.entry.excerpts]
-        with suppress(StabilityError):  # a glob whose files are all gone
-            heading = heading_path(self._statuses, status.section)
-            found = finder.for_section(status.page, status.section, status.settings, heading)
-            places = [*((it.path, it.name) for it in found.deciding), *places]
-            places += (
-                (path, name)
-                for path, name in removed
-                if name.rpartition(".")[2] in found.unresolved
-            )
-        both = {**removed, **altered}
-        return [both[place] for place in dict.fromkeys(places) if place in both]
+    def _told(self, changes: Sequence[CodeChange]) -> str:
+        """Say what the code did, to follow "It"."""
+        told = [self._in_words(change) for change in changes[:_MAX_CHANGES_SHOWN]]
+        if rest := len(changes) - len(told):
+            told.append(f"and changed in {rest} more {'places' if rest > 1 else 'place'}")
+        return "; ".join(told)
 
-    @cached_property
-    def _changed(self) -> tuple[dict[tuple[str, str], Excerpt], dict[tuple[str, str], Excerpt]]:
-        """The definitions that are new or altered, and those that are gone, by file and name."""
-        before, after = self._sides
-        # By digest, so that code which has only moved is no change.
-        old, new = {it.digest for it in before}, {it.digest for it in after}
-        altered = {(it.path, it.name): it for it in after if it.digest not in old}
-        gone = (it for it in before if it.digest not in new and (it.path, it.name) not in altered)
-        return altered, {(it.path, it.name): it for it in gone}
+    def _in_words(self, change: CodeChange) -> str:
+        path = shown(self._site.paths.root / change.path)
+        old, new = _joined(change.old), _joined(change.new)
+        if new:
+            # Long lines are cut around their first difference.
+            pairs = enumerate(zip(old, new, strict=False))
+            first = next((at for at, (was, now) in pairs if was != now), min(len(old), len(new)))
+            old, new = (shortened(code, _CODE_LENGTH, first) for code in (old, new))
+            what = f"had `{old}` and now has `{new}`" if old else f"gained `{new}`"
+            return f"{what} ({path}:{change.new[0].number})"
+        return f"lost `{shortened(old, _CODE_LENGTH)}` ({path})" if old else f"changed in {path}"
 
-    @cached_property
-    def _sides(self) -> tuple[list[Excerpt], list[Excerpt]]:
-        """The definitions in the changed files, at the base and now."""
-        repository, commit = self._base
-        asked = ("-z", "--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", commit, "--")
-        fields = os.fsdecode(git(repository, "diff", *asked)).split("\0")
-        pages = {page.files[0] for page in self._site.pages.values()}
-        # Each file has ":old-mode new-mode old-blob new-blob status", and then its name.
-        blobs = {
-            name: modes.split()[2]
-            for modes, name in zip(fields[::2], fields[1::2], strict=False)
-            if repository / name not in pages
-            and SUBMODULE_MODE not in modes.replace(":", "").split()
-        }
-        known = {name: blob for name, blob in blobs.items() if blob.strip("0")}
-        texts = zip(known, read_blobs(repository, list(known.values())), strict=True)
-        before = [
-            it for name, text in texts if "\0" not in text for it in definitions_in(name, text)
-        ]
-        after = [it for name in blobs for it in definitions_in(name, self._text_now(name))]
-        return before, after
 
-    def _text_now(self, name: str) -> str:
-        with suppress(StabilityError):  # too large for a source
-            return self._library.text_of(name) or ""
-        return ""
+def _joined(lines: Sequence[CodeLine]) -> str:
+    return " ".join(line.text for line in lines)
