@@ -15,7 +15,6 @@ from draft_stability.gate.statements import Standing
 from draft_stability.model.findings import Finding, shortened, title_called
 from draft_stability.model.locate import Locator
 from draft_stability.model.page import SectionKey
-from draft_stability.model.shown import ShownText
 from draft_stability.sources.citations import Citation, CitedCode
 from draft_stability.sources.library import SourceLibrary
 from draft_stability.util.files import shown
@@ -70,7 +69,7 @@ class SourceChanges:
             status
             for key, status in self._statuses.items()
             if status.settings.sources and status.is_written and key not in self.cited
-            if not status.entry.traced or status.entry.traced != ShownText(status.section).digest
+            if not (status.entry.traced and (status.statements or status.is_traced))
         ]
         return NamedChanges(self._site, self._library, self._former).behind(untraced)
 
