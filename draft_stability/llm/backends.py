@@ -1,22 +1,20 @@
-"""Three kinds of backend behind one function from prompt to reply."""
+"""Four kinds of backend behind one function from prompt to reply."""
 
-import atexit
 import os
 import re
-import signal
-import subprocess
 import sys
 from collections.abc import Callable
 from concurrent.futures import TimeoutError as StillRunning
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
 
 from draft_stability.config.backend import Backend
+from draft_stability.llm.agents import ask_agent
 from draft_stability.llm.background import in_background
-from draft_stability.llm.replies import BackendError, Complete, Reply, Request
+from draft_stability.llm.programs import run_program
+from draft_stability.llm.replies import BackendError, Complete, Reply, Request, timed_out
 from draft_stability.llm.thinking import without_reasoning
 from draft_stability.text.secrets import masked
 from draft_stability.text.words import normalized
@@ -29,6 +27,8 @@ _LONGEST_CAUSE = 400
 
 def connect(backend: Backend, folder: Path) -> Complete:
     """Make a function of a backend. Callables are imported, and commands run, from `folder`."""
+    if backend.agent:
+        return guarded(lambda request: ask_agent(backend.agent, request.prompt, backend.timeout))
     if backend.model:
         from draft_stability.llm.provider import Provider
 
@@ -86,7 +86,7 @@ def function_backend(function: Callable[[str], object], timeout: float) -> Compl
         try:
             text = in_background(partial(function, request.prompt)).result(timeout)
         except StillRunning:
-            raise _timed_out("callable", timeout) from None
+            raise timed_out("callable", timeout) from None
         if not isinstance(text, str):
             raise BackendError(f"the callable returned {type(text).__name__}, not text.")
         return Reply(text)
@@ -96,32 +96,9 @@ def function_backend(function: Callable[[str], object], timeout: float) -> Compl
 
 def _run_command(backend: Backend, folder: Path, prompt: str) -> Reply:
     """Run a `command` backend, with the prompt as its input and the reply as its output."""
-    pipe = subprocess.PIPE
-    with subprocess.Popen(
-        backend.command, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
-    ) as process:
-        # In a session of its own, the command does not get the Ctrl-C that ends us.
-        kill = atexit.register(partial(_kill, process))
-        try:
-            stdout, stderr = process.communicate(prompt.encode(), backend.timeout)
-        except subprocess.TimeoutExpired:
-            kill()
-            raise _timed_out("command", backend.timeout) from None
-        finally:
-            atexit.unregister(kill)
-    if process.returncode:
-        last_line = redacted(stderr.decode(errors="replace")).strip().rpartition("\n")[2]
-        raise BackendError(f"the command exited with status {process.returncode}: {last_line}")
-    return Reply(stdout.decode("utf-8-sig"))
-
-
-def _timed_out(kind: str, limit: float) -> BackendError:
-    return BackendError(f"the {kind} timed out (limit: {limit:g} s).", billed=True)
-
-
-def _kill(process: "subprocess.Popen[bytes]") -> None:
-    if sys.platform == "win32":
-        process.kill()
-    else:  # with its children, since the command is often a wrapper script
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
+    ended = run_program(backend.command, folder, prompt, backend.timeout)
+    if ended.returncode:
+        said = (ended.stderr.strip() or ended.stdout.strip()).decode(errors="replace")
+        last_line = redacted(said).rpartition("\n")[2]
+        raise BackendError(f"the command exited with status {ended.returncode}: {last_line}")
+    return Reply(ended.stdout.decode("utf-8-sig"))

@@ -16,7 +16,14 @@ from draft_stability.llm.backends import connect
 from draft_stability.llm.background import in_background
 from draft_stability.llm.failures import wait_after
 from draft_stability.llm.prefixes import is_kept, prefix_of
-from draft_stability.llm.replies import BackendError, Complete, Reply, Request, or_raise
+from draft_stability.llm.replies import (
+    BackendError,
+    Complete,
+    Reply,
+    Request,
+    Unavailable,
+    or_raise,
+)
 from draft_stability.llm.spending import Budget, CapReached
 from draft_stability.llm.tokens import estimate_tokens, was_truncated
 from draft_stability.text.secrets import masked
@@ -251,12 +258,12 @@ class Client:
         return answer
 
     def _count_error(self, call: Call, error: BackendError) -> BackendError:
-        """Note a failed call, and give up the run after too many in a row."""
+        """Note a failed call, and give up the run after too many in a row, or if none can work."""
         # One prompt may be at fault, say for its length, so each counts once.
         if call.prompt not in self._failed_prompts:
             self._errors_in_a_row += 1
         self._failed_prompts[call.prompt] = error
-        if self._errors_in_a_row >= MAX_ERRORS:
+        if self._errors_in_a_row >= MAX_ERRORS or isinstance(error, Unavailable):
             self._given_up = error
         return error
 

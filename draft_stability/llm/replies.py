@@ -28,6 +28,15 @@ class BackendError(StabilityError):
         """Whether the model may have done the work, as after a timeout."""
 
 
+class Unavailable(BackendError):
+    """A call gave no reply, and no other will until the user has seen to the cause."""
+
+
+def timed_out(kind: str, limit: float) -> BackendError:
+    """Give the error for a backend of some kind that took too long."""
+    return BackendError(f"the {kind} timed out (limit: {limit:g} s).", billed=True)
+
+
 def or_raise(answer: T | BackendError) -> T:
     """Give an answer, or raise it if it is a failure. A batch returns its failures as values."""
     if isinstance(answer, BackendError):
