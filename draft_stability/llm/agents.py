@@ -45,7 +45,6 @@ _CODEX_SETTINGS = (
     "approval_policy=never",
     "notify=[]",
 )
-_CODEX_CONFIG = tuple(f"--config={setting}" for setting in _CODEX_SETTINGS)
 _GEMINI_SETTINGS = {
     "hooksConfig": {"enabled": False},
     # It takes a list of like statements for a loop, and drops the reply.
@@ -63,7 +62,10 @@ _INVOCATIONS = {
         fails_on_stdout=True,
     ),
     "codex": _Invocation(
-        ("exec", "--ephemeral", "--sandbox=read-only", "--skip-git-repo-check", *_CODEX_CONFIG),
+        (
+            *("exec", "--ephemeral", "--sandbox=read-only", "--skip-git-repo-check"),
+            *(f"--config={setting}" for setting in _CODEX_SETTINGS),
+        ),
         "codex login",
         files={"instructions.md": _INSTRUCTIONS},
     ),
@@ -86,6 +88,8 @@ _INVOCATIONS = {
         },
     ),
 }
+# Banners, warnings and stack traces.
+_BEFORE_LAST_ERROR = re.compile(r"\A(?s:.*)\n(?=(\w.*)?\berror:)", re.IGNORECASE)
 _LOGGED_OUT = re.compile(r"\b401\b|log(ged)? ?in\b|authenticat|auth method|api.key", re.IGNORECASE)
 _USED_UP = re.compile(r"\b(402|429)\b|quota|credit|(usage|rate|your( \w+)?) limit", re.IGNORECASE)
 
@@ -107,7 +111,7 @@ def ask_agent(name: str, prompt: str, timeout: float) -> Reply:
 @cache
 def _without_codex_servers(timeout: float) -> str:
     """Give the argument that switches off a user's MCP servers, which Codex does only by name."""
-    listing = ("mcp", "list", "--json", *_CODEX_CONFIG)
+    listing = ("mcp", "list", "--json", "--config=features.plugins=false")
     servers = json.loads(_output_of("codex", listing, "", timeout))
     entries = (f"{json.dumps(server['name'])}={{enabled=false}}" for server in servers)
     return f"--config=mcp_servers={{{','.join(entries)}}}"
@@ -124,13 +128,13 @@ def _output_of(name: str, arguments: Sequence[str], prompt: str, timeout: float)
             Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, path).write_text(text, encoding="utf-8")
         environment = {**os.environ, **invocation.variables, "PWD": folder}
-        words = [os.path.abspath(program), *arguments]
+        words = [str(Path(program).absolute()), *arguments]
         ended = run_program(words, Path(folder), prompt, timeout, environment)
     stdout, stderr = (out.decode(errors="replace").strip() for out in (ended.stdout, ended.stderr))
     if ended.returncode:
         said = (stdout or stderr) if invocation.fails_on_stdout else (stderr or stdout)
-        # Only the last message, with its indented lines: Codex repeats the prompt before it.
-        raise _failure(name, re.split(r"\n(?=\S)", said)[-1] or f"status {ended.returncode}")
+        # Codex repeats the prompt there.
+        raise _failure(name, said.replace(prompt.strip(), "") or f"status {ended.returncode}")
     if not stdout:
         raise BackendError(f"{name} gave an empty reply.", billed=True)
     return stdout
@@ -138,6 +142,7 @@ def _output_of(name: str, arguments: Sequence[str], prompt: str, timeout: float)
 
 def _failure(name: str, said: str) -> BackendError:
     """Say why an agent gave no reply, in our words and then in its own."""
+    said = _BEFORE_LAST_ERROR.sub("", said)
     if _USED_UP.search(said):
         return Unavailable(f"{name} has reached its usage limit. Try later. It says: {said}")
     if _LOGGED_OUT.search(said):

@@ -24,7 +24,7 @@ from draft_stability.llm.replies import (
     Unavailable,
     or_raise,
 )
-from draft_stability.llm.spending import Budget, CapReached
+from draft_stability.llm.spending import Budget, CapReached, Usage
 from draft_stability.llm.tokens import estimate_tokens, was_truncated
 from draft_stability.text.secrets import masked
 from draft_stability.util.cache import Cache
@@ -88,14 +88,16 @@ class Client:
         dry_run: bool = False,
         progress: Progress = no_progress,
         complete: Complete | None = None,
+        usage: Usage | None = None,
     ) -> None:
         """Prepare to call a backend, which is connected only when a call is not in `store`.
 
         Callables are imported, and commands run, from `folder`. `complete` stands in for a backend
-        that is a function already. A dry run only estimates its calls.
+        that is a function already. A dry run only estimates its calls. `usage` is the tally of
+        another client of the same run, to go on with.
         """
         self.backend, self.dry_run = backend, dry_run
-        self.budget = Budget(backend)
+        self.budget = Budget(backend, usage)
         self.usage = self.budget.usage
         self._store, self._progress = store, progress
         self._masked = cache(masked)

@@ -31,14 +31,14 @@ class Usage:
 class Budget:
     """One run's tally, and what its caps leave room for."""
 
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Backend, usage: Usage | None = None) -> None:
         self._backend, self._price = backend, price_of(backend.model)
         if backend.max_cost is not None and not self._price:
             raise StabilityError(
                 f"`max_cost` cannot be held, because the price of {backend.name} is unknown. "
                 "Use `max_total_tokens` or --max-total-tokens."
             )
-        self.usage = Usage(cost=0.0 if self._price else None)
+        self.usage = usage or Usage(cost=0.0 if self._price else None)
         # A model's thinking can make a reply many times longer than expected.
         self._longest_reply: int | None = None
 
