@@ -46,7 +46,7 @@ def configure(project, server, sources="auto"):
 
 @pytest.fixture
 def site(mkdocs_project, server):
-    server.respond = lambda request: trace_reply(server.prompts[-1], FACTS)
+    server.respond = lambda request: trace_reply(request["messages"][-1]["content"], FACTS)
     mkdocs_project.write("src/upload.py", CODE)
     mkdocs_project.write("src/other.py", "OTHER = 1\n")
     mkdocs_project.page("guide", PAGE)
@@ -63,7 +63,7 @@ def traced(site):
 
 
 def verify(site, *flags):
-    result = site.cli("verify", "--jobs", "1", *flags)
+    result = site.cli("verify", *flags)
     assert result.code == 0, result.output
 
 

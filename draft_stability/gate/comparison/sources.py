@@ -81,10 +81,10 @@ class SourceChanges:
                 continue
             section = status.section
             for standing, changes in self.cited.get(key, ()):
-                text, block = standing.statement.text, standing.quote.units[0].block
+                text = standing.statement.text
                 yield SourceNotice(
                     Code.SOURCE_CHANGED,
-                    *locator.find_text(status.page, section, text, block),
+                    *locator.find_quote(status.page, section, standing.quote),
                     "The code behind this statement changed",
                     section.id,
                     notice=True,
