@@ -25,11 +25,13 @@ def assess(site: Site, records: SiteRecords | None = None) -> tuple[SiteRecords,
 def with_sources_checked(statuses: Statuses, library: SourceLibrary, options: Options) -> Statuses:
     """Note which of each section's inputs have changed, and which statements stand."""
     freshness, code = Freshness(library, options), CitedCode(library)
+    stored = (statement for status in statuses.values() for statement in status.entry.statements)
+    code.prepare(cited for statement in stored for cited in statement.citations)
 
     def checked(status: SectionStatus) -> SectionStatus:
         entry = status.entry
         if entry.statements:
-            standing = standing_in(ShownText(status.section), entry.statements, code)
+            standing = standing_in(ShownText(status.section), entry, code)
             status = replace(status, statements=tuple(standing))
         if status.basis is not Basis.RECORD or not entry.inputs:
             return status

@@ -20,8 +20,14 @@ GAP = "[A person writes this: a limit, guarantee or default.]"
 
 
 def binds(status: SectionStatus, sentence: str) -> bool:
-    """Say whether a sentence is a person's to write, if this section is MODEL-OUTLINE."""
-    return is_binding(sentence)
+    """Say whether a sentence is a person's to write, in a section that `has_binding_text`."""
+    is_outlined = status.verdict.protected and is_binding(sentence)
+    return is_outlined or is_unsourced(status, sentence)
+
+
+def is_unsourced(status: SectionStatus, sentence: str) -> bool:
+    """Say whether a sentence states what nothing in the code or in people's answers supports."""
+    return any(standing.holds(sentence) for standing in status.unsourced)
 
 
 def outline_of(draft: str) -> str:

@@ -1,13 +1,13 @@
 """Who may write each section: a human pin, then an exemption, then measurement."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from draft_stability.config.rules import Rule, Settings, keys_for
-from draft_stability.gate.statements import Standing
+from draft_stability.gate.statements import Standing, standing_in
 from draft_stability.model.findings import command_for
 from draft_stability.model.form import form_digests
 from draft_stability.model.page import TOP_ID, Page, Pages, Section, SectionKey
@@ -53,7 +53,7 @@ class SectionStatus:
     sources_unreadable: bool = False
     """Whether its sources cannot be read here, so that nothing is known of their changes."""
     statements: tuple[Standing, ...] = ()
-    """The traced statements whose words are still on the page."""
+    """The traced statements whose words are still on the page, once `assess` has read the code."""
     record_unreadable: bool = False
     """Whether its page has a record that cannot be read, so that it may well have a verdict."""
 
@@ -65,12 +65,19 @@ class SectionStatus:
     @cached_property
     def unsourced(self) -> tuple[Standing, ...]:
         """The statements that neither the code nor a person's answer can decide."""
-        return tuple(
-            standing
-            for standing in self.statements
-            if standing.statement.state is State.UNSOURCED
-            and not self.entry.vouches_for(standing.statement)
-        )
+        # From the entry, since the hook and comparisons ask without reading any source.
+        wanted = tuple(each for each in self.entry.statements if each.state is State.UNSOURCED)
+        if not wanted:
+            return ()
+        found = standing_in(ShownText(self.section), replace(self.entry, statements=wanted))
+        return tuple(standing for standing in found if standing.statement.state is State.UNSOURCED)
+
+    @property
+    def has_binding_text(self) -> bool:
+        """Whether some of its sentences, and not all, may be a person's to write."""
+        if self.verdict in (Verdict.HUMAN, Verdict.EXEMPT):
+            return False
+        return self.verdict is Verdict.MODEL_OUTLINE or bool(self.unsourced)
 
     @property
     def is_traced(self) -> bool:

@@ -7,7 +7,7 @@ from itertools import chain, groupby
 
 from draft_stability.config.codes import Code
 from draft_stability.evidence.interface import Match, Origin, Swaps
-from draft_stability.gate.assignment import binds
+from draft_stability.gate.assignment import binds, is_unsourced
 from draft_stability.gate.comparison.steps import change_in_words
 from draft_stability.gate.ownership import SectionStatus
 from draft_stability.model.findings import Finding, reported_once, section_called, shortened
@@ -44,8 +44,8 @@ class ModelText:
 
 
 def is_guarded(status: SectionStatus) -> bool:
-    """Say whether a section is protected and unapproved, so that model text in it is reported."""
-    return status.verdict.protected and status.approval is None
+    """Say whether a section is unapproved, and has text that a person must write."""
+    return (status.verdict.protected or status.has_binding_text) and status.approval is None
 
 
 def model_text_in(
@@ -62,10 +62,12 @@ def model_text_in(
 
 
 def _offending(status: SectionStatus, prose: Prose, match: Match) -> Iterable[int]:
-    """Give the matched sentences that a person had to write: in MODEL-OUTLINE, the binding ones."""
+    """Give the matched sentences that a person had to write: all, or the binding ones."""
     if status.verdict is Verdict.HUMAN:
         return match.sentences
-    was_binding = any(swap_binds(old, new.lower()) for old, new in match.swaps)
+    was_binding = status.verdict.protected and any(
+        swap_binds(old, new.lower()) for old, new in match.swaps
+    )
     return (n for n in match.whole if was_binding or binds(status, prose.sentence(n).text))
 
 
@@ -110,19 +112,25 @@ def _passages(model_texts: Iterable[ModelText]) -> Iterator[tuple[ModelText, lis
 def _finding(model_text: ModelText, passage: list[int], locator: Locator) -> Finding:
     status, origin, prose = model_text.status, model_text.origin, model_text.prose
     is_human = status.verdict is Verdict.HUMAN
+    sentences = (prose.sentence(number).text for number in passage)
+    has_no_source = not is_human and any(is_unsourced(status, text) for text in sentences)
+    kind = "statement that no code supports," if has_no_source else "limit, guarantee or default"
     edits = [model_text.matches[n].swaps for n in passage if model_text.matches[n].swaps]
     if swaps := list(chain(*edits)):
         shown = _edited_sentences(model_text, passage)
-        what = "change to text" if is_human else "change to a limit, guarantee or default"
+        what = "change to text" if is_human else f"change to a {kind}"
         remedy = "Put that back" if any(old for old, _ in swaps) else "Undo that"
         words = " … ".join(new for _, new in swaps if new)
     else:
-        what = "text" if is_human else "limit, guarantee or default"
+        what = "text" if is_human else kind
         words = " ".join(model_text.matches[n].quote or prose.sentence(n).text for n in passage)
         shown, remedy = shortened(words, _QUOTE_LENGTH), origin.remedy
+        if has_no_source and not origin.code:
+            remedy = "Delete it, have a person who knows it to be true write it"
+    verdict = status.verdict.short if status.verdict.protected else ""
     statement = (
         f"{'Model' if origin.certain else 'Possibly model'}-written {what} "
-        f"in the {section_called(status.section.title, status.verdict.short)}"
+        f"in the {section_called(status.section.title, verdict)}"
     )
     path, line = locator.find(status.page, prose, passage[0])
     return Finding(

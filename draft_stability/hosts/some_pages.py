@@ -60,7 +60,7 @@ def _has_lost_entries(site: Site) -> bool:
 
 def _any_in_force(entries: Iterable[Entry]) -> bool:
     """Say whether some entries hold more than `forget` leaves behind."""
-    return any(it.verdict or it.approval or it.checks or it.contradictions for it in entries)
+    return any(it.verdict or it.approval or it.checks or it.statements for it in entries)
 
 
 def _recorded_pages(paths: Paths) -> list[str]:

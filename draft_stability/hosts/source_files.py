@@ -10,13 +10,13 @@ from draft_stability.util.errors import StabilityError
 
 
 def sources_behind(statuses: Statuses, paths: Paths) -> set[Path]:
-    """List the files in which an edit can make a record stale, or end a contradiction."""
+    """List the files in which an edit can make a record stale, or change cited code."""
     names: set[str] = set()
     globs: set[str] = set()
     for status in statuses.values():
         entry = status.entry
         names.update(excerpt.path for excerpt in entry.excerpts)
-        names.update(found.source for found in entry.contradictions)
+        names.update(cited.path for found in status.statements for cited in found.citations)
         if entry.inputs:
             globs.update(status.settings.sources)
     if not (names or globs):

@@ -19,6 +19,26 @@ def orders_in(data: Mapping[str, Any]) -> Orders:
     return tidied([[key for key in data.get("outline", ()) if "approval" in sections.get(key, ())]])
 
 
+def entry_upgraded(entry: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Turn an entry's `contradictions`, from format 2, into statements."""
+    if "contradictions" not in entry:
+        return entry
+    statements = [
+        {
+            "text": found["text"],
+            "state": "contradicted",
+            "citations": [
+                {"path": found["source"], "start": 1, "end": 1, "within": found["definition"]}
+            ],
+            "source_text": found["source_text"],
+            "dismissed": found.get("dismissed", ""),
+        }
+        for found in entry["contradictions"]
+    ]
+    rest = {name: value for name, value in entry.items() if name != "contradictions"}
+    return {**rest, "statements": [*entry.get("statements", ()), *statements]}
+
+
 def form_as_of(approval_format: int, section: Section) -> Form:
     """Give the form that an approval's digests were made from. Format 2 took it as rendered."""
     return section.form() if approval_format >= FORMAT_OF_FORMS else section.rendered_form()

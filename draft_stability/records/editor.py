@@ -85,11 +85,24 @@ class Editor:
                     self._leaving[stored.page][stored.id] = stored.entry
                 if not self._entries(stored.page) and stored.page not in self.pages:
                     self.keep_drafts(page, self._store.drafts.get(stored.page, ()))
+        self._refile_statements(page)
         orders = renamed(self._orders.get(page, ()), new_ids.pop(page, {}))
         for old_page, ids in new_ids.items():
             old_orders = self._store.records[old_page].orders
             orders += tidied((ids[key] for key in order if key in ids) for order in old_orders)
         self._orders[page] = orders
+
+    def _refile_statements(self, page: str) -> None:
+        """File statements under the sections that they were followed to."""
+        entries = self._entries(page)
+        for orphan in self.records.orphans:
+            if orphan.page == page and entries.get(orphan.id, Entry()).statements:
+                kept = orphan.entry.statements
+                entries[orphan.id] = replace(entries[orphan.id], statements=kept)
+        for section in self.pages[page].sections:
+            if stored := self.records.entries.get(section.key):
+                entry = entries.get(section.id) or _stamped(Entry(), section)
+                entries[section.id] = replace(entry, statements=stored.entry.statements)
 
     def _carried(self, stored: StoredEntry, page: str) -> Entry:
         """Give a followed entry, which keeps the page that it was approved on."""

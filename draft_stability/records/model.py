@@ -8,7 +8,7 @@ from typing import Any
 from draft_stability.config.cautions import caution_key
 from draft_stability.model.shown import Quote, ShownText
 from draft_stability.model.verdicts import Verdict
-from draft_stability.records.earlier import orders_in
+from draft_stability.records.earlier import entry_upgraded, orders_in
 from draft_stability.records.order import Orders
 from draft_stability.scoring.score import Claim
 from draft_stability.sources.citations import Citation
@@ -137,6 +137,11 @@ class Statement:
     dismissed: str = ""
     """Why a person holds its contradiction to be a false alarm."""
 
+    @property
+    def lasts(self) -> bool:
+        """Whether a later trace cannot end it, as it asks something of a person."""
+        return self.state is not State.SUPPORTED
+
     def quote_in(self, text: ShownText) -> Quote | None:
         """Find its words in a section, among the same words as when it was traced."""
         quotes = text.quotes(self.text)
@@ -206,10 +211,11 @@ class Entry:
         closed = {statement_key(answer.question).lower() for answer in self.answers}
         return tuple(it for it in self.open_questions if statement_key(it).lower() not in closed)
 
-    def vouches_for(self, statement: Statement) -> bool:
-        """Say whether a person's answer names a statement, whatever its markup or letter case."""
+    def vouches_for(self, statement: Statement) -> int | None:
+        """Give the number of a person's answer that names a statement, whatever its markup."""
         key = statement_key(statement.text).lower()
-        return any(statement_key(answer.question).lower() == key for answer in self.answers)
+        named = (statement_key(answer.question).lower() for answer in self.answers)
+        return next((number for number, each in enumerate(named, 1) if each == key), None)
 
     @property
     def all_drafts(self) -> tuple[str, ...]:
@@ -273,7 +279,6 @@ _FIELD_READERS: Mapping[str, Any] = {
         for data in items
     ),
     "excerpts": lambda items: tuple(StoredExcerpt(**data) for data in items),
-    "contradictions": lambda items: tuple(Contradiction(**data) for data in items),
     "statements": lambda items: tuple(map(_statement_from, items)),
     "answers": lambda items: tuple(Answer(**data) for data in items),
     "approval": lambda data: Approval(**data),
@@ -291,7 +296,7 @@ def _entry_from(data: Mapping[str, Any]) -> Entry:
 
 def record_from(data: Mapping[str, Any]) -> Record:
     """Make a record from its file's validated data."""
-    sections = {key: _entry_from(entry) for key, entry in data["sections"].items()}
+    sections = {key: _entry_from(entry_upgraded(entry)) for key, entry in data["sections"].items()}
     return Record(sections, tuple(data.get("outline", ())), orders_in(data))
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from draft_stability.model.paths import RECORD_FOLDER, Paths
 from draft_stability.records import comment
 from draft_stability.records.follow import follow
 from draft_stability.records.model import Entry, Record
+from draft_stability.records.statements import with_moves_followed
 from draft_stability.records.store import RECORD_SUFFIX, Store, read_store
 from draft_stability.util.files import FileError
 
@@ -98,12 +99,33 @@ def _match_to_sections(
             records.entries[section.key] = item
         else:
             records.orphans.append(item)
+    _follow_statements(pages, records)
     for page_name, found in _comment_records(pages, records, record_files, page_names):
         try:
             _add_comment_record(pages, records, page_name, found)
         except FileError as error:
             records.errors.append(error)
     return records
+
+
+def _follow_statements(pages: Pages, records: SiteRecords) -> None:
+    """Hand lasting statements to the sections that hold their words today."""
+    by_page: dict[str, dict[str, StoredEntry]] = defaultdict(dict)
+    for (page, key), stored in records.entries.items():
+        by_page[page][key] = stored
+    for stored in records.orphans:
+        by_page[stored.page][f"{stored.id} (gone)"] = stored
+    for page, own in by_page.items():
+        before = {key: stored.entry.statements for key, stored in own.items()}
+        if page not in pages or not any(each.lasts for held in before.values() for each in held):
+            continue
+        for key, statements in with_moves_followed(pages[page], before).items():
+            old = own.get(key) or StoredEntry(Entry(), page, key, records.store.record_path(page))
+            new = old._replace(entry=replace(old.entry, statements=tuple(statements)))
+            if key in pages[page].positions:
+                records.entries[page, key] = new
+            else:
+                records.orphans[records.orphans.index(old)] = new
 
 
 def _comment_records(

@@ -6,10 +6,10 @@ from typing import Any
 
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records.merging.three_way import merge_items, merge_value
-from draft_stability.records.model import Approval, CheckResult, Contradiction, Entry
+from draft_stability.records.model import Approval, CheckResult, Entry, State, Statement
 
 Checks = tuple[CheckResult, ...]
-Contradictions = tuple[Contradiction, ...]
+Statements = tuple[Statement, ...]
 
 MEASUREMENT = (
     "verdict",
@@ -55,20 +55,28 @@ def _merge_checks(base: Checks, first: Checks, second: Checks) -> Checks:
     )
 
 
-def _merge_contradictions(
-    base: Contradictions, first: Contradictions, second: Contradictions
-) -> Contradictions:
-    """Keep every contradiction. One that either side dismissed stays dismissed."""
+def _merge_statements(base: Statements, first: Statements, second: Statements) -> Statements:
+    """Keep each statement once, in the state that asks most of a person. A dismissal stays."""
     merged = merge_items(base, first, second)
-    dismissed = {replace(found, dismissed="") for found in merged if found.dismissed}
-    return tuple(found for found in merged if found not in dismissed)
+    kept = {
+        (statement.text, statement.context, statement.state): statement
+        for statement in sorted(merged, key=lambda statement: bool(statement.dismissed))
+    }
+    lasting = {(statement.text, statement.context) for statement in merged if statement.lasts}
+    return tuple(
+        kept[text, context, state]
+        for text, context, state in dict.fromkeys((s.text, s.context, s.state) for s in merged)
+        if state is not State.SUPPORTED or (text, context) not in lasting
+    )
 
 
 RULES: Mapping[str, Callable[[Any, Any, Any], Any]] = {
     "title": _merge_field,
     "fingerprint": _merge_field,
     "checks": _merge_checks,
-    "contradictions": _merge_contradictions,
+    "statements": _merge_statements,
+    "traced": _merge_field,
+    "fixes": _merge_field,
     "answers": _merge_field,
     "moved_from": _merge_field,
     "sealed_under": _merge_field,
