@@ -35,9 +35,9 @@ class Code(Enum):
     MODEL_BINDING_SENTENCE = (
         "model-binding-sentence",
         "finding",
-        "A limit, guarantee or default in a MODEL-OUTLINE section comes from a recorded draft or "
-        "an agent's commit.",
-        "Rewrite that sentence, or `approve` the section.",
+        "A model wrote a limit, guarantee or default in a MODEL-OUTLINE section, or a statement "
+        "for which [`verify`](../verifying.md) found no source.",
+        "Rewrite or delete that sentence, or `approve` the section.",
     )
     DECLARED_MODEL_TEXT = (
         "declared-model-text",
@@ -106,7 +106,7 @@ class Code(Enum):
     CONTRADICTED = (
         "contradicted",
         "notice",
-        "[`verify`](../verifying.md) found a statement false, and both quotes still stand.",
+        "[`verify`](../verifying.md) found a statement false, and neither it nor its code has changed.",
         "Correct the page or the code. If it is a false alarm, `dismiss` it.",
     )
     SOURCE_CHANGED = (

@@ -8,7 +8,7 @@ from draft_stability.text.markup import scan
 from draft_stability.text.sentences import split_sentences
 
 ASSIGNMENTS = {
-    Verdict.HUMAN: "Settle the questions first. Then a person writes the section.",
+    Verdict.HUMAN: "A person writes it.",
     Verdict.MODEL_OUTLINE: (
         "A model may outline it. A person writes every limit, guarantee and default."
     ),

@@ -9,6 +9,7 @@ from draft_stability.model.locate import Locator
 from draft_stability.model.page import Section
 from draft_stability.model.paths import Paths
 from draft_stability.model.remedies import run_this
+from draft_stability.sources.citations import ANSWERS
 from draft_stability.util.files import shown
 
 _QUOTE_LENGTH = 200
@@ -26,16 +27,23 @@ def contradiction_notices(statuses: Statuses, paths: Paths) -> Iterator[Finding]
     for status in statuses.values():
         for standing in status.contradicted:
             found = standing.statement
+            source = f"{shown(paths.root / standing.source)}:{standing.source_line}"
+            if standing.source == ANSWERS:
+                against = "a person's answer says otherwise"
+            elif found.source_text:
+                against = f"{source} has `{shortened(found.source_text, _QUOTE_LENGTH)}`"
+            else:
+                against = f"see {source}"
             statement = (
                 f"The {section_called(status.section.title)} says "
-                f'"{shortened(found.text, _QUOTE_LENGTH)}" But '
-                f"{shown(paths.root / standing.source)}:{standing.source_line} has "
-                f"`{shortened(found.source_text, _QUOTE_LENGTH)}`."
+                f'"{shortened(found.text, _QUOTE_LENGTH)}" But {against}.'
             )
+            if found.fix:
+                statement += f' A model proposes: "{shortened(found.fix, _QUOTE_LENGTH)}"'
             command = f"{status.command('dismiss')} --reason TEXT"
             yield Finding(
                 Code.CONTRADICTED,
-                *locator.find_text(status.page, status.section, found.text),
+                *locator.find_quote(status.page, status.section, standing.quote),
                 statement,
                 status.section.id,
                 notice=True,

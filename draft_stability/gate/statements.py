@@ -82,6 +82,8 @@ def standing_in(text: ShownText, entry: Entry, code: CitedCode | None = None) ->
 def _in_code(statement: Statement, quote: Quote, code: CitedCode) -> Standing:
     found = {cited: code.find(cited, statement.source_text) for cited in statement.citations}
     citations = tuple(now or cited for cited, now in found.items())
-    changed = tuple(cited for cited, now in found.items() if not now)
+    changed = tuple(
+        cited for cited, now in found.items() if not (now or code.is_out_of_sight(cited))
+    )
     line = code.line_of(citations[0], statement.source_text)
     return Standing(statement, quote, citations, changed, line)

@@ -13,6 +13,7 @@ from draft_stability.records.order import Orders
 from draft_stability.scoring.score import Claim
 from draft_stability.sources.citations import Citation
 from draft_stability.text.quotes import statement_key
+from draft_stability.util.documents import OneLine
 
 FORMATS = {"record": 3, "drafts": 1, "baseline": 1}
 """The format in which each kind of file is written. Every earlier one is still read."""
@@ -102,18 +103,6 @@ class StoredExcerpt:
     digest: str
 
 
-@dataclass(frozen=True)
-class Contradiction:
-    """A statement on a page, and the line of a source that makes it false."""
-
-    text: str
-    source: str
-    definition: str
-    source_text: str
-    dismissed: str = ""
-    """Why a person holds it to be a false alarm."""
-
-
 class State(str, Enum):
     """What the code says of a statement."""
 
@@ -178,6 +167,8 @@ class Entry:
     settings: Mapping[str, Any] = field(default_factory=dict)
     sources: tuple[str, ...] = ()
     excerpts: tuple[StoredExcerpt, ...] = ()
+    cited: tuple[Citation, ...] = ()
+    """The lines that its trace cited when it was measured."""
     narrowed: bool = False
     inputs: Mapping[str, str] = field(default_factory=dict)
     drafts: tuple[str, ...] = ()
@@ -186,7 +177,6 @@ class Entry:
     subheadings: tuple[str, ...] = ()
     fingerprint: str = ""
     checks: tuple[CheckResult, ...] = ()
-    contradictions: tuple[Contradiction, ...] = ()
     statements: tuple[Statement, ...] = ()
     traced: str = ""
     """The digest of the text that `statements` cover whole, if they do."""
@@ -279,6 +269,7 @@ _FIELD_READERS: Mapping[str, Any] = {
         for data in items
     ),
     "excerpts": lambda items: tuple(StoredExcerpt(**data) for data in items),
+    "cited": lambda items: tuple(Citation(**data) for data in items),
     "statements": lambda items: tuple(map(_statement_from, items)),
     "answers": lambda items: tuple(Answer(**data) for data in items),
     "approval": lambda data: Approval(**data),
@@ -314,7 +305,8 @@ def as_data(value: Any) -> Any:
     """Plain data for a file. Fields at their default are left out, so that files stay short."""
     if is_dataclass(value):
         pairs = ((item, getattr(value, item.name)) for item in fields(value))
-        return {item.name: as_data(held) for item, held in pairs if held not in (item.default, {})}
+        data = {item.name: as_data(held) for item, held in pairs if held not in (item.default, {})}
+        return OneLine(data) if isinstance(value, Citation) else data
     if isinstance(value, Mapping):
         return {key: as_data(item) for key, item in value.items()}
     if isinstance(value, tuple | list):

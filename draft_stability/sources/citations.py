@@ -16,7 +16,7 @@ from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import digest
 
 if TYPE_CHECKING:
-    from draft_stability.sources.tokens import Run, TokenizedFile
+    from draft_stability.sources.tokens import Run
 
 ANSWERS = "answers"
 """Stands for a path where a statement rests on people's answers. Its lines count those."""
@@ -55,7 +55,7 @@ class CitedText:
         from draft_stability.sources.tokens import TokenizedFile
 
         self._path = path
-        self._file: TokenizedFile = TokenizedFile(path, text)
+        self._file = TokenizedFile(path, text)
 
     def cite(self, start: int, end: int) -> Citation:
         """Note what some lines say."""
@@ -147,6 +147,10 @@ class CitedCode:
             for citation, (found, is_defined) in zip(wanted, self._in(path, wanted), strict=True):
                 self._found[citation] = found or (None if is_defined else self._moved(citation))
 
+    def is_out_of_sight(self, citation: Citation) -> bool:
+        """Say whether a sparse checkout lacks a cited file, so that no change to it can be seen."""
+        return citation.path in self._library.names and self._library.is_left_out(citation.path)
+
     def line_of(self, citation: Citation, line: str) -> int:
         """Give the number of a quoted line among the cited ones, or else of their first."""
         cited = range(citation.start, citation.end + 1)
@@ -171,17 +175,14 @@ class CitedCode:
             return [(found and astuple(found), is_defined) for found, is_defined in results]
 
         paths = self._library.paths
-        results = paths.cache.derived_each(
-            "citations", paths.root / path, self._text_of(path), list(by_key), look
-        )
+        kind = f"citations/{type(self._library).__name__}"  # the base's text has its own entry
+        text = self._text_of(path)
+        results = paths.cache.derived_each(kind, paths.root / path, text, list(by_key), look)
         return [(found and Citation(*found), is_defined) for found, is_defined in results]
 
     def _moved(self, citation: Citation) -> Citation | None:
         """Look in other files, if a citation's file or definition is gone."""
-        library, path = self._library, citation.path
-        if path in library.names and library.is_left_out(path):
-            return citation  # a sparse checkout, which shows no change
-        if self._text_of(path) and not citation.is_in_definition:
+        if self._text_of(citation.path) and not citation.is_in_definition:
             return None
         alone = replace(citation, copies=citation.copies_within)
         for other in self._likely_homes(citation):

@@ -169,6 +169,10 @@ def _was_in_conflict(path: Path) -> bool:
         return False
 
 
+class OneLine(dict[str, Any]):
+    """A mapping that is written in braces, to keep a long list of them short."""
+
+
 class _Dumper(yaml.SafeDumper):
     def ignore_aliases(self, data: Any) -> bool:
         return True
@@ -181,6 +185,9 @@ def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
 
 
 _Dumper.add_representer(str, _represent_text)
+_Dumper.add_representer(
+    OneLine, lambda dumper, data: dumper.represent_mapping("tag:yaml.org,2002:map", data, True)
+)
 
 
 def dump_yaml(data: Any) -> str:

@@ -14,17 +14,18 @@ from draft_stability.records.model import (
     Accepted,
     Approval,
     CheckResult,
-    Contradiction,
     Draft,
     Entry,
     Record,
+    State,
+    Statement,
     as_data,
 )
 from draft_stability.records.order import swapped
 from draft_stability.records.validation import validate
 
 HUMAN, OUTLINE, FREE = Verdict.HUMAN, Verdict.MODEL_OUTLINE, Verdict.MODEL_DRAFT
-FOUND = Contradiction("It tries twice.", "client.py", "RETRIES", "RETRIES = 3")
+FOUND = Statement("It tries twice.", State.CONTRADICTED, source_text="RETRIES = 3")
 
 
 def measured(verdict, name, old=None, release=False):
@@ -94,10 +95,10 @@ def test_without_the_page_the_approval_of_the_edited_text_stays(edited, same):
 
 def test_a_failed_check_stays_in_force_and_so_does_a_dismissal():
     dismissed = replace(FOUND, dismissed="Another setting")
-    ours = Entry(checks=(result("fail", "a"),), contradictions=(FOUND,))
-    entry = merged(None, ours, Entry(checks=(result("pass", "b"),), contradictions=(dismissed,)))
+    ours = Entry(checks=(result("fail", "a"),), statements=(FOUND,))
+    entry = merged(None, ours, Entry(checks=(result("pass", "b"),), statements=(dismissed,)))
     assert entry.checks == (result("pass", "b"), result("fail", "a"))
-    assert entry.contradictions == (dismissed,)
+    assert entry.statements == (dismissed,)
 
 
 def test_a_change_follows_an_entry_to_its_new_id():
@@ -148,7 +149,7 @@ def changed(record, chance):
             approved(old, name, chance.choice("xy")),
             answered(old, ["How many?"], name),
             replace(old, checks=(result(chance.choice(["pass", "fail"]), name),)),
-            replace(old, contradictions=(replace(FOUND, dismissed=name),)),
+            replace(old, statements=(replace(FOUND, text=name, dismissed=name),)),
         ]
         sections[key] = replace(chance.choice(steps), title=key)
         if key not in outline:
@@ -180,7 +181,7 @@ def test_nothing_that_a_side_added_is_lost(tmp_path):
         assert set(record.outline) == {*ours.outline, *theirs.outline}
         for key, side in (*ours.sections.items(), *theirs.sections.items()):
             was, now = base.sections.get(key, Entry()), record.sections[key]
-            for name in ("all_drafts", "releases", "checks", "contradictions", "answers"):
+            for name in ("all_drafts", "releases", "checks", "statements", "answers"):
                 assert set(getattr(side, name)) - set(getattr(was, name)) <= set(getattr(now, name))
             if side.verdict and side.drafts != was.drafts:
                 assert not now.verdict.looser_than(side.verdict)

@@ -7,7 +7,8 @@ import pytest
 
 from draft_stability.hosts.discovery import load_site
 from draft_stability.records.editor import editing
-from draft_stability.records.model import Contradiction
+from draft_stability.records.model import State, Statement
+from draft_stability.sources.citations import CitedText
 from tests.support.drafts import INSTALL, TERMS
 from tests.support.reports import QUESTIONS, asking
 from tests.support.sites import run_cli
@@ -48,8 +49,9 @@ def test_work_comes_in_order_each_with_its_command(story):
     site = load_site(story.root)
     with editing(site.paths, site.pages) as editor:
         section = site.pages["guide.md"].sections[1]
-        found = Contradiction("An upload is tried 3 times.", "limits.py", "TRIES", "TRIES = 7")
-        editor.put(section, replace(editor.entry(section), contradictions=(found,)))
+        cited = (CitedText("limits.py", "TRIES = 7").cite(1, 1),)
+        found = Statement("An upload is tried 3 times.", State.CONTRADICTED, "", cited, "TRIES = 7")
+        editor.put(section, replace(editor.entry(section), statements=(found,)))
     project.write("limits.py", "TRIES = 7\n")
     result = project.cli("report")
     verbs = [line.split()[2] for line in result.stdout.splitlines() if line.startswith("    $ ")]

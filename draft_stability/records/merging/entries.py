@@ -29,6 +29,7 @@ MEASUREMENT = (
     "settings",
     "sources",
     "excerpts",
+    "cited",
     "narrowed",
     "inputs",
     "drafts",
