@@ -106,7 +106,7 @@ class Code(Enum):
     CONTRADICTED = (
         "contradicted",
         "notice",
-        "[`verify`](../verifying.md) found a statement false, and neither it nor its code has changed.",
+        "[`verify`](../verifying.md) found a statement false. It and its code still stand.",
         "Correct the page or the code. If it is a false alarm, `dismiss` it.",
     )
     SOURCE_CHANGED = (
