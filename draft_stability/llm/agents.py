@@ -19,11 +19,12 @@ class _Invocation(NamedTuple):
     """How to make one agent answer a prompt, and do nothing else."""
 
     arguments: tuple[str, ...]
+    """`<folder>` stands for the folder where it runs."""
     login: str
     """The command with which a user logs in."""
     variables: Mapping[str, str] = {}
     files: Mapping[str, str] = {}
-    """What it takes only from files, by their paths in the folder where it runs."""
+    """What it takes only from files, by their paths in that folder."""
     fails_on_stdout: bool = False
 
 
@@ -41,7 +42,7 @@ _CODEX_SETTINGS = (
     "project_doc_max_bytes=0",
     "skills.include_instructions=false",
     "include_permissions_instructions=false",
-    "model_instructions_file=instructions.md",
+    "model_instructions_file=<folder>/instructions.md",
     "approval_policy=never",
     "notify=[]",
 )
@@ -128,7 +129,8 @@ def _output_of(name: str, arguments: Sequence[str], prompt: str, timeout: float)
             Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, path).write_text(text, encoding="utf-8")
         environment = {**os.environ, **invocation.variables, "PWD": folder}
-        words = [str(Path(program).absolute()), *arguments]
+        words = [str(Path(program).absolute())]
+        words += [word.replace("<folder>", folder) for word in arguments]
         ended = run_program(words, Path(folder), prompt, timeout, environment)
     stdout, stderr = (out.decode(errors="replace").strip() for out in (ended.stdout, ended.stderr))
     if ended.returncode:
