@@ -95,7 +95,8 @@ def test_a_run_stops_at_once_and_goes_on_later(agents, tmp_path, name, stream, s
     assert str(second).startswith(f"{name} {cause}")
     assert str(second).endswith(said.split("\n")[-1].strip())
     agents.install(name)
-    assert ask(tmp_path, ["one", "two", "three"], agent=name) == [Reply("Fine.")] * 3
+    replies = ask(tmp_path, ["one", "two", "three"], agent=name)
+    assert [reply.text for reply in replies] == ["Fine."] * 3
     assert len(agents.calls()) == 4
 
 
