@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from draft_stability.model.page import Section
 from draft_stability.sources.definitions import Excerpt, definitions_in
+from draft_stability.sources.languages import is_python
 from draft_stability.sources.reader import AllowedFiles
 
 _INLINE_CODE = re.compile(r"(?<!`)`+([^`]+)`+")
@@ -47,9 +48,11 @@ def parts_of(unit: Excerpt) -> list[str]:
 def names_in(section: Section) -> list[Name]:
     """List the names in a section's inline code and examples."""
     found: list[tuple[re.Match[str] | None, bool]] = []
-    for text in (section.title, *(block.text for block in section.blocks if not block.code)):
+    # A docstring that the page shows changes with its code.
+    blocks = [block for block in section.blocks if not (block.path and is_python(block.path.name))]
+    for text in (section.title, *(block.text for block in blocks if not block.code)):
         found += ((_INLINE_NAME.fullmatch(code), True) for code in _INLINE_CODE.findall(text))
-    for example in (block.text for block in section.blocks if block.code):
+    for example in (block.text for block in blocks if block.code):
         found += ((match, False) for match in _EXAMPLE_NAME.finditer(example))
     names = (
         Name(tuple(re.split(r"\.|::", match[1])), bool(match[2]), is_inline)

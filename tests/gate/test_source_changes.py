@@ -143,8 +143,9 @@ def test_verify_asks_only_about_new_text(traced, server):
         (CODE.replace("chunk, ", "part, "), 'part, password="[masked]"):` (src/upload.py:7).'),
         (SEVEN.replace("blue", "red"), None),
         (CODE.replace("(PAUSE)", "(  # briefly\n        PAUSE,\n    )").replace('"', "'"), None),
+        (CODE.replace("chunk, ", "chunk: bytes, "), None),
     ],
-    ids=["altered", "cut", "added", "secret", "not named", "layout"],
+    ids=["altered", "cut", "added", "secret", "not named", "layout", "type hint"],
 )
 def test_with_no_trace_only_a_named_definition_counts(site, code, change):
     site.write("src/upload.py", code)
@@ -164,6 +165,14 @@ def test_an_untraced_notice_ends_with_an_edit_a_trace_or_an_approval(site):
     assert len(notices(site)) == 1
     verify(site, "--base", "HEAD")
     assert notices(site) == []
+
+
+def test_a_changelog_tells_of_the_past(site):
+    site.page("changelog", "# Changes\n\nAdded `send_chunk`.\n")
+    site.configure(rules=[{"match": "**", "sources": "auto"}], git=True)
+    commit(site.root)
+    site.write("src/upload.py", HALTS)
+    assert [notice["path"] for notice in notices(site)] == ["docs/guide.md"]
 
 
 def test_a_name_with_two_definitions_means_neither(site):

@@ -1,6 +1,9 @@
 """The changed code that a section with no trace names: a definition, or a file in `sources`."""
 
+import ast
 import os
+import re
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -11,13 +14,15 @@ from draft_stability.gate.ownership import SectionStatus
 from draft_stability.model.page import SectionKey
 from draft_stability.model.site import Site
 from draft_stability.sources.definitions import Excerpt, definitions_in
-from draft_stability.sources.languages import is_program
+from draft_stability.sources.languages import is_program, is_python
 from draft_stability.sources.library import SourceLibrary
 from draft_stability.sources.named import Definitions, Name, files_mentioning, names_in, parts_of
 from draft_stability.sources.reader import AllowedFiles, SourceReader
 from draft_stability.util.errors import StabilityError
 
 Globs = tuple[str, ...]
+# Such pages tell of the past, which no change to the code makes wrong.
+_CHANGELOG = re.compile(r"(^|/)(change(log|s)|release[-_]?notes|releases|whats[-_]?new)[./]", re.I)
 
 
 class NamedChanges:
@@ -32,6 +37,7 @@ class NamedChanges:
         self, statuses: Sequence[SectionStatus]
     ) -> dict[SectionKey, dict[str, list[CodeChange]]]:
         """Give the changes by what names them, for each of some sections that has any."""
+        statuses = [status for status in statuses if not _CHANGELOG.search(status.page.name)]
         if not (statuses and self._changed_files):
             return {}
         words = {parts_of(unit)[-1] for unit in self._changed_units}
@@ -129,9 +135,25 @@ class NamedChanges:
         for name in programs:
             by_name = {unit.name: unit for unit in today[name]}
             for unit in definitions_in(name, former.text_of(name) or ""):
-                if unit.digest not in kept:
-                    changed[unit] = list(_changes_between(unit, by_name.get(unit.name), former))
+                now = by_name.get(unit.name)
+                if unit.digest not in kept and not (now and _untyped(unit) == _untyped(now)):
+                    changed[unit] = list(_changes_between(unit, now, former))
         return changed
+
+
+def _untyped(unit: Excerpt) -> str:
+    """Give what a definition says, less any Python type hints that hold no value."""
+    with suppress(SyntaxError, ValueError, RecursionError), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        if is_python(unit.path):
+            tree = ast.parse(f"if True:\n{unit.text}" if unit.within else unit.text)
+            for node in ast.walk(tree):
+                for field in ("annotation", "returns"):
+                    hint = getattr(node, field, None)
+                    if hint and not re.search(r"Literal|Annotated", ast.dump(hint)):
+                        setattr(node, field, None)
+            return ast.dump(tree)
+    return unit.digest
 
 
 def _changes_between(old: Excerpt, new: Excerpt | None, former: FormerCode) -> Iterator[CodeChange]:
