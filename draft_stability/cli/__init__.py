@@ -21,6 +21,7 @@ _COMMAND_MODULES = (
     "check",
     "status",
     "explain",
+    "draft",
     "decisions",
     "baseline",
     "resolve",

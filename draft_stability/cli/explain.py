@@ -1,9 +1,10 @@
 """`explain`: the reasons for one section's verdict, and who should write it."""
 
 from argparse import Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from draft_stability.cli.arguments import Commands, add_command
 from draft_stability.cli.listing import print_reports
@@ -27,12 +28,17 @@ from draft_stability.gate.checks import checks_of
 from draft_stability.gate.ownership import Basis, SectionStatus
 from draft_stability.gate.review import review
 from draft_stability.hosts.discovery import find_config, load_site
+from draft_stability.measure.offer import best_draft
 from draft_stability.model.findings import Finding, printable, with_config
+from draft_stability.model.locate import Locator
 from draft_stability.model.remedies import config_flag, with_flag
 from draft_stability.model.site import Site
 from draft_stability.model.verdicts import Verdict
-from draft_stability.records.model import Entry, as_data
+from draft_stability.records.changes import has_new_answers
+from draft_stability.records.model import Entry, State, as_data
 from draft_stability.records.store import Store
+from draft_stability.sources.citations import ANSWERS
+from draft_stability.sources.lookups import Lines
 from draft_stability.util.errors import StabilityError
 
 _WHY_BY_BASIS = {
@@ -64,12 +70,15 @@ def run(arguments: Namespace) -> int:
     candidates = [statuses[section.key] for section in named]
     status = next((it for it in candidates if _reports_about(it, all_reports)), candidates[0])
     reports = _reports_about(status, all_reports)
-    assignment = with_flag(ASSIGNMENTS[status.verdict], config_flag(config_file, find_config))
+    flag = config_flag(config_file, find_config)
+    assignment = with_flag(ASSIGNMENTS[status.verdict], flag)
     measurement, verdict = status.measurement, status.verdict
     stock_why = _WHY_BY_BASIS.get(status.basis)
     why = stock_why.format(title=measurement.title) if stock_why else measurement.why
     cautions = tuple(caution_sentences(measurement.cautions))
     offer = _offer(status, records.store)
+    statements = _statements_data(status)
+    steps = [with_flag(step, flag) for step in _next_steps(status, offer)]
     if arguments.format == "json":
         print_json(
             {
@@ -79,7 +88,9 @@ def run(arguments: Namespace) -> int:
                 "why": why,
                 "stale": status.stale,
                 "assignment": assignment,
+                "next": steps,
                 "offer": offer,
+                "statements": statements,
                 "checks": list(map(check_data, checks_of(status))),
                 "record": as_data(replace(measurement, cautions=cautions)),
                 "findings": [finding_data(it) for it in reports if not it.notice],
@@ -94,17 +105,12 @@ def run(arguments: Namespace) -> int:
     _print_measurement(status, measurement)
     if status.approval_has_lapsed:
         _print_lapse(status, records.entries[status.section.key].path, site)
-    print_list(
-        "Contradicted",
-        (
-            f'"{it.text}", but {it.source}:{line} has: {it.source_text}'
-            for it, line in status.contradicted
-        ),
-    )
+    print_list("Statements", map(_statement_line, statements))
     _print_checks(status)
     print()
     print_reports(reports)
     print(printable(f"Assignment: {assignment}"))
+    print_list("Next", steps)
     if offer:
         whole = verdict is Verdict.MODEL_DRAFT
         print(f"\n{'The most central draft' if whole else 'An outline'} (model-written):\n")
@@ -127,12 +133,65 @@ def _print_lapse(status: SectionStatus, record: Path, site: Site) -> None:
 
 def _offer(status: SectionStatus, store: Store) -> str | None:
     """Give the writer a start: the most central draft or its outline, if the verdict allows one."""
-    draft = store.drafts_by_digest.get(status.entry.central)
+    draft = best_draft(status, store)
     if draft and status.verdict is Verdict.MODEL_DRAFT:
-        return draft.text
+        return draft
     if draft and status.verdict is Verdict.MODEL_OUTLINE:
-        return outline_of(draft.text)
+        return outline_of(draft)
     return None
+
+
+def _statements_data(status: SectionStatus) -> list[dict[str, Any]]:
+    """Describe each traced statement, in the order of the page."""
+    locator, rows = Locator(), []
+    for standing in sorted(status.statements, key=lambda each: each.quote.units[0].position):
+        statement = standing.statement
+        is_vouched = statement.state is State.UNSOURCED and status.entry.vouches_for(statement)
+        sources = [str(Lines(cited.path, cited.start, cited.end)) for cited in standing.citations]
+        rows.append(
+            {
+                "line": locator.find_quote(status.page, status.section, standing.quote)[1],
+                "text": statement.text,
+                "state": (State.SUPPORTED if is_vouched else statement.state).value,
+                "sources": [ANSWERS] if is_vouched else sources,
+                "source_text": statement.source_text,
+                "source_changed": not standing.is_current,
+                "dismissed": statement.dismissed,
+            }
+        )
+    return rows
+
+
+def _statement_line(row: Mapping[str, Any]) -> str:
+    notes = (
+        ", ".join(row["sources"]),
+        row["source_text"] and f"which has: {row['source_text']}",
+        row["source_changed"] and "changed since",
+        row["dismissed"] and f"dismissed: {row['dismissed']}",
+    )
+    said = ", ".join(filter(None, notes))
+    return f'line {row["line"]}, {row["state"]}: "{row["text"]}"' + (said and f" ({said})")
+
+
+def _next_steps(status: SectionStatus, offer: str | None) -> Iterator[str]:
+    """Say which commands would take a section further."""
+    entry, answer, measure = status.entry, status.command("answer"), status.command("measure")
+    if status.basis is Basis.EXEMPTION:
+        return
+    if entry.unanswered:
+        yield f"Answer each question: {answer} --text WORDS --reason TEXT"
+    if status.unsourced:
+        yield f"To vouch for an unsourced statement: {answer} --text WORDS --reason TEXT"
+    if status.basis is not Basis.RECORD or entry.unanswered:
+        return
+    if has_new_answers(entry):
+        yield f"Measure it again, with the answers: {measure}"
+    elif status.changed_inputs:
+        yield f"Measure it again: {measure}"
+    elif entry.open_questions:
+        yield f"Measure it again, with the answers: {measure} --force --release"
+    elif offer and not (status.is_protected or status.unsourced):
+        yield f"Print the draft alone: {status.command('draft')}"
 
 
 def _print_measurement(status: SectionStatus, entry: Entry) -> None:

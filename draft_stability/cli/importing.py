@@ -1,31 +1,30 @@
 """`import`: score a fixture, and store it in a page's record."""
 
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from draft_stability.cli import arguments as shared
 from draft_stability.cli.outcomes import outcome_data, print_outcomes
 from draft_stability.cli.output import print_json
 from draft_stability.cli.targets import page_at
 from draft_stability.evidence.quotations import Quotable, shared_runs
-from draft_stability.gate.ownership import Statuses, heading_path, statuses_of
+from draft_stability.gate.ownership import SectionStatus, statuses_of
 from draft_stability.hosts.discovery import load_site
-from draft_stability.measure.storing import Measurement, resting_on, store_measurements
+from draft_stability.measure.storing import Measurement, store_measurements
 from draft_stability.model.lookup import find_section
-from draft_stability.model.page import Section
 from draft_stability.records.changes import scored
-from draft_stability.records.model import Draft
+from draft_stability.records.model import Draft, StoredExcerpt
 from draft_stability.records.site_records import read_records
 from draft_stability.scoring import load_scorer
 from draft_stability.scoring.fixture import FixtureSection, read_fixture
+from draft_stability.sources.definitions import definitions_in
 from draft_stability.sources.inputs import brief_inputs
-from draft_stability.sources.library import SourceLibrary
+from draft_stability.sources.library import AUTO, SourceLibrary
+from draft_stability.sources.named import named_definitions
+from draft_stability.sources.reader import SourceReader
 from draft_stability.util.errors import StabilityError
-from draft_stability.util.files import FileError
-
-if TYPE_CHECKING:
-    from draft_stability.sources.finder import SourceFinder
+from draft_stability.util.files import FileError, digest
 
 
 def add_commands(commands: shared.Commands) -> None:
@@ -39,16 +38,13 @@ def add_commands(commands: shared.Commands) -> None:
 
 def run(arguments: Namespace) -> int:
     """Score the drafts in a fixture and keep them in a page's record."""
-    from draft_stability.sources.finder import SourceFinder  # slow to load
-
     fixture = read_fixture(arguments.fixture, arguments.k)
     site = load_site(arguments.config_file)
     page = page_at(site, arguments.page)
     scorer = arguments.scorer or site.options.scorer
     statuses = statuses_of(site.pages, site.options.rules, read_records(site.paths, site.pages))
-    finder = SourceFinder(
-        SourceLibrary(site.paths), site.pages, site.options.source_budget, site.options.rules
-    )
+    library = SourceLibrary(site.paths)
+    reader = SourceReader(library, site.pages, site.options.rules)
     measurements: dict[str, Measurement] = {}
     for item in fixture:
         try:
@@ -57,7 +53,7 @@ def run(arguments: Namespace) -> int:
             raise FileError(arguments.fixture, f"{error} Nothing was imported.") from None
         if section.id in measurements:
             raise FileError(arguments.fixture, f"two of its names mean the section '{section.id}'.")
-        measurements[section.id] = _measured(item, statuses, section, finder, scorer)
+        measurements[section.id] = _measured(item, statuses[section.key], library, reader, scorer)
     outcomes = store_measurements(site, list(measurements.values()), arguments.release)
     if arguments.format == "json":
         print_json({"sections": list(map(outcome_data, outcomes))})
@@ -67,21 +63,30 @@ def run(arguments: Namespace) -> int:
 
 
 def _measured(
-    item: FixtureSection, statuses: Statuses, section: Section, finder: "SourceFinder", scorer: str
+    item: FixtureSection,
+    status: SectionStatus,
+    library: SourceLibrary,
+    reader: SourceReader,
+    scorer: str,
 ) -> Measurement:
     """Score one section's drafts, and note the sources that they quote and rest on."""
-    status, heading = statuses[section.key], heading_path(statuses, section)
-    settings = status.settings
-    found = None
-    if settings.sources:
-        found = finder.for_section(status.page, section, settings, heading)
-    excerpts = found.excerpts if found else ()
-    # The drafts may have been made from whole files, and not from excerpts.
-    files = {it.path: finder.library.text_of(it.path) or "" for it in excerpts}
-    files |= finder.library.for_page(status.page, settings.sources).files
+    section, settings = status.section, status.settings
+    named = library.for_page(status.page, settings.sources)
+    found, _ = named_definitions(section, reader.files(status.page, {AUTO} & set(settings.sources)))
+    files = {unit.path: library.text_of(unit.path) or "" for unit in found} | dict(named.files)
     quotable = Quotable([*item.sources.values(), *files.values()])
     drafts = [Draft(section.id, text, shared_runs(text, quotable)) for text in item.drafts]
     entry = scored(load_scorer(scorer)(item.drafts, item.sources or files), scorer, drafts)
-    if found and excerpts:
-        entry = resting_on(entry, finder.behind_drafts(found, item.drafts), brief_inputs(settings))
-    return Measurement(section, entry, drafts)
+    if not files:
+        return Measurement(section, entry, drafts)
+    # A digest is of the code as it is, and `found` has its secrets masked.
+    wanted = {(unit.path, unit.name) for unit in found}
+    excerpts = tuple(
+        StoredExcerpt(unit.path, unit.name, unit.digest)
+        for path in sorted(files if found else ())
+        for unit in definitions_in(path, files[path])
+        if path in named.files or (path, unit.name) in wanted
+    )
+    sources = digest(*sorted(unit.digest for unit in excerpts)) if excerpts else named.digest
+    inputs = {"sources": sources, **brief_inputs(settings)}
+    return Measurement(section, replace(entry, excerpts=excerpts, inputs=inputs), drafts)

@@ -50,7 +50,7 @@ class Options:
         default_shown="`backend`, at temperature 0",
     )
     samples: int = key(
-        5,
+        3,
         values.whole(3, MAX_DRAFTS_PER_MEASUREMENT),
         "Drafts for each section, from 3 to 100.",
     )

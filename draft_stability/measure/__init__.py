@@ -1,5 +1,5 @@
-"""The workflow from a section's sources to a stored verdict.
+"""The workflow from a section's trace and blind drafts to a stored verdict.
 
-`plan` chooses the sections and finds their sources, `drafting` has a model draft them and scores
-the drafts, and `storing` writes the records.
+`measuring` runs it. `plan` chooses the sections, `material` picks what each is drafted from,
+`drafting` gets the drafts, `questions` looks up what they leave open, and `storing` writes records.
 """

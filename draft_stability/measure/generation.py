@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from draft_stability.config.codes import Code
 from draft_stability.gate.assessment import assess, reading_errors
 from draft_stability.llm.replies import BackendError
-from draft_stability.measure.drafting import Drafter
-from draft_stability.measure.plan import Scope, make_plan
+from draft_stability.measure.measuring import Measurer
+from draft_stability.measure.plan import Scope
 from draft_stability.model.findings import Finding
 from draft_stability.model.page import first_of
 from draft_stability.model.site import Site
@@ -27,9 +27,8 @@ def generate(site: Site) -> Iterator[Finding]:
     line = site.paths.config_line("generate")
     try:
         scope = Scope[site.options.generate.upper()]
-        plan = make_plan(site.paths, site.options, statuses, site.sections(), scope)
-        drafter = Drafter(site)
-        results = drafter.measure(plan.jobs)
+        measurer = Measurer(site)
+        results = measurer.measure(measurer.plan(statuses, site.sections(), scope))
     except BackendError as error:
         yield _backend_failed(site, line, str(error))
         return
@@ -40,7 +39,7 @@ def generate(site: Site) -> Iterator[Finding]:
         return
     if results.outcomes:
         message = (
-            f"Measured {len(results.outcomes)} section(s) in {drafter.client.usage.calls} "
+            f"Measured {len(results.outcomes)} section(s) in {measurer.client.usage.calls} "
             f"call(s). Commit {shown(site.paths.record_dir)} to keep the records."
         )
         yield Finding(Code.GENERATED, site.paths.config_file, line, message, notice=True)

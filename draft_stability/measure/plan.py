@@ -1,24 +1,21 @@
-"""Which sections to measure, and what each is drafted from."""
+"""Which sections to measure."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import Enum
-from functools import cached_property, partial
 
-from draft_stability.config.options import Options
 from draft_stability.gate.ownership import Basis, SectionStatus, Statuses, heading_path
 from draft_stability.measure.prompt import NO_BRIEF
 from draft_stability.model.page import Section
-from draft_stability.model.paths import Paths
+from draft_stability.model.shown import ShownText
 from draft_stability.model.verdicts import Verdict
-from draft_stability.records.model import Draft
-from draft_stability.sources.definitions import Excerpt
-from draft_stability.sources.finder import Found, SourceFinder
-from draft_stability.sources.inputs import brief_inputs, site_inputs
-from draft_stability.sources.library import SourceLibrary
-from draft_stability.util.errors import StabilityError
-from draft_stability.util.files import shown
+from draft_stability.records.changes import has_new_answers
+from draft_stability.records.model import Draft, State, Statement
+from draft_stability.sources.citations import Citation
+from draft_stability.sources.reader import AllowedFiles
+
+NO_CODE = "with no code found"
 
 
 class Scope(Enum):
@@ -26,39 +23,51 @@ class Scope(Enum):
 
     MISSING = 0
     STALE = 1
+    """Also those with a new answer."""
     KEPT = 2
-    """Also verdicts that were kept although the latest drafts would loosen them."""
+    """Also verdicts that were kept although the latest measurement would loosen them."""
     ALL = 3
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Job:
-    """One section to measure, with all that goes into its prompt."""
+    """One section to measure, with what each step has found out about it."""
 
-    section: Section
+    status: SectionStatus
     heading: str
-    brief: str
-    sources: Found
-    inputs: Mapping[str, str]
-    """The digests of what it is drafted with, apart from its sources."""
-    search_again: Callable[[Sequence[str]], list[Excerpt]]
-    """Gives further excerpts that may answer some open questions."""
-    behind_drafts: Callable[[Found, Sequence[str]], list[Excerpt]]
-    """Gives those of its sources that some drafts rest on."""
+    files: AllowedFiles
     rewordings: tuple[str, ...] = ()
     """Other wordings of the brief to draft from as well."""
-    first_drafts: tuple[Draft, ...] = ()
-    """In a second round, those of the first, which stay as evidence."""
+    statements: tuple[Statement, ...] = ()
+    cited: tuple[Citation, ...] = ()
+    """The code that its verdict rests on, unless that is whole files."""
+    sources: dict[str, str] = field(default_factory=dict)
+    """What the drafter is shown, by path."""
+    drafts: dict[str, list[Draft]] = field(default_factory=dict)
+    """The usable drafts, by the wording of the brief."""
 
-    @cached_property
-    def files(self) -> dict[str, str]:
-        """The text of its sources, by path."""
-        return self.sources.as_files()
+    @property
+    def section(self) -> Section:
+        """The section itself."""
+        return self.status.section
+
+    @property
+    def brief(self) -> str:
+        """Its brief, which may be empty."""
+        return self.status.settings.brief
 
     @property
     def stated_brief(self) -> str:
         """The brief, or the stock one that the prompt gives in its place."""
         return self.brief or NO_BRIEF
+
+    @property
+    def unsourced(self) -> int:
+        """How many of its statements neither the code nor a person's answer decides."""
+        return sum(
+            statement.state is State.UNSOURCED and not self.status.entry.vouches_for(statement)
+            for statement in self.statements
+        )
 
 
 @dataclass
@@ -71,39 +80,29 @@ class Plan:
 
 
 def make_plan(
-    paths: Paths, options: Options, statuses: Statuses, sections: Iterable[Section], scope: Scope
+    statuses: Statuses,
+    sections: Iterable[Section],
+    scope: Scope,
+    files_for: Callable[[SectionStatus], AllowedFiles],
 ) -> Plan:
     """Choose the sections to measure. Bad sources raise here, before any call is paid for."""
     plan = Plan()
-    pages = {status.page.name: status.page for status in statuses.values()}
-    finder = SourceFinder(SourceLibrary(paths), pages, options.source_budget, options.rules)
     for section in sections:
         status = statuses[section.key]
         if reason := _skip_reason(status, scope):
             plan.skipped[reason] += 1
-            continue
-        page, settings, heading = status.page, status.settings, heading_path(statuses, section)
-        try:
-            found = finder.for_section(page, section, settings, heading)
-        except StabilityError as error:
-            raise StabilityError(f"{shown(section.path)}:{section.line}: {error}") from None
-        if not found.excerpts:
-            plan.skipped["with no code found"] += 1
-            continue
-        search_again = partial(finder.for_questions, page, settings, known=found.excerpts)
-        inputs = brief_inputs(settings) | site_inputs(options)
-        plan.jobs.append(
-            Job(section, heading, settings.brief, found, inputs, search_again, finder.behind_drafts)
-        )
+        elif files := files_for(status):
+            plan.jobs.append(Job(status, heading_path(statuses, section), files))
+        else:
+            plan.skipped[NO_CODE] += 1
     return plan
 
 
-def _is_bare_heading(status: SectionStatus) -> bool:
-    """Say whether a section has no text, and nothing shows that it is waiting for some."""
-    section = status.section
-    if section.has_text or not {"sources", "brief"}.isdisjoint(section.pin):
-        return False
-    return bool(status.page.below(section)) or not status.settings.brief
+def awaits_text(status: SectionStatus) -> bool:
+    """Say whether a section that states no fact is meant to: a pin or a brief is there for it."""
+    if not {"sources", "brief"}.isdisjoint(status.section.pin):
+        return True
+    return bool(status.settings.brief) and not status.page.below(status.section)
 
 
 def _skip_reason(status: SectionStatus, scope: Scope) -> str | None:
@@ -114,14 +113,16 @@ def _skip_reason(status: SectionStatus, scope: Scope) -> str | None:
         return "exempt"
     if not status.settings.sources:
         return "with no sources"
-    entry = status.entry
-    if entry.verdict is None and status.section.is_reference:
+    entry, section = status.entry, status.section
+    if entry.verdict is None and section.is_reference:
         return "generated from docstrings"
-    if entry.verdict is None and _is_bare_heading(status):
+    if entry.verdict is None and not (section.has_text or awaits_text(status)):
         return "with only a heading"
+    # A verdict that needed no drafts rests on the text alone.
+    is_rewritten = "text" in entry.inputs and entry.inputs["text"] != ShownText(section).digest
     if entry.verdict in (None, Verdict.UNMEASURED):
         needed = Scope.MISSING
-    elif status.stale:
+    elif status.stale or is_rewritten or has_new_answers(entry):
         needed = Scope.STALE
     else:
         needed = Scope.KEPT if entry.latest_verdict else Scope.ALL

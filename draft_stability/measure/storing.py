@@ -1,8 +1,7 @@
 """Storing scored drafts, whether they were imported or generated."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from draft_stability.gate.ownership import statuses_of, subheading_slugs
 from draft_stability.model.page import Section
@@ -10,11 +9,7 @@ from draft_stability.model.site import Site
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records import changes
 from draft_stability.records.editor import editing
-from draft_stability.records.model import Draft, Entry, StoredExcerpt
-from draft_stability.util.files import digest
-
-if TYPE_CHECKING:
-    from draft_stability.sources.definitions import Excerpt
+from draft_stability.records.model import Draft, Entry
 
 
 @dataclass(frozen=True)
@@ -35,15 +30,8 @@ class Outcome:
     entry: Entry
 
 
-def resting_on(entry: Entry, excerpts: "Iterable[Excerpt]", inputs: Mapping[str, str]) -> Entry:
-    """Note in an entry what it was measured from, so that a change to that makes it stale."""
-    stored = tuple(StoredExcerpt(it.path, it.name, it.digest) for it in sorted(excerpts))
-    sources = digest(*sorted(it.digest for it in stored))
-    return replace(entry, excerpts=stored, inputs={"sources": sources, **inputs})
-
-
 def store_measurements(site: Site, found: Sequence[Measurement], release: bool) -> list[Outcome]:
-    """Merge measurements into the records. Only `release` lets a verdict loosen."""
+    """Merge measurements into the records. A verdict loosens only by `release` or by answers."""
     outcomes = []
     with editing(site.paths, site.pages) as editor:
         statuses = statuses_of(site.pages, site.options.rules, editor.records)

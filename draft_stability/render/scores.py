@@ -2,7 +2,7 @@
 
 from draft_stability.config.thresholds import DRAFT_CUT, OUTLINE_CUT
 from draft_stability.model.verdicts import Verdict
-from draft_stability.records.model import Entry
+from draft_stability.records.model import Entry, State
 
 _STEP = 0.01
 
@@ -29,5 +29,6 @@ def score_decided(entry: Entry) -> bool:
 
 
 def _is_overruled(entry: Entry) -> bool:
-    """Say whether open questions or divergent claims outweigh the score."""
-    return bool(entry.open_questions or entry.divergent)
+    """Say whether open questions, divergent claims or unsourced statements outweigh the score."""
+    is_unsourced = any(statement.state is State.UNSOURCED for statement in entry.statements)
+    return bool(entry.open_questions or entry.divergent or (is_unsourced and entry.protected))

@@ -11,7 +11,7 @@ from draft_stability.gate.review import Review
 from draft_stability.model.findings import Finding, title_called
 from draft_stability.model.remedies import Remedy
 from draft_stability.model.verdicts import Verdict
-from draft_stability.text.quotes import is_quoted_from, statement_key
+from draft_stability.text.quotes import questions_holding
 
 _FEWEST_WORDS = 4
 
@@ -67,13 +67,6 @@ def _to_fix(finding: Finding) -> Task:
         return task
     advice = f"{task.advice} Once it is mended, run:".strip()
     return replace(task, advice=advice, command="draft-stability check")
-
-
-def questions_holding(words: str, questions: Sequence[str]) -> list[str]:
-    """Pick the questions that match some words: exactly if any does, or else by holding them."""
-    key = statement_key(words).lower()
-    same = [question for question in questions if statement_key(question).lower() == key]
-    return same or [question for question in questions if is_quoted_from(words, question)]
 
 
 def _questions(statuses: Statuses) -> Iterator[Task]:

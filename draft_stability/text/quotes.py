@@ -1,6 +1,7 @@
 """Whether a model's quote is really in a text, apart from white space and markup."""
 
 import re
+from collections.abc import Sequence
 
 from draft_stability.text.inline import plain
 from draft_stability.text.words import normalized
@@ -25,6 +26,13 @@ def is_quoted_from(quote: str, text: str) -> bool:
     whole = statement_key(text).lower()
     keys = (statement_key(form).lower() for form in (quote, plain(quote)))
     return any(key.strip() and key in whole for key in keys)
+
+
+def questions_holding(words: str, questions: Sequence[str]) -> list[str]:
+    """Pick the questions that match some words: exactly if any does, or else by holding them."""
+    key = statement_key(words).lower()
+    same = [question for question in questions if statement_key(question).lower() == key]
+    return same or [question for question in questions if is_quoted_from(words, question)]
 
 
 def line_key(line: str) -> str:

@@ -1,10 +1,11 @@
-"""Measuring from excerpts: what is sent, what is skipped, and what makes a record stale."""
+"""Measuring from cited code: what is skipped, and what makes a record stale."""
 
 import shutil
 
 import pytest
 
 from tests.support.history import commit, git
+from tests.support.measuring import measuring
 
 CODE = """RETRY_LIMIT = 5
 
@@ -22,7 +23,7 @@ PAGE = "# Guide\n\n## Retries\n\nCall `retry_upload` in our secret way.\n"
 
 @pytest.fixture
 def site(mkdocs_project, server):
-    server.respond = lambda request: DRAFT
+    server.respond = measuring(DRAFT, {"Call `retry_upload` in our secret way.": "RETRY_LIMIT = 5"})
     mkdocs_project.write("src/upload.py", CODE)
     mkdocs_project.page("guide", PAGE)
     commit(mkdocs_project.root)
@@ -31,24 +32,14 @@ def site(mkdocs_project, server):
 
 def measured(site, server, sources="auto"):
     rule = {"match": "guide.md", "sources": sources}
-    site.configure(backend=server.backend(), samples=3, rules=[rule])
+    site.configure(backend=server.backend(), rules=[rule])
     return site.cli("measure", "--format", "json").json
 
 
-def test_the_drafter_gets_the_code_but_not_the_text_and_bare_headings_are_skipped(site, server):
+def test_bare_headings_are_skipped(site, server):
     result = measured(site, server)
     assert [row["id"] for row in result["sections"]] == ["retries"]
     assert result["skipped"]["with only a heading"] == 1
-    [prompt] = set(server.prompts)
-    assert "secret" not in prompt
-    assert prompt.index("RETRY_LIMIT = 5") < prompt.index("Heading: Guide > Retries")
-    excerpts = site.cli("sources", "docs/guide.md#retries", "--format", "json").json["excerpts"]
-    assert {(it["path"], it["start"], it["end"]) for it in excerpts} == {
-        ("src/upload.py", 1, 1),
-        ("src/upload.py", 4, 5),
-    }
-    words = site.cli("sources", "docs/guide.md#retries").stdout.split()
-    assert {"src/upload.py:1", "src/upload.py:4-5"} < set(words)
 
 
 @pytest.mark.parametrize("sources", ["auto", "src/**"])
@@ -79,22 +70,6 @@ def test_a_deleted_file_is_a_change(site, server):
     (site.root / "src/upload.py").unlink()
     commit(site.root)
     assert "stale (sources)" in site.cli("status").output
-
-
-@pytest.mark.parametrize(("answered", "verdict"), [(True, "MODEL-DRAFT"), (False, "HUMAN")])
-def test_an_open_question_is_searched_for_once_before_the_verdict(site, server, answered, verdict):
-    site.write("src/clock.py", "PAUSE_SECONDS = 9\n")
-    commit(site.root)
-
-    def respond(request):
-        settled = answered and "PAUSE_SECONDS" in str(request)
-        return DRAFT if settled else f"{DRAFT}\n\nOPEN: How many seconds is the pause?"
-
-    server.respond = respond
-    assert measured(site, server)["calls"] == 6
-    assert site.verdicts("guide")["retries"] == verdict
-    site.write("src/clock.py", "PAUSE_SECONDS = 1\n")
-    assert site.notices() == ["stale"]
 
 
 def test_generated_reference_is_skipped(site, server):

@@ -8,23 +8,24 @@ import threading
 import pytest
 
 from tests.support.drafts import INSTALL, RETRY, UNSETTLED
+from tests.support.measuring import is_drafting, measuring
 from tests.support.server import completion
 
 SOURCE = "RETRIES = None  # set by the operator\n"
 
 
-def set_up(project, backend, body="Ours.", **options):
+def set_up(project, backend, body="", **options):
     project.write("src/retry.py", SOURCE)
     project.page("guide", f"# Guide\n\n{body}\n")
     sources = ["src/*.py" if project.host == "mkdocs" else "../src/*.py"]
     rule = {"match": "guide.*", "sources": sources, "brief": options.pop("brief", "Say {how}.")}
-    project.configure(backend=backend, rules=[rule], **options)
+    project.configure(backend=backend, rules=[rule], **{"samples": 5, **options})
     return project
 
 
 def guessing():
     guesses = itertools.count(2)
-    return lambda request: RETRY.format(n=next(guesses))
+    return measuring(lambda prompt: RETRY.format(n=next(guesses)))
 
 
 def stale(project):
@@ -38,16 +39,16 @@ def test_a_run_measures_and_a_repeated_one_makes_no_call(either_project, server)
     result = project.cli("measure")
     assert result.code == 0, result.output
     assert "Skipped 1: 1 with no sources" in result.stdout
-    assert "5 calls, 50 tokens" in result.stdout
+    assert "6 calls, 60 tokens" in result.stdout
     assert project.verdicts("guide") == {"guide": "HUMAN"}
-    [prompt] = set(server.prompts)
+    [prompt] = set(filter(is_drafting, server.prompts))
     assert all(part in prompt for part in ("Heading: Guide", "Say {how}.", SOURCE.strip(), "OPEN:"))
     assert "secret words" not in prompt
-    assert server.requests[0]["temperature"] == 0.8
+    assert server.requests[-1]["temperature"] == 0.8
     record = project.record("guide").read_bytes()
     project.record("guide").unlink()
     assert project.cli("measure").code == project.cli("measure").code == 0
-    assert (len(server.requests), project.record("guide").read_bytes()) == (5, record)
+    assert (len(server.requests), project.record("guide").read_bytes()) == (6, record)
 
 
 def test_a_dry_run_calls_nothing(mkdocs_project, server):

@@ -6,11 +6,12 @@ import pytest
 
 from tests.support.drafts import INSTALL
 from tests.support.history import commit
+from tests.support.measuring import measuring
 
 
 @pytest.fixture
 def measure(mkdocs_project, server):
-    server.respond = lambda request: INSTALL
+    server.respond = measuring(INSTALL)
     project = mkdocs_project
     project.write("src/app.py", "PUBLIC = 1\n")
     project.write(".gitignore", ".env\n")
@@ -45,14 +46,15 @@ def test_a_glob_with_nothing_allowed_is_an_error(measure, server, glob, in_git):
 @pytest.mark.parametrize("in_git", [False, True])
 def test_a_wide_glob_sends_only_what_is_allowed(measure, server, in_git):
     assert measure("**", in_git).code == 0
-    assert "PUBLIC" in server.prompts[0]
-    assert "PRIVATE" not in server.prompts[0]
+    assert "PUBLIC" in server.prompts[-1]
+    assert "PRIVATE" not in server.prompts[-1]
 
 
-def test_large_sources_are_narrowed_to_what_is_relevant(measure, mkdocs_project, server):
+def test_sources_over_the_budget_are_looked_up(measure, mkdocs_project, server):
     filler = "def paint(wall):\n    return colour_of(wall)\n\n" * 500
     mkdocs_project.write("src/big.py", f"{filler}MAX_RETRY_COUNT = 7\n\n{filler}")
+    replies = iter(["NONE", "SEARCH: RETRY", "SUPPORTED: seven\nSOURCE: src/big.py:1501"])
+    server.respond = lambda request: next(replies, INSTALL)
     assert measure("src/*.py", source_budget=3000).code == 0
-    assert "MAX_RETRY_COUNT = 7" in server.prompts[0]
-    assert len(server.prompts[0]) < 4000
-    assert "narrowed: true" in mkdocs_project.record("guide").read_text()
+    assert "MAX_RETRY_COUNT = 7" in server.prompts[-1]
+    assert len(server.prompts[-1]) < 1000

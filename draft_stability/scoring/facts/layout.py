@@ -33,7 +33,7 @@ def take_apart(draft: str) -> Parts:
     """Split a draft into sentences, code and `OPEN:` lines, leaving out headings."""
     open_lines: list[str] = []
     if "OPEN" in draft or _LOWER_CASE_MARK.search(draft):
-        draft, open_lines = _without_open_lines(draft)
+        draft, open_lines = without_open_lines(draft)
     lines = draft.split("\n")
     sentences: list[str] = []
     for line, text, heading in scan(draft):
@@ -69,7 +69,7 @@ def _visible(text: str) -> str:
     return text.replace("**", "").replace("\n", " ")
 
 
-def _without_open_lines(draft: str) -> tuple[str, list[str]]:
+def without_open_lines(draft: str) -> tuple[str, list[str]]:
     """Split a draft into its other text and its questions, which may be listed under `OPEN:`."""
     kept, questions = [], []
     list_follows = False

@@ -1,0 +1,104 @@
+"""What a section is drafted from: the code that its trace cites, and people's answers."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from draft_stability.evidence.quotations import shared_runs
+from draft_stability.gate.ownership import SectionStatus
+from draft_stability.model.prose import Prose
+from draft_stability.model.shown import ShownText
+from draft_stability.sources.citations import Citation
+from draft_stability.sources.definitions import Excerpt, definitions_in, lines_of
+from draft_stability.sources.reader import AllowedFiles
+from draft_stability.text.words import grams
+
+SECTION_CHARACTERS = 4000
+"""Definitions are shown whole while a section's code stays under this."""
+_HEADER_LINES = 3
+_CONTEXT_LINES = 2
+_LONGEST_LINE = 300
+_GAP = "[…]"
+
+Place = tuple[str, int]
+
+
+def cited_code(citations: Iterable[Citation], files: AllowedFiles, budget: int) -> dict[str, str]:
+    """Give the definitions that hold some cited lines, by path, in at most `budget` characters.
+
+    Cited lines come first, then their definitions' headers, their neighbours and the rest.
+    """
+    cited = dict.fromkeys(
+        (citation.path, number)
+        for citation in citations
+        if citation.path in files
+        for number in range(citation.start, citation.end + 1)
+    )
+    lines = {path: lines_of(files[path]) for path in {path for path, _ in cited}}
+    units = [
+        unit
+        for path in sorted(lines)
+        for unit in definitions_in(path, files[path])
+        if any(place in cited for place in _places_of(unit))
+    ]
+    chosen: dict[Place, str] = {}
+    size = 0
+
+    def add(places: Iterable[Place], room: int) -> None:
+        nonlocal size
+        new = {
+            (path, number): lines[path][number - 1].rstrip()[:_LONGEST_LINE]
+            for path, number in places
+            if (path, number) not in chosen and 0 < number <= len(lines[path])
+        }
+        if (grown := size + sum(map(len, new.values()))) <= room:
+            chosen.update(new)
+            size = grown
+
+    for place in cited:
+        add([place], budget)
+    for unit in units:
+        add([(unit.path, number) for number, _ in unit.within], budget)
+        add(islice(_places_of(unit), _HEADER_LINES), budget)
+    room = min(budget, SECTION_CHARACTERS)
+    for unit in units:
+        add(
+            (place for place in _places_of(unit) if not cited.keys().isdisjoint(_near(place))), room
+        )
+    for unit in sorted(units, key=lambda unit: len(unit.text)):
+        add(_places_of(unit), room)
+    return _joined(chosen)
+
+
+def _places_of(unit: Excerpt) -> Iterator[Place]:
+    return ((unit.path, number) for number in range(unit.start, unit.end + 1))
+
+
+def _near(place: Place) -> Iterator[Place]:
+    path, number = place
+    return ((path, number + step) for step in range(-_CONTEXT_LINES, _CONTEXT_LINES + 1))
+
+
+def _joined(chosen: dict[Place, str]) -> dict[str, str]:
+    """Put each file's lines in order, with a mark at each gap."""
+    by_path: dict[str, list[str]] = defaultdict(list)
+    for (path, number), line in sorted(chosen.items()):
+        if by_path[path] and (path, number - 1) not in chosen:
+            by_path[path].append(_GAP)
+        by_path[path].append(line)
+    return {path: "\n".join(lines) + "\n" for path, lines in by_path.items()}
+
+
+def blind_answers(status: SectionStatus) -> str:
+    """List people's answers for the drafter, less each question that would show it the page."""
+    text, runs = ShownText(status.section), set(grams(Prose(status.section).words))
+    traced = {statement.text for statement in status.entry.statements}
+
+    def is_page_text(question: str) -> bool:
+        return question in traced or bool(text.find(question) or shared_runs(question, runs))
+
+    lines = (
+        f"{'' if is_page_text(answer.question) else answer.question} Answer: {answer.reason}"
+        for answer in status.entry.answers
+    )
+    return "\n".join(dict.fromkeys(" ".join(line.split()) for line in lines))

@@ -1,0 +1,248 @@
+"""Measuring: the trace, blind drafts from what it cites, and a look-up of what they leave open."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import TypeVar
+
+from draft_stability.gate.assessment import assess
+from draft_stability.gate.ownership import Statuses
+from draft_stability.judging.judge import Judge
+from draft_stability.llm.client import TYPICAL_DRAFT_TOKENS, Client, Progress, no_progress
+from draft_stability.llm.replies import BackendError
+from draft_stability.llm.rewording import reword
+from draft_stability.measure.drafting import Drafter
+from draft_stability.measure.material import blind_answers, cited_code
+from draft_stability.measure.phrasing import phrasing_of
+from draft_stability.measure.plan import NO_CODE, Job, Plan, Scope, awaits_text, make_plan
+from draft_stability.measure.prompt import finding_prompt
+from draft_stability.measure.questions import inquiry_into, still_open, with_questions
+from draft_stability.measure.storing import Measurement, Outcome, store_measurements
+from draft_stability.model.page import Section
+from draft_stability.model.shown import ShownText
+from draft_stability.model.site import Site
+from draft_stability.model.verdicts import Verdict
+from draft_stability.records import changes
+from draft_stability.records.model import Entry
+from draft_stability.scoring import load_scorer
+from draft_stability.scoring.score import Score
+from draft_stability.sources.citations import ANSWERS, Citation, CitedCode
+from draft_stability.sources.inputs import brief_inputs, site_inputs
+from draft_stability.sources.library import AUTO
+from draft_stability.sources.lookups import Lookups
+from draft_stability.util.errors import StabilityError
+from draft_stability.util.files import digest
+from draft_stability.verify.exchange import Exchange, Result, run_exchanges
+from draft_stability.verify.tracing import Case, Tracer, TraceRun
+
+_Ending = TypeVar("_Ending")
+
+
+@dataclass
+class Results:
+    """What a run measured, and what it could not."""
+
+    outcomes: list[Outcome] = field(default_factory=list)
+    failures: dict[str, list[Section]] = field(default_factory=lambda: defaultdict(list))
+    """The sections that got no verdict, by cause."""
+
+
+class Measurer:
+    """One run of measuring, under one tally. A dry run goes as far as the cache takes it."""
+
+    def __init__(self, site: Site, dry_run: bool = False, progress: Progress = no_progress) -> None:
+        paths, options = site.paths, site.options
+        if options.backend is None:
+            raise StabilityError("measuring needs the `backend` option.")
+        self._site, self._progress = site, progress
+        # The model that `verify` asks, so that neither command pays for the other's calls.
+        self._tracer = Tracer(site, Judge.of(paths, options, dry_run, progress).client)
+        folder, usage = paths.config_file.parent, self._tracer.client.usage
+        self.client = Client(options.backend, folder, paths.cache, dry_run, progress, usage=usage)
+        self._drafter = Drafter(site, self.client)
+        self._code = CitedCode(self._tracer.library)
+        self._done: dict[Job, Measurement] = {}
+        self._results = Results()
+
+    def plan(self, statuses: Statuses, sections: Iterable[Section], scope: Scope) -> Plan:
+        """Choose the sections to measure."""
+        return make_plan(statuses, sections, scope, self._tracer.files_for)
+
+    def measure(self, plan: Plan, release: bool = False, wordings: int = 0) -> Results:
+        """Measure and store. Whatever is finished is stored, even on an interruption."""
+        others = reword(self.client, (job.stated_brief for job in plan.jobs), wordings)
+        for job in plan.jobs:
+            job.rewordings = others[job.stated_brief].texts
+        try:
+            to_draft = list(self._undecided(self._traced(plan.jobs, release)))
+            self._look_up_questions(self._drafted(list(self._with_sources(to_draft, plan))))
+        finally:
+            if self._done and not self.client.dry_run:
+                in_order = [self._done[job] for job in plan.jobs if job in self._done]
+                self._results.outcomes = store_measurements(self._site, in_order, release)
+        return self._results
+
+    def _traced(self, jobs: Sequence[Job], release: bool) -> Iterator[Job]:
+        """Give the jobs with their statements, after tracing those that have no current trace."""
+        untraced = {
+            job: Case(job.status, job.heading, job.files)
+            for job in jobs
+            if job.status.is_written
+            and (not job.status.is_traced or changes.has_new_answers(job.status.entry))
+        }
+        run = TraceRun(list(untraced.values()), failures=self._results.failures)
+        with self._progress(0 if self.client.dry_run else len(untraced), "trace") as tick:
+            self._tracer.trace(run, tick)
+        traces = {trace.section.key: trace for trace in run.traces}
+        # The record may keep statements that the new trace overlooks.
+        stored = assess(self._site)[1] if traces and not self.client.dry_run else {}
+        for job in jobs:
+            key = job.section.key
+            if job not in untraced or (key in traces and stored):
+                standing = stored.get(key, job.status).statements
+                job.statements = tuple(
+                    replace(each.statement, citations=each.citations) for each in standing
+                )
+            elif key in traces:
+                job.statements = traces[key].statements
+            else:
+                self._expect_drafts(job)
+                continue
+            yield job
+
+    def _undecided(self, jobs: Iterable[Job]) -> Iterator[Job]:
+        """Finish the jobs that need no drafts, and give the others."""
+        for job in jobs:
+            job.cited = _of_code(chain(*(statement.citations for statement in job.statements)))
+            states_nothing = not (job.statements or job.section.is_reference)
+            if changes.trace_verdict(job.unsourced, len(job.statements)) is Verdict.HUMAN:
+                self._finish(job, Entry(verdict=Verdict.MODEL_DRAFT))
+            elif states_nothing and not awaits_text(job.status):
+                self._finish(job, Entry(verdict=Verdict.MODEL_DRAFT, why="It states no fact."))
+            else:
+                yield job
+
+    def _with_sources(self, jobs: Sequence[Job], plan: Plan) -> Iterator[Job]:
+        """Give the jobs that have something to be drafted from, with that filled in."""
+        budget = self._site.options.source_budget
+        searches = {}
+        for job in jobs:
+            job.sources = cited_code(job.cited, job.files, budget)
+            if not job.sources and _fit_whole(job, budget):
+                job.sources, job.cited = dict(job.files), ()
+            elif not job.sources:
+                task, labels = finding_prompt(job.heading, job.brief), {"SUPPORTED": True}
+                lookups = Lookups(job.files)
+                searches[Exchange(task, lookups, labels, bool, budget, TYPICAL_DRAFT_TOKENS)] = job
+        unfinished = set(searches.values())
+        for job, result in self._exchanged(searches):
+            unfinished.remove(job)
+            job.cited = self._cited_in(result)
+            job.sources = cited_code(job.cited, job.files, budget)
+        for job in jobs:
+            if job in unfinished:
+                self._expect_drafts(job)
+                continue
+            if answers := blind_answers(job.status):
+                job.sources[ANSWERS] = answers
+            if job.sources:
+                yield job
+            else:
+                plan.skipped[NO_CODE] += 1
+
+    def _drafted(self, jobs: Sequence[Job]) -> dict[Job, Score]:
+        """Draft and score. Finish the jobs whose drafts ask nothing, and give the others."""
+        asking = {}
+        for job, _ in self._successes(self._drafter.draft(jobs), len(jobs), "section"):
+            score = self._score(job, _own_drafts(job))
+            if score.open_questions:
+                asking[job] = score
+            else:
+                self._finish_drafted(job, score)
+        return {job: asking[job] for job in jobs if job in asking}
+
+    def _look_up_questions(self, asking: Mapping[Job, Score]) -> None:
+        budget = self._site.options.source_budget
+        inquiries = {inquiry_into(job, asking[job].open_questions, budget): job for job in asking}
+        for job, result in self._exchanged(inquiries):
+            if job.cited:
+                job.cited = _of_code((*job.cited, *self._cited_in(result)))
+            left = still_open(asking[job].open_questions, result, _own_drafts(job))
+            self._finish_drafted(job, with_questions(asking[job], left))
+
+    def _exchanged(self, jobs: Mapping[Exchange, Job]) -> Iterator[tuple[Job, Result]]:
+        endings = run_exchanges(self._tracer.client, list(jobs))
+        by_job = ((jobs[exchange], ending) for exchange, ending in endings)
+        return self._successes(by_job, len(jobs), "look-up")
+
+    def _successes(
+        self, endings: Iterable[tuple[Job, _Ending | BackendError]], total: int, unit: str
+    ) -> Iterator[tuple[Job, _Ending]]:
+        """Show a step's progress and note its failures. Give how the other jobs ended."""
+        with self._progress(0 if self.client.dry_run else total, unit) as tick:
+            for job, ending in endings:
+                tick()
+                if isinstance(ending, BackendError):
+                    self._results.failures[str(ending)].append(job.section)
+                else:
+                    yield job, ending
+
+    def _expect_drafts(self, job: Job) -> None:
+        if self.client.dry_run:
+            self._drafter.expect(job)
+
+    def _cited_in(self, result: Result) -> tuple[Citation, ...]:
+        lines = chain(*(counted.lines for counted in result.statements))
+        return _of_code(self._code.cite(*each) for each in lines if each.path != ANSWERS)
+
+    def _score(self, job: Job, texts: Sequence[str]) -> Score:
+        return load_scorer(self._site.options.scorer)(texts, job.sources)
+
+    def _finish_drafted(self, job: Job, score: Score) -> None:
+        entry = changes.scored(score, self._site.options.scorer, job.drafts[job.stated_brief])
+        if job.rewordings:
+
+            def rescore(texts: Sequence[str]) -> Score:
+                found = self._score(job, texts)
+                return found if score.open_questions else with_questions(found, ())
+
+            texts = {brief: [draft.text for draft in own] for brief, own in job.drafts.items()}
+            entry = replace(entry, phrasing=phrasing_of(texts, rescore))
+        self._finish(job, entry)
+
+    def _finish(self, job: Job, entry: Entry) -> None:
+        """Hold an entry to what the trace allows, and note what it was measured from."""
+        status, backend = job.status, self.client.backend
+        inputs = brief_inputs(status.settings) | site_inputs(self._site.options)
+        inputs["answers"] = changes.answers_digest(status.entry)
+        if job.cited:
+            inputs["sources"] = digest(*sorted(citation.digest for citation in job.cited))
+        elif job.drafts:
+            named = self._tracer.library.for_page(status.page, status.settings.sources)
+            inputs["sources"] = named.digest
+        if not job.drafts:
+            inputs["text"] = ShownText(job.section).digest
+        entry = replace(
+            changes.tightened(entry, job.unsourced, len(job.statements), ()),
+            model=backend.name,
+            settings=backend.settings,
+            sources=tuple(path for path in job.sources if path != ANSWERS),
+            cited=job.cited,
+            inputs=inputs,
+        )
+        self._done[job] = Measurement(job.section, entry, list(chain(*job.drafts.values())))
+
+
+def _of_code(citations: Iterable[Citation]) -> tuple[Citation, ...]:
+    return tuple(dict.fromkeys(citation for citation in citations if citation.path != ANSWERS))
+
+
+def _own_drafts(job: Job) -> list[str]:
+    return [draft.text for draft in job.drafts[job.stated_brief]]
+
+
+def _fit_whole(job: Job, budget: int) -> bool:
+    """Say whether a job's sources are all named, and small enough to be sent as they are."""
+    is_named = AUTO not in job.status.settings.sources
+    return is_named and sum(len(job.files.unmasked(path)) for path in job.files) <= budget

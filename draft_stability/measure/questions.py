@@ -1,0 +1,84 @@
+"""The drafts' open questions. One counts only if the section needs it and a look-up fails."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from draft_stability.llm.replies import BackendError, Reply
+from draft_stability.llm.tokens import estimate_tokens
+from draft_stability.measure.plan import Job
+from draft_stability.measure.prompt import questions_prompt
+from draft_stability.model.shown import ShownText
+from draft_stability.model.verdicts import Verdict
+from draft_stability.scoring.facts.questions import open_questions_in
+from draft_stability.scoring.facts.reading import read, topic_of
+from draft_stability.scoring.score import Score, why_score
+from draft_stability.sources.citations import ANSWERS
+from draft_stability.sources.lookups import Lines, Lookups
+from draft_stability.text.quotes import questions_holding
+from draft_stability.verify.exchange import Exchange, Result
+
+_LABELS = {"UNNEEDED": False, "REPEATED": False, "SUPPORTED": True, "UNSOURCED": False}
+_LONGEST_SECTION = 12_000
+# Two drafts ask the same if their questions share this many words, and this much of the shorter.
+_SAME_WORDS = 2
+_SAME_SHARE = 0.5
+
+
+class _Inquiry(Exchange):
+    """An exchange in which a reply that is not in the form settles nothing."""
+
+    def take(self, reply: Reply) -> Result | BackendError | None:
+        ending = super().take(reply)
+        return Result([], 0) if isinstance(ending, BackendError) and not reply.cut_off else ending
+
+
+def inquiry_into(job: Job, questions: Sequence[str], room: int) -> Exchange:
+    """Open the exchange in which a model looks up a section's questions."""
+    answers = job.status.entry.answers
+    body = "\n\n".join(ShownText(job.section).passages(_LONGEST_SECTION))[:_LONGEST_SECTION]
+    task = questions_prompt(job.heading, job.brief, body, answers, questions)
+    lookups = Lookups(job.files)
+    lookups.note_shown(Lines(ANSWERS, 1, len(answers)))
+    length = estimate_tokens("\n".join(questions))
+    return _Inquiry(
+        task, lookups, _LABELS, lambda words: questions_holding(words, questions), room, length
+    )
+
+
+def still_open(questions: Sequence[str], result: Result, drafts: Sequence[str]) -> tuple[str, ...]:
+    """Give the questions that a look-up did not settle, each in one wording."""
+    labels: dict[str, set[str]] = {question: set() for question in questions}
+    for counted in result.statements:
+        meant = questions_holding(counted.text, questions)
+        if len(meant) == 1:
+            labels[meant[0]].add(counted.label)
+    labels[questions[0]].discard("REPEATED")
+    left = [question for question, given in labels.items() if not given or "UNSOURCED" in given]
+    return _each_once(left, drafts)
+
+
+def _each_once(questions: Sequence[str], drafts: Sequence[str]) -> tuple[str, ...]:
+    """Drop the questions that reword another draft's. No draft asks one thing twice."""
+    asked = [open_questions_in([read(draft, 0)]) for draft in drafts]
+    kept: dict[str, tuple[frozenset[str], set[int]]] = {}
+    for question in questions:
+        topic = topic_of(question)
+        askers = {number for number, own in enumerate(asked) if question in own}
+        for words, others in kept.values():
+            needed = max(_SAME_WORDS, _SAME_SHARE * min(len(topic), len(words)))
+            if len(topic & words) >= needed and askers.isdisjoint(others):
+                others.update(askers)
+                break
+        else:
+            kept[question] = topic, askers
+    return tuple(kept)
+
+
+def with_questions(score: Score, questions: tuple[str, ...]) -> Score:
+    """Give the score that drafts would have had, had they asked only these questions."""
+    if questions or not score.open_questions or score.stability is None:
+        return replace(score, open_questions=questions)
+    if score.disputes:
+        return replace(score, open_questions=(), why="The drafts differ on a claim.")
+    verdict = Verdict.for_score(score.stability)
+    return replace(score, open_questions=(), verdict=verdict, why=why_score(score.stability))
