@@ -7,7 +7,7 @@ from itertools import chain
 from typing import TypeVar
 
 from draft_stability.gate.assessment import assess
-from draft_stability.gate.ownership import Statuses
+from draft_stability.gate.ownership import SectionStatus, Statuses
 from draft_stability.judging.judge import Judge
 from draft_stability.llm.client import TYPICAL_DRAFT_TOKENS, Client, Progress, no_progress
 from draft_stability.llm.replies import BackendError
@@ -34,6 +34,7 @@ from draft_stability.sources.lookups import Lookups
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import digest
 from draft_stability.verify.exchange import Exchange, Result, run_exchanges
+from draft_stability.verify.storing import store_traces
 from draft_stability.verify.tracing import Case, Tracer, TraceRun
 
 _Ending = TypeVar("_Ending")
@@ -88,12 +89,13 @@ class Measurer:
         untraced = {
             job: Case(job.status, job.heading, job.files)
             for job in jobs
-            if job.status.is_written
-            and (not job.status.is_traced or changes.has_new_answers(job.status.entry))
+            if _needs_trace(job.status, release)
         }
         run = TraceRun(list(untraced.values()), failures=self._results.failures)
         with self._progress(0 if self.client.dry_run else len(untraced), "trace") as tick:
             self._tracer.trace(run, tick)
+        if release and run.traces and not self.client.dry_run:
+            store_traces(self._site, run.traces, release=True)
         traces = {trace.section.key: trace for trace in run.traces}
         # The record may keep statements that the new trace overlooks.
         stored = assess(self._site)[1] if traces and not self.client.dry_run else {}
@@ -232,6 +234,11 @@ class Measurer:
             inputs=inputs,
         )
         self._done[job] = Measurement(job.section, entry, list(chain(*job.drafts.values())))
+
+
+def _needs_trace(status: SectionStatus, release: bool) -> bool:
+    may_differ = changes.has_new_answers(status.entry) or (release and bool(status.unsourced))
+    return status.is_written and (may_differ or not status.is_traced)
 
 
 def _of_code(citations: Iterable[Citation]) -> tuple[Citation, ...]:
