@@ -3,7 +3,7 @@
 import os
 import sys
 
-BOLD, DIM, RED, YELLOW = "1", "2", "1;31", "33"
+BOLD, DIM, RED, GREEN, YELLOW = "1", "2", "1;31", "32", "33"
 
 
 def painted(text: str, style: str) -> str:

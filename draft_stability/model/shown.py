@@ -101,7 +101,7 @@ class ShownText:
         It may have markup, a list's marker and cell borders or none, and leave out a middle.
         """
         given = " ".join(words.split())
-        bare = _LEAD.sub("", given)
+        bare = without_lead(given)
         for text in dict.fromkeys((given, bare)):
             forms = ([text], [plain(text)], _ELISION.split(text))
             places = next(filter(None, map(self._places, forms)), None) or self._relinked(text)
@@ -152,6 +152,11 @@ class ShownText:
 def is_row(block: Block) -> bool:
     """Say whether a block is shown as a whole row of a table."""
     return bool(block.shown) and not block.code
+
+
+def without_lead(text: str) -> str:
+    """Drop the list's marker or the label that a model copied with a statement."""
+    return _LEAD.sub("", text)
 
 
 def _key(text: str) -> str:

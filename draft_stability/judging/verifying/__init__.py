@@ -1,1 +1,0 @@
-"""`verify`: asking a model which of a section's statements its sources contradict."""
