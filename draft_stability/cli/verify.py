@@ -82,7 +82,9 @@ def run(arguments: Namespace) -> int:
             apply_fixes(site, report.fixes, lambda: _read_again(site))
     if arguments.format == "json":
         failed = failures_data(plan.failures)
-        print_json({**report.data(arguments.fix), **scope, "failed": failed, **asdict(client.usage)})
+        print_json(
+            {**report.data(arguments.fix), **scope, "failed": failed, **asdict(client.usage)}
+        )
     else:
         print(*report.lines(plan, arguments.fix), usage_line(client.usage), sep="\n")
     for cause, failed_sections in plan.failures.items():
@@ -108,7 +110,9 @@ class _Report:
             for standing in _in_order(status.contradicted)
         ]
         self._statements = [
-            self._row(status, standing, *locator.find_quote(status.page, status.section, standing.quote))
+            self._row(
+                status, standing, *locator.find_quote(status.page, status.section, standing.quote)
+            )
             | {"state": _state_of(status, standing).value}
             for status in statuses
             for standing in _in_order(status.statements)
@@ -136,12 +140,14 @@ class _Report:
             yield from self._contradiction_lines(fix)
         if unsourced := [row for row in self._statements if row["state"] == State.UNSOURCED]:
             yield "\nUnsourced, so a person's to write:"
-            yield from (printable(f"{row['path']}:{row['line']}: {row['text']}") for row in unsourced)
+            yield from (
+                printable(f"{row['path']}:{row['line']}: {row['text']}") for row in unsourced
+            )
         states = Counter(row["state"] for row in self._statements)
         counts = ", ".join(f"{states[state.value]} {state.value}" for state in State)
         yield f"\n{counted(len(plan.traces), 'section')} verified: {counts}."
         if dropped := sum(trace.dropped for trace in plan.traces):
-            yield f"Left out {counted(dropped, 'statement')} that the model misquoted or cited badly."
+            yield f"Left out {counted(dropped, 'statement')} with a false quote or citation."
         if is_fixing and self.fixes:
             yield f"Fixed {sum(fix.is_applied for fix in self.fixes)} of {len(self.fixes)}."
 

@@ -39,7 +39,11 @@ class Rewording:
     def __init__(self, source: str, old: str, new: str, backticks: str) -> None:
         """`backticks` is what opens and closes inline code there. It is empty in a code block."""
         self._source, self._backticks = source, backticks
-        self._written, self._old, self._new = _tokens(source), _tokens(f" {old}"), _tokens(f" {new}")
+        self._written, self._old, self._new = (
+            _tokens(source),
+            _tokens(f" {old}"),
+            _tokens(f" {new}"),
+        )
         words = ([token.word for token in tokens] for tokens in (self._old, self._written))
         self._in_source = {
             run.a + step: run.b + step

@@ -1,7 +1,7 @@
 """Applying proposed fixes where a model may write, and undoing any that comes out otherwise."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -69,8 +69,8 @@ def fix_for(status: SectionStatus, standing: Standing, locator: Locator) -> Fix:
     return Fix(status, standing, *locator.find_quote(status.page, status.section, quote), old, new)
 
 
-def apply_fixes(site: Site, fixes: Sequence[Fix], read_again: Callable[[], Pages]) -> Pages:
-    """Apply what may be applied, and record it as a model's text. Give the pages as they now are."""
+def apply_fixes(site: Site, fixes: Sequence[Fix], read_again: Callable[[], Pages]) -> None:
+    """Apply the fixes that may be applied, and record them as a model's text."""
     fixer = _Fixer(site, read_again)
     try:
         fixer.attempt([fix for fix in fixes if fixer.prepare(fix)])
@@ -82,7 +82,6 @@ def apply_fixes(site: Site, fixes: Sequence[Fix], read_again: Callable[[], Pages
         raise
     for fix in fixer.kept:
         fix.is_applied = True
-    return fixer.pages
 
 
 class _Fixer:
@@ -186,9 +185,10 @@ def _edits(fix: Fix, source: str) -> list[Edit]:
         raise NotApplied("it changes no word")
     if is_row(block):
         edits = with_columns_kept(stretch, edits)
-    for line in set(_LINE.findall(stretch)) ^ set(_LINE.findall(edited(stretch, edits))):
+    before, after = (Counter(_LINE.findall(text)) for text in (stretch, edited(stretch, edits)))
+    for line in (before - after) + (after - before):
         if _ACTIVE.search(line) or _DIRECTIVE.match(line):
-            raise NotApplied("its line would hold a template, an include or a comment")
+            raise NotApplied("its line would hold a template, a directive or a comment")
     return [Edit(start + edit.start, start + edit.end, edit.text) for edit in edits]
 
 

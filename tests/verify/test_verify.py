@@ -4,76 +4,104 @@ import pytest
 
 from tests.support.history import TRAILER, commit
 from tests.support.server import completion
+from tests.support.tracing import trace_reply
 
 CODE = """RETRY_LIMIT = 5
-
-
-def retry_upload(chunk):
-    return [chunk] * RETRY_LIMIT
 
 
 def paint(wall):
     return "blue"
 """
-WRONG = "A failed chunk is tried **3 times**."
-PAGE = (
-    f"# Guide\n\n## Retries\n\nCall `retry_upload` for it.\n\n{WRONG}\n\n## Walls\n\nUse `paint`.\n"
-)
-PAIR = "PAGE: A failed chunk is tried 3 times.\nSOURCE: `RETRY_LIMIT  = 5`"
+WRONG, RIGHT = "A failed chunk is tried 3 times.", "A failed chunk is tried 5 times."
+PAGE = """# Guide
+
+## Retries
+
+Uploads are free for ever.
+A failed chunk is tried **3 times**.
+
+## Walls
+
+Walls are painted blue.
+"""
+FACTS = {
+    "Uploads are free for ever.": None,
+    WRONG: ("RETRY_LIMIT = 5", RIGHT),
+    "Walls are painted blue.": 'return "blue"',
+}
 
 
 @pytest.fixture
 def site(either_project, server):
-    server.respond = lambda request: PAIR if "failed chunk" in str(request) else "NONE"
+    server.respond = lambda request: trace_reply(request["messages"][-1]["content"], FACTS)
     either_project.write("src/upload.py", CODE)
     either_project.page("guide", PAGE)
-    rule = {"match": "guide.*", "sources": "auto", "owner": "human"}
-    either_project.configure(backend=server.backend(retries=0), rules=[rule], git=True)
+    either_project.configure(backend=server.backend(retries=0), git=True)
     commit(either_project.root)
     return either_project
 
 
-def contradictions(site, *flags):
-    return site.cli("verify", "--format", "json", *flags).json["contradictions"]
+def verified(site, *flags):
+    return site.cli("verify", "--format", "json", *flags).json
 
 
-def test_a_false_statement_is_named_with_its_line_until_either_quote_changes(site, server):
-    [found] = contradictions(site)
-    assert (found["id"], found["line"]) == ("retries", site.line_of("guide", "failed chunk"))
-    source = found["source"], found["source_line"], found["source_text"]
-    assert source == ("src/upload.py", 1, "RETRY_LIMIT = 5")
-    assert len(server.requests) == len(set(server.prompts)) == 3
+def test_the_report_gives_each_contradiction_with_its_code_and_fix(site):
+    result, path, line = site.cli("verify"), site.path("guide"), site.line_of("guide", "failed")
+    assert result.code == 1
+    assert result.stdout.split("\n")[1:-2] == [
+        "",
+        f"{path}:{line}: {WRONG}",
+        "  but src/upload.py:1: RETRY_LIMIT = 5",
+        f"  - {WRONG}",
+        f"  + {RIGHT}",
+        "",
+        "Unsourced, so a person's to write:",
+        f"{path}:{line - 1}: Uploads are free for ever.",
+        "",
+        "2 sections verified: 1 supported, 1 contradicted, 1 unsourced.",
+    ]
+    data = verified(site)
+    assert (data["calls"], data["contradictions"][0]["fix"]) == (0, RIGHT)
+    assert [row["state"] for row in data["statements"]] == [
+        "unsourced",
+        "contradicted",
+        "supported",
+    ]
+    assert data["statements"][1] == {
+        "page": f"guide{site.suffix}",
+        "id": "retries",
+        "line": line,
+        "text": WRONG,
+        "state": "contradicted",
+        "source": "src/upload.py",
+        "source_line": 1,
+    }
+
+
+def test_a_false_statement_is_a_notice_until_its_words_or_its_code_change(site, server):
+    verified(site)
+    server.requests.clear()
     site.write("src/upload.py", f"# Uploads.\n{CODE}")
     [notice] = site.check()["notices"]
     assert notice["code"] == "contradicted"
     assert "src/upload.py:2" in notice["message"]
     site.write("src/upload.py", CODE.replace("= 5", "= 50"))
-    assert site.notices() == []
+    assert "contradicted" not in site.notices()
     site.write("src/upload.py", CODE)
     site.page("guide", PAGE.replace("3 times", "13 times"))
-    assert site.notices() == []
-    assert len(server.requests) == 3
+    assert (site.notices(), server.requests) == ([], [])
 
 
-@pytest.mark.parametrize(
-    "replies",
-    [
-        [PAIR, "NONE"],
-        [PAIR, PAIR.replace("A failed chunk is tried 3 times.", "Call `retry_upload` for it.")],
-        [PAIR.replace("3 times", "4 times")] * 2,
-        [PAIR.replace("= 5", "= 6")] * 2,
-    ],
-    ids=["found once", "another statement", "invented statement", "invented line"],
-)
-def test_only_real_quotes_that_both_askings_give_count(site, server, replies):
-    server.respond = lambda request: replies[len(server.requests) - 1]
-    assert contradictions(site, f"{site.path('guide')}#retries") == []
+def test_statements_that_do_not_count_are_owned_up_to(site, server):
+    server.respond = lambda request: "UNSOURCED: Walls are painted blue.\nUNSOURCED: Made up."
+    result = site.cli("verify", f"{site.path('guide')}#walls")
+    assert (result.code, "Left out 1 statement " in result.stdout) == (0, True)
 
 
-@pytest.mark.parametrize("reply", ["Looks good to me!", completion(PAIR, "length"), (500, {})])
+@pytest.mark.parametrize("reply", ["Looks good to me!", completion("NONE", "length"), (500, {})])
 def test_a_useless_reply_clears_nothing(site, server, reply):
-    contradictions(site)
-    site.page("guide", PAGE.replace("for it", "for that"))
+    verified(site)
+    site.page("guide", PAGE.replace("for ever", "for now"))
     server.respond = lambda request: reply
     assert site.cli("verify").code == 2
     assert site.notices() == ["contradicted"]
@@ -89,37 +117,19 @@ def test_a_false_alarm_stays_dismissed_and_only_a_person_may_dismiss_it(site):
 
 
 def test_a_dry_run_calls_nothing(site, server):
-    planned = site.cli("verify", "--dry-run", "--format", "json").json
-    assert (planned["calls"], server.requests, site.stored()) == (2, [], {})
+    planned = verified(site, "--dry-run", "--fix")
+    assert (planned["sections"], server.requests, site.stored()) == (2, [], {})
 
 
-@pytest.mark.parametrize(
-    ("code", "page", "changed", "verified"),
-    [
-        (f"# Uploads.\n\n{CODE}", PAGE, [], 0),
-        (CODE.replace("= 5", "= 7"), PAGE, ["retries"], 1),
-        (CODE.replace("def paint", "def coat"), PAGE, ["walls"], None),
-        (CODE, PAGE.replace("Use `paint`", "Never use `paint`"), [], 1),
-    ],
-    ids=["comment", "constant", "renamed", "text"],
-)
-def test_a_base_limits_the_work_to_what_changed(site, code, page, changed, verified):
-    site.write("src/upload.py", code)
-    site.page("guide", page)
-    notices = site.check("--base", "HEAD")["notices"]
-    assert [it["section"] for it in notices if it["code"] == "source-changed"] == changed
-    planned = site.cli("verify", "--base", "HEAD", "--dry-run", "--format", "json").json
-    assert verified in (None, planned["sections"])
+def test_a_base_limits_the_work_to_what_changed(site):
+    def sections():
+        return verified(site, "--base", "HEAD", "--dry-run")["sections"]
 
-
-def test_changed_code_is_named_by_its_line_until_the_section_is_approved(site):
-    def messages():
-        notices = site.check("--base", "HEAD")["notices"]
-        return [it["message"] for it in notices if it["code"] == "source-changed"]
-
-    site.write("src/upload.py", CODE.replace("= 5", "= 7"))
-    line = CODE[: CODE.index("= 5")].count("\n") + 1
-    [message] = messages()
-    assert f"src/upload.py:{line})" in message
-    site.decide("approve", "guide", "retries")
-    assert messages() == []
+    verified(site)
+    commit(site.root)
+    site.write("src/upload.py", f"# Uploads.\n\n{CODE}")
+    assert sections() == 0
+    site.write("src/upload.py", CODE.replace("blue", "red"))
+    assert sections() == 1
+    site.page("guide", PAGE.replace("for ever", "for now"))
+    assert sections() == 2
