@@ -1,0 +1,4 @@
+"""Limits."""
+
+RETRY_LIMIT = 5
+CHUNK_MB = 8
