@@ -36,7 +36,9 @@ def with_sources_checked(statuses: Statuses, library: SourceLibrary, options: Op
         if status.basis is not Basis.RECORD or not entry.inputs:
             return status
         excerpts = ((it.path, it.digest) for it in entry.excerpts)
-        changed = freshness.changed_inputs(entry.inputs, excerpts, status.page, status.settings)
+        changed = freshness.changed_inputs(
+            entry.inputs, excerpts, status.page, status.settings, entry.cited
+        )
         if not changed:
             return status
         stale = tuple("sources" if name == UNREADABLE else name for name in changed)

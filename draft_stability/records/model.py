@@ -103,17 +103,6 @@ class StoredExcerpt:
     digest: str
 
 
-@dataclass(frozen=True)
-class Contradiction:
-    """A statement on a page, and the line of a source that makes it false."""
-
-    text: str
-    source: str
-    definition: str
-    source_text: str
-    dismissed: str = ""
-
-
 class State(str, Enum):
     """What the code says of a statement."""
 
@@ -188,7 +177,6 @@ class Entry:
     subheadings: tuple[str, ...] = ()
     fingerprint: str = ""
     checks: tuple[CheckResult, ...] = ()
-    contradictions: tuple[()] = ()
     statements: tuple[Statement, ...] = ()
     traced: str = ""
     """The digest of the text that `statements` cover whole, if they do."""

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from draft_stability.gate.ownership import subheading_slugs
 from draft_stability.gate.statements import Standing, standing_in
 from draft_stability.model.page import Section
 from draft_stability.model.shown import ShownText
 from draft_stability.model.site import Site
+from draft_stability.records.changes import tightened
 from draft_stability.records.editor import editing
 from draft_stability.records.model import Entry, Release, State, Statement
 from draft_stability.sources.citations import CitedCode
@@ -35,7 +37,10 @@ def store_traces(site: Site, traces: Iterable[Trace], release: bool = False) -> 
         for trace in traces:
             section, text = trace.section, ShownText(trace.section)
             entry = _merged(editor.entry(section), trace, text, code, release)
-            editor.put(section, entry)
+            states = [standing.statement.state for standing in standing_in(text, entry)]
+            subheadings = subheading_slugs(site.pages[section.page], section)
+            total = len(states) if entry.traced else 0
+            editor.put(section, tightened(entry, states.count(State.UNSOURCED), total, subheadings))
 
 
 def _merged(entry: Entry, trace: Trace, text: ShownText, code: CitedCode, release: bool) -> Entry:

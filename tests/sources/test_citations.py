@@ -29,7 +29,7 @@ def line_now(path, before, start, end, after):
         ("a.py", CALL, (4, 4), CALL.replace("3,\n", "3,\n        verify=True,\n"), 4),
         ("a.py", TWINS, (6, 6), TWINS.replace("3", "4", 1), 6),
         ("a.py", TWINS, (6, 6), TWINS.replace("fetch", "load"), 6),
-        ("a.py", "# Kept for\n# 30 days.\nA = 1\n", (1, 2), "\n# Kept for 30 days.\nA = 1\n", 2),
+        ("a.py", "# Kept for\n# 30 days.\nA = 1\n", (1, 2), "\n\n# Kept for 30 days.\nA = 1\n", 3),
         ("a.go", GO, (4, 4), GO.replace("\tretry(3, ", "\t/* why */\n\tretry(\n3,\n"), 5),
         ("a.toml", "[a]\nsize = 3\n", (2, 2), "# Sizes\n[a]\nsize=3\n", 3),
         ("a.txt", "Kept for 30 days.\n", (1, 1), "Logs.\n\nKept for\n30 days.\n", 3),

@@ -1,9 +1,12 @@
 """Reading marks without a build, and putting a section in a state that needs a model."""
 
+from dataclasses import asdict
+
 import yaml
 
 from draft_stability.hosts import run_gate
 from draft_stability.hosts.discovery import load_site
+from draft_stability.sources.citations import CitedText
 from draft_stability.util.folders import working_in
 
 
@@ -25,5 +28,6 @@ def edit_entry(project, page, section, **fields):
 def contradict(project, page, section, text, line="LIMIT = 5"):
     """Store a contradiction, as `verify` does when a line of a source makes some text false."""
     project.write("limits.py", f"{line}\n")
-    found = {"text": text, "source": "limits.py", "definition": "LIMIT", "source_text": line}
-    edit_entry(project, page, section, contradictions=[found])
+    cited = asdict(CitedText("limits.py", line).cite(1, 1))
+    found = {"text": text, "state": "contradicted", "citations": [cited], "source_text": line}
+    edit_entry(project, page, section, statements=[found])
