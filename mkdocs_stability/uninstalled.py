@@ -1,4 +1,4 @@
-"""Reading an earlier config, which may name plugins, extensions or a theme that have since gone."""
+"""Reading a config that may name plugins, extensions or a theme that are not installed."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -33,11 +33,12 @@ def read_config(
             raise
     absent: list[str] = []
     typed = _pruned(_parsed(config_file, absent))
-    theme = typed.get("theme")
+    theme = typed.get("theme", "mkdocs")
     theme_name = theme.get("name") if isinstance(theme, dict) else theme
     if theme_name and theme_name not in get_theme_names():
         absent.append(theme_name)
-        del typed["theme"]
+        # No theme at all, since ProperDocs comes with none.
+        typed["theme"] = {"name": None, "custom_dir": site_dir}
     plugins = get_plugins()
 
     def has_plugin(name: str) -> bool:

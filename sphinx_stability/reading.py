@@ -18,7 +18,7 @@ from typing import Any
 from sphinx import locale
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
-from sphinx.errors import SphinxError, ThemeError
+from sphinx.errors import ExtensionError, SphinxError, ThemeError
 from sphinx.pycode import ModuleAnalyzer
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
@@ -45,6 +45,12 @@ class _AlwaysOn(Sphinx):
         self.setup_extension("sphinx_stability")
         super().preload_builder(name)
 
+    def connect(self, *arguments: Any, **keywords: Any) -> int:
+        # An extension that is not installed may be the one that declares the event.
+        with suppress(ExtensionError):
+            return super().connect(*arguments, **keywords)
+        return -1
+
 
 def _narrow(request: Request, app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
     """Leave only the documents that are needed to be read."""
@@ -67,9 +73,11 @@ def read_site(config_file: Path, request: Request) -> Site:
     except StabilityError:
         raise
     except Exception as error:
-        lines = str(error).strip().splitlines()
-        cause = lines[-1] if lines else type(error).__name__
-        raise FileError(config_file, f"Sphinx cannot read the site: {cause}") from None
+        raise FileError(config_file, f"Sphinx cannot read the site: {_last_line(error)}") from None
+
+
+def _last_line(error: Exception) -> str:
+    return str(error).strip().rpartition("\n")[2] or type(error).__name__
 
 
 def _read_with_stand_ins(config_file: Path, request: Request) -> Site:
@@ -89,6 +97,9 @@ def _read_with_stand_ins(config_file: Path, request: Request) -> Site:
             cause = error.__cause__
             name = cause.name if isinstance(cause, ModuleNotFoundError) else None
             if not (request.make_do and name) or name in absent:
+                if absent:
+                    advice = f"Sphinx cannot read the site without {', '.join(absent)}:"
+                    raise FileError(config_file, f"{advice} {_last_line(error)}") from None
                 raise
             absent.append(name)
             overrides = _PLAIN_THEME  # the module may have given the theme's path

@@ -130,7 +130,8 @@ def test_verify_before_init_and_the_record_afterwards(agents, either_project):
     if site.host == "mkdocs":
         site.write("mkdocs.yml", "site_name: Test\ntheme: absent\nplugins: [absent-too]\n")
     else:
-        site.write("docs/conf.py", "html_theme = 'absent'\nextensions = ['absent_too']\n")
+        setup = "def setup(app): app.connect('its-event', print)"
+        site.write("docs/conf.py", f"html_theme = 'absent'\nextensions = ['absent_too']\n{setup}")
     agents.install("claude", TRACES)
     refused = site.cli("verify")
     assert refused.code == 2
@@ -142,6 +143,12 @@ def test_verify_before_init_and_the_record_afterwards(agents, either_project):
     site.configure()
     checked = site.check()
     assert [item["code"] for item in checked["findings"] + checked["notices"]] == ["contradicted"]
+
+
+def test_a_config_that_cannot_do_without_a_module_names_it(sphinx_project):
+    sphinx_project.write("docs/conf.py", "import absent\nrelease, version = absent.versions()\n")
+    result = sphinx_project.cli("judge", "--agent", "claude")
+    assert "Sphinx cannot read the site without absent: " in result.stderr
 
 
 def test_sources_that_are_set_anywhere_are_not_widened(agents, mkdocs_project):
