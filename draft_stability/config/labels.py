@@ -39,6 +39,8 @@ LABELS = {
     "why_too_few": "Too few of a model's drafts were usable to measure it.",
     "why_inherited": "It was added under “{parent}”, and shares that section's verdict.",
     "why_kept": "An earlier measurement set this verdict, and nobody has released it.",
+    "why_unsourced": "It states things that the code cannot decide.",
+    "why_no_facts": "A model found no fact in it to check, so no drafts were made.",
     "why_open": "A model's trial drafts found questions that its sources leave open.",
     "why_divergent": "A model's trial drafts made different claims.",
     "why_human": "A model's trial drafts differed too much.",

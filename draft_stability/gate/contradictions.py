@@ -6,19 +6,12 @@ from draft_stability.config.codes import Code
 from draft_stability.gate.ownership import Statuses
 from draft_stability.model.findings import Finding, section_called, shortened
 from draft_stability.model.locate import Locator
-from draft_stability.model.page import Section
 from draft_stability.model.paths import Paths
 from draft_stability.model.remedies import run_this
 from draft_stability.sources.citations import ANSWERS
 from draft_stability.util.files import shown
 
 _QUOTE_LENGTH = 200
-
-
-def text_of(section: Section) -> str:
-    """Give a section's text and code as a model is shown it."""
-    blocks = (f"```\n{it.text}\n```" if it.code else it.text for it in section.blocks)
-    return "\n\n".join(blocks)
 
 
 def contradiction_notices(statuses: Statuses, paths: Paths) -> Iterator[Finding]:

@@ -60,7 +60,9 @@ def _has_lost_entries(site: Site) -> bool:
 
 def _any_in_force(entries: Iterable[Entry]) -> bool:
     """Say whether some entries hold more than `forget` leaves behind."""
-    return any(it.verdict or it.approval or it.checks or it.statements for it in entries)
+    return any(
+        entry.verdict or entry.approval or entry.checks or entry.statements for entry in entries
+    )
 
 
 def _recorded_pages(paths: Paths) -> list[str]:

@@ -8,7 +8,6 @@ from typing import Any
 from draft_stability.config import values
 from draft_stability.config.values import read_with
 from draft_stability.gate.checks import assertions_for
-from draft_stability.gate.contradictions import text_of
 from draft_stability.gate.ownership import Statuses, heading_path
 from draft_stability.judging.prompts import Question
 from draft_stability.model.page import Section
@@ -55,7 +54,7 @@ def site_items(statuses: Statuses, sections: Iterable[Section]) -> dict[Item, Se
     """Build an item for each check on each section, and map it to that section."""
     return {
         Item(
-            response=text_of(section),
+            response=_text_of(section),
             unit_test=assertion,
             id=f"{section.address}: {assertion}",
             query=f"Write the documentation section: {heading_path(statuses, section)}",
@@ -83,3 +82,8 @@ def _item_keys(value: Any) -> Mapping[str, Any]:
     if missing := [name for name in _REQUIRED if name not in keys]:
         raise StabilityError(f"'{missing[0]}' is missing.")
     return keys
+
+
+def _text_of(section: Section) -> str:
+    blocks = (f"```\n{block.text}\n```" if block.code else block.text for block in section.blocks)
+    return "\n\n".join(blocks)

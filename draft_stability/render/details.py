@@ -70,6 +70,7 @@ def check_state(check: Check, labels: Labels) -> str:
 def _why(status: SectionStatus, labels: Labels) -> str:
     """Give the sentence that explains a verdict: that of the first reason that applies."""
     measurement = status.measurement
+    is_from_trace = not measurement.drafts and "text" in measurement.inputs
     reasons = [
         (status.basis is Basis.PIN, "pinned"),
         (status.basis is Basis.EXEMPTION, "exempt"),
@@ -78,8 +79,12 @@ def _why(status: SectionStatus, labels: Labels) -> str:
         (status.basis is Basis.PARENT, "inherited"),
         (status.verdict is Verdict.UNMEASURED, "too_few"),
         (measurement.latest_verdict, "kept"),
+        (status.verdict.protected and status.unsourced, "unsourced"),
         (measurement.open_questions, "open"),
         (measurement.divergent, "divergent"),
+        # Only a trace gives a verdict with no drafts.
+        (is_from_trace and status.verdict.protected, "unsourced"),
+        (is_from_trace, "no_facts"),
     ]
     reason = next((name for applies, name in reasons if applies), status.verdict.name.lower())
     label = labels[f"why_{reason}"]
