@@ -35,8 +35,8 @@ class Name(NamedTuple):
             return True
         # A plain word, such as `build`, is more often a value or a command.
         is_distinct = bool(_COMPOUND.search(word))
-        if not self.is_inline:
-            return is_distinct and self.is_call
+        if not self.is_inline:  # most methods that an example calls only set its scene
+            return is_distinct and self.is_call and not (owners or qualifiers)
         return self.is_call or ((is_distinct or word.istitle()) and not qualifiers)
 
 

@@ -34,7 +34,7 @@ Call `send_chunk` for it.
 
 Set the mode to `paint`.
 """
-FACTS = {TRIES: "RETRY_LIMIT = ", WAITS: "PAUSE = "}
+FACTS = {TRIES: "RETRY_LIMIT =", WAITS: "PAUSE ="}
 SEVEN = CODE.replace("= 5", "= 7")
 HALTS = CODE.replace("time.sleep(PAUSE)", "time.sleep(60)")
 
