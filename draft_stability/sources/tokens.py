@@ -17,7 +17,10 @@ _CODE_TOKEN = re.compile(r"\w+|(?!\\\s*$)\S")  # a backslash that joins lines is
 _TEXT_TOKEN = re.compile(r"\w+(?:\.\d+)*|[^\s#/*]")
 _QUOTES = {"'": '"', "`": '"'}
 _OPENERS, _CLOSERS, _SEPARATORS = frozenset("([{"), frozenset(")]}"), frozenset(",;")
-_BEFORE_A_WRAPPER = frozenset({"=", "return", "import", "if", "elif", "while", "assert", "with"})
+_BEFORE_A_WRAPPER = frozenset(
+    {"=", "return", "import", "if", "elif", "in", "while", "assert", "with"}
+)
+_AFTER_A_WRAPPER = frozenset(":;,{")
 _PRIME, _BASE = 2**61 - 1, 0x1F3D_5B79_9E37_79B1
 
 
@@ -112,13 +115,12 @@ def _unwrapped(tokens: list[_Token]) -> list[_Token]:
     opened: list[int | None] = []
     neighbours = zip([edge, *tokens], tokens, [*tokens[1:], edge], strict=False)
     for at, (before, token, after) in enumerate(neighbours):
-        ends_its_line = after.line != token.line
         if token.text == "," and after.text in _CLOSERS:
             dropped.add(at)
         elif token.text == "(":
-            opened.append(at if ends_its_line and before.text in _BEFORE_A_WRAPPER else None)
+            opened.append(at if before.text in _BEFORE_A_WRAPPER else None)
         elif token.text == ")" and opened:
             opener = opened.pop()
-            if opener is not None and (ends_its_line or after.text in (":", ";", ",")):
+            if opener is not None and (after.line != token.line or after.text in _AFTER_A_WRAPPER):
                 dropped.update((opener, at))
     return [token for at, token in enumerate(tokens) if at not in dropped]

@@ -25,6 +25,7 @@ def line_now(path, before, start, end, after):
         ("a.py", "A = ['x', 'y']\n", (1, 1), 'A = [\n    "x",\n    "y",\n]\n', 1),
         ("a.py", "A = b + c\n", (1, 1), "A = (\n    b\n    + c\n)\n", 1),
         ("a.py", "A = b + c\n", (1, 1), "A = b + \\\n    c\n", 1),
+        ("a.py", "A = (b for b in c)\n", (1, 1), "A = (\n    b for b in c\n)\n", 1),
         ("a.py", CALL, (4, 4), "def send():\n    post(url, timeout=3)\n", 2),
         ("a.py", CALL, (4, 4), CALL.replace("3,\n", "3,\n        verify=True,\n"), 4),
         ("a.py", TWINS, (6, 6), TWINS.replace("3", "4", 1), 6),
