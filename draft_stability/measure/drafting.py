@@ -40,23 +40,47 @@ class Drafter:
 
     def draft(self, jobs: Sequence[Job]) -> Iterator[tuple[Job, BackendError | None]]:
         """Give each job, with its drafts filled in or with its failure, once its calls are back."""
+        answers: dict[Call, Sample | BackendError] = {}
+        short, is_dry = [], self._client.dry_run
+        for job, own in self._answered(jobs, answers):
+            samples = [answer for answer in own if isinstance(answer, Sample)]
+            usable = sum(sample.accepted for sample in samples)
+            # With so few drafts, one bad reply would cost the section its verdict.
+            if 0 < usable < MIN_USABLE_DRAFTS and len(samples) == len(own) and not is_dry:
+                short.append(job)
+            else:
+                yield job, self._fill(job, own)
+        kept = {
+            call: answer
+            for call, answer in answers.items()
+            if isinstance(answer, BackendError) or answer.accepted
+        }
+        for job, own in self._answered(short, kept):
+            yield job, self._fill(job, own)
+
+    def _answered(
+        self, jobs: Sequence[Job], answers: dict[Call, Sample | BackendError]
+    ) -> Iterator[tuple[Job, list[Sample | BackendError]]]:
+        """Add to `answers` the calls that it lacks, and give each job with its own, in order."""
         calls = {job: self._calls(job) for job in jobs}
         # Sections with the same prompt share a call.
         needed_by: dict[Call, list[Job]] = defaultdict(list)
         for job in jobs:
             for call in calls[job]:
                 needed_by[call].append(job)
-        answers: dict[Call, Sample | BackendError] = {}
-        for call, answer in self._client.run(list(needed_by)):
+        missing = [call for call in needed_by if call not in answers]
+        for call, answer in self._client.run(missing):
             answers[call] = answer
             for job in needed_by[call]:
                 if all(own in answers for own in calls[job]):
-                    try:
-                        job.drafts = self._drafts(job, [answers[own] for own in calls[job]])
-                    except BackendError as error:
-                        yield job, error
-                    else:
-                        yield job, None
+                    yield job, [answers[own] for own in calls[job]]
+
+    def _fill(self, job: Job, answers: Sequence[Sample | BackendError]) -> BackendError | None:
+        try:
+            job.drafts = self._drafts(job, answers)
+        except BackendError as error:
+            return error
+        return None
 
     def _calls(self, job: Job) -> list[Call]:
         """List the calls that a job needs: one for each draft of each wording."""
@@ -100,8 +124,5 @@ def _usable(answers: Sequence[Sample | BackendError]) -> list[Sample]:
     if len(usable) < MIN_USABLE_DRAFTS:
         cut_off = any(sample.reply.cut_off for sample in samples)
         cause = "cut off: raise `max_tokens`" if cut_off else "empty, refusals or garbage"
-        raise BackendError(
-            f"under {MIN_USABLE_DRAFTS} drafts were usable. Others were {cause}. "
-            "Another run asks only for those."
-        )
+        raise BackendError(f"under {MIN_USABLE_DRAFTS} drafts were usable. Others were {cause}.")
     return usable

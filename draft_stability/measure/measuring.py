@@ -1,7 +1,7 @@
 """Measuring: the trace, blind drafts from what it cites, and a look-up of what they leave open."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import TypeVar
@@ -17,7 +17,7 @@ from draft_stability.measure.material import blind_answers, cited_code
 from draft_stability.measure.phrasing import phrasing_of
 from draft_stability.measure.plan import NO_CODE, Job, Plan, Scope, awaits_text, make_plan
 from draft_stability.measure.prompt import finding_prompt
-from draft_stability.measure.questions import inquiry_into, still_open, with_questions
+from draft_stability.measure.questions import inquiry_into, settled_by, without_settled
 from draft_stability.measure.storing import Measurement, Outcome, store_measurements
 from draft_stability.model.page import Section
 from draft_stability.model.shown import ShownText
@@ -153,25 +153,24 @@ class Measurer:
             else:
                 plan.skipped[NO_CODE] += 1
 
-    def _drafted(self, jobs: Sequence[Job]) -> dict[Job, Score]:
-        """Draft and score. Finish the jobs whose drafts ask nothing, and give the others."""
+    def _drafted(self, jobs: Sequence[Job]) -> dict[Job, list[str]]:
+        """Draft. Finish the jobs whose drafts ask nothing, and give the others' questions."""
         asking = {}
         for job, _ in self._successes(self._drafter.draft(jobs), len(jobs), "section"):
-            score = self._score(job, _own_drafts(job))
-            if score.open_questions:
-                asking[job] = score
+            scores = [self._score(job, texts) for texts in job.draft_texts.values()]
+            if questions := dict.fromkeys(chain(*(score.open_questions for score in scores))):
+                asking[job] = list(questions)
             else:
-                self._finish_drafted(job, score)
+                self._finish_drafted(job, ())
         return {job: asking[job] for job in jobs if job in asking}
 
-    def _look_up_questions(self, asking: Mapping[Job, Score]) -> None:
+    def _look_up_questions(self, asking: Mapping[Job, Sequence[str]]) -> None:
         budget = self._site.options.source_budget
-        inquiries = {inquiry_into(job, asking[job].open_questions, budget): job for job in asking}
+        inquiries = {inquiry_into(job, questions, budget): job for job, questions in asking.items()}
         for job, result in self._exchanged(inquiries):
             if job.cited:
                 job.cited = _of_code((*job.cited, *self._cited_in(result)))
-            left = still_open(asking[job].open_questions, result, _own_drafts(job))
-            self._finish_drafted(job, with_questions(asking[job], left))
+            self._finish_drafted(job, settled_by(result, asking[job]))
 
     def _exchanged(self, jobs: Mapping[Exchange, Job]) -> Iterator[tuple[Job, Result]]:
         endings = run_exchanges(self._tracer.client, list(jobs))
@@ -201,17 +200,14 @@ class Measurer:
     def _score(self, job: Job, texts: Sequence[str]) -> Score:
         return load_scorer(self._site.options.scorer)(texts, job.sources)
 
-    def _finish_drafted(self, job: Job, score: Score) -> None:
-        entry = changes.scored(score, self._site.options.scorer, job.drafts[job.stated_brief])
-        if job.rewordings:
+    def _finish_drafted(self, job: Job, settled: Container[str]) -> None:
+        def score(texts: Sequence[str]) -> Score:
+            return without_settled(self._score(job, texts), settled, texts)
 
-            def rescore(texts: Sequence[str]) -> Score:
-                found = self._score(job, texts)
-                return found if score.open_questions else with_questions(found, ())
-
-            texts = {brief: [draft.text for draft in own] for brief, own in job.drafts.items()}
-            entry = replace(entry, phrasing=phrasing_of(texts, rescore))
-        self._finish(job, entry)
+        texts, own = job.draft_texts, job.stated_brief
+        entry = changes.scored(score(texts[own]), self._site.options.scorer, job.drafts[own])
+        phrasing = phrasing_of(texts, score) if job.rewordings else None
+        self._finish(job, replace(entry, phrasing=phrasing))
 
     def _finish(self, job: Job, entry: Entry) -> None:
         """Hold an entry to what the trace allows, and note what it was measured from."""
@@ -243,10 +239,6 @@ def _needs_trace(status: SectionStatus, release: bool) -> bool:
 
 def _of_code(citations: Iterable[Citation]) -> tuple[Citation, ...]:
     return tuple(dict.fromkeys(citation for citation in citations if citation.path != ANSWERS))
-
-
-def _own_drafts(job: Job) -> list[str]:
-    return [draft.text for draft in job.drafts[job.stated_brief]]
 
 
 def _fit_whole(job: Job, budget: int) -> bool:

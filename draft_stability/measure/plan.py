@@ -62,6 +62,11 @@ class Job:
         return self.brief or NO_BRIEF
 
     @property
+    def draft_texts(self) -> dict[str, list[str]]:
+        """What each draft says, by the wording of the brief."""
+        return {brief: [draft.text for draft in own] for brief, own in self.drafts.items()}
+
+    @property
     def unsourced(self) -> int:
         """How many of its statements neither the code nor a person's answer decides."""
         return sum(

@@ -1,6 +1,6 @@
 """The drafts' open questions. One counts only if the section needs it and a look-up fails."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from draft_stability.llm.replies import BackendError, Reply
@@ -45,16 +45,15 @@ def inquiry_into(job: Job, questions: Sequence[str], room: int) -> Exchange:
     )
 
 
-def still_open(questions: Sequence[str], result: Result, drafts: Sequence[str]) -> tuple[str, ...]:
-    """Give the questions that a look-up did not settle, each in one wording."""
+def settled_by(result: Result, questions: Sequence[str]) -> set[str]:
+    """Give the questions that a look-up found answered, needless or asked already."""
     labels: dict[str, set[str]] = {question: set() for question in questions}
     for counted in result.statements:
         meant = questions_holding(counted.text, questions)
         if len(meant) == 1:
             labels[meant[0]].add(counted.label)
     labels[questions[0]].discard("REPEATED")
-    left = [question for question, given in labels.items() if not given or "UNSOURCED" in given]
-    return _each_once(left, drafts)
+    return {question for question, given in labels.items() if given and "UNSOURCED" not in given}
 
 
 def _each_once(questions: Sequence[str], drafts: Sequence[str]) -> tuple[str, ...]:
@@ -74,8 +73,10 @@ def _each_once(questions: Sequence[str], drafts: Sequence[str]) -> tuple[str, ..
     return tuple(kept)
 
 
-def with_questions(score: Score, questions: tuple[str, ...]) -> Score:
-    """Give the score that drafts would have had, had they asked only these questions."""
+def without_settled(score: Score, settled: Container[str], drafts: Sequence[str]) -> Score:
+    """Give the score that drafts would have had, had they asked only what is open, and once."""
+    left = [question for question in score.open_questions if question not in settled]
+    questions = _each_once(left, drafts) if left else ()
     if questions or not score.open_questions or score.stability is None:
         return replace(score, open_questions=questions)
     if score.disputes:

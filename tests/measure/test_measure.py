@@ -173,7 +173,7 @@ def test_a_changed_input_makes_a_section_stale(mkdocs_project, server, change):
     assert not stale(project)
     backend = server.backend(**({"model": "openai/other"} if change == "model" else {}))
     options = {"brief": {"brief": "New."}, "prompt": {"prompt": "{sources}"}}.get(change, {})
-    set_up(project, backend, samples=4 if change == "settings" else 5, **options)
+    set_up(project, backend, samples=6 if change == "settings" else 5, **options)
     if change == "sources":
         project.write("src/retry.py", "RETRIES = 2\n")
     assert stale(project)

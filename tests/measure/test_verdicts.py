@@ -122,6 +122,17 @@ def test_a_question_counts_only_if_it_is_needed_and_a_look_up_fails(site, server
     assert (result.code, result.stdout) == ((2, "") if expected == "HUMAN" else (0, f"{DRAFT}\n"))
 
 
+def test_one_bad_reply_is_asked_for_again(site, server):
+    replies = iter([""])
+    server.respond = measuring(lambda prompt: next(replies, DRAFT), FACTS)
+    assert (verdict(site), len(drafting(server))) == ("MODEL-DRAFT", 4)
+
+
+def test_drafts_that_only_ask_what_is_not_needed_protect_nothing(site, server):
+    server.respond = measuring(f"OPEN: {PAUSE}", FACTS, {"pause": "UNNEEDED"})
+    assert verdict(site) != "HUMAN"
+
+
 def test_one_question_in_three_wordings_is_listed_once(site, server):
     wordings = itertools.cycle(
         [
