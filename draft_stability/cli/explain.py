@@ -35,10 +35,8 @@ from draft_stability.model.remedies import config_flag, with_flag
 from draft_stability.model.site import Site
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records.changes import has_new_answers
-from draft_stability.records.model import Entry, State, as_data
+from draft_stability.records.model import Entry, as_data
 from draft_stability.records.store import Store
-from draft_stability.sources.citations import ANSWERS
-from draft_stability.sources.lookups import Lines
 from draft_stability.util.errors import StabilityError
 
 _WHY_BY_BASIS = {
@@ -146,14 +144,16 @@ def _statements_data(status: SectionStatus) -> list[dict[str, Any]]:
     locator, rows = Locator(), []
     for standing in sorted(status.statements, key=lambda each: each.quote.units[0].position):
         statement = standing.statement
-        is_vouched = statement.state is State.UNSOURCED and status.entry.vouches_for(statement)
-        sources = [str(Lines(cited.path, cited.start, cited.end)) for cited in standing.citations]
+        sources = [
+            f"{cited.path}:{cited.start}" + (f"-{cited.end}" if cited.end > cited.start else "")
+            for cited in standing.citations
+        ]
         rows.append(
             {
                 "line": locator.find_quote(status.page, status.section, standing.quote)[1],
                 "text": statement.text,
-                "state": (State.SUPPORTED if is_vouched else statement.state).value,
-                "sources": [ANSWERS] if is_vouched else sources,
+                "state": statement.state.value,
+                "sources": sources,
                 "source_text": statement.source_text,
                 "source_changed": not standing.is_current,
                 "dismissed": statement.dismissed,

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from draft_stability.gate.assessment import assess
 from draft_stability.gate.ownership import SectionStatus, Statuses
@@ -17,7 +18,7 @@ from draft_stability.measure.material import blind_answers, cited_code
 from draft_stability.measure.phrasing import phrasing_of
 from draft_stability.measure.plan import NO_CODE, Job, Plan, Scope, awaits_text, make_plan
 from draft_stability.measure.prompt import finding_prompt
-from draft_stability.measure.questions import inquiry_into, settled_by, without_settled
+from draft_stability.measure.questions import inquiry_into, settled_by, settled_score
 from draft_stability.measure.storing import Measurement, Outcome, store_measurements
 from draft_stability.model.page import Section
 from draft_stability.model.shown import ShownText
@@ -38,6 +39,13 @@ from draft_stability.verify.storing import store_traces
 from draft_stability.verify.tracing import Case, Tracer, TraceRun
 
 _Ending = TypeVar("_Ending")
+
+
+class _Asked(NamedTuple):
+    """What a section's drafts ask: the questions to look up, and those that a person has closed."""
+
+    questions: Sequence[str]
+    closed: set[str]
 
 
 @dataclass
@@ -153,24 +161,26 @@ class Measurer:
             else:
                 plan.skipped[NO_CODE] += 1
 
-    def _drafted(self, jobs: Sequence[Job]) -> dict[Job, list[str]]:
+    def _drafted(self, jobs: Sequence[Job]) -> dict[Job, _Asked]:
         """Draft. Finish the jobs whose drafts ask nothing, and give the others' questions."""
         asking = {}
         for job, _ in self._successes(self._drafter.draft(jobs), len(jobs), "section"):
             scores = [self._score(job, texts) for texts in job.draft_texts.values()]
-            if questions := dict.fromkeys(chain(*(score.open_questions for score in scores))):
-                asking[job] = list(questions)
+            asked = tuple(dict.fromkeys(chain(*(score.open_questions for score in scores))))
+            if questions := replace(job.status.entry, open_questions=asked).unanswered:
+                asking[job] = _Asked(questions, set(asked) - set(questions))
             else:
-                self._finish_drafted(job, ())
+                self._finish_drafted(job, asked)
         return {job: asking[job] for job in jobs if job in asking}
 
-    def _look_up_questions(self, asking: Mapping[Job, Sequence[str]]) -> None:
+    def _look_up_questions(self, asking: Mapping[Job, _Asked]) -> None:
         budget = self._site.options.source_budget
-        inquiries = {inquiry_into(job, questions, budget): job for job, questions in asking.items()}
+        inquiries = {inquiry_into(job, asking[job].questions, budget): job for job in asking}
         for job, result in self._exchanged(inquiries):
             if job.cited:
                 job.cited = _of_code((*job.cited, *self._cited_in(result)))
-            self._finish_drafted(job, settled_by(result, asking[job]))
+            questions, closed = asking[job]
+            self._finish_drafted(job, closed | settled_by(result, questions))
 
     def _exchanged(self, jobs: Mapping[Exchange, Job]) -> Iterator[tuple[Job, Result]]:
         endings = run_exchanges(self._tracer.client, list(jobs))
@@ -202,7 +212,7 @@ class Measurer:
 
     def _finish_drafted(self, job: Job, settled: Container[str]) -> None:
         def score(texts: Sequence[str]) -> Score:
-            return without_settled(self._score(job, texts), settled, texts)
+            return settled_score(partial(self._score, job), texts, settled)
 
         texts, own = job.draft_texts, job.stated_brief
         entry = changes.scored(score(texts[own]), self._site.options.scorer, job.drafts[own])

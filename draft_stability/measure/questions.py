@@ -1,6 +1,6 @@
 """The drafts' open questions. One counts only if the section needs it and a look-up fails."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 
 from draft_stability.llm.replies import BackendError, Reply
@@ -9,6 +9,7 @@ from draft_stability.measure.plan import Job
 from draft_stability.measure.prompt import questions_prompt
 from draft_stability.model.shown import ShownText
 from draft_stability.model.verdicts import Verdict
+from draft_stability.scoring.facts.layout import without_open_lines
 from draft_stability.scoring.facts.questions import open_questions_in
 from draft_stability.scoring.facts.reading import read, topic_of
 from draft_stability.scoring.score import Score, why_score
@@ -73,13 +74,18 @@ def _each_once(questions: Sequence[str], drafts: Sequence[str]) -> tuple[str, ..
     return tuple(kept)
 
 
-def without_settled(score: Score, settled: Container[str], drafts: Sequence[str]) -> Score:
-    """Give the score that drafts would have had, had they asked only what is open, and once."""
-    left = [question for question in score.open_questions if question not in settled]
-    questions = _each_once(left, drafts) if left else ()
-    if questions or not score.open_questions or score.stability is None:
-        return replace(score, open_questions=questions)
-    if score.disputes:
-        return replace(score, open_questions=(), why="The drafts differ on a claim.")
-    verdict = Verdict.for_score(score.stability)
-    return replace(score, open_questions=(), verdict=verdict, why=why_score(score.stability))
+def settled_score(
+    score: Callable[[Sequence[str]], Score], drafts: Sequence[str], settled: Container[str]
+) -> Score:
+    """Score drafts as if they had asked only what is still open, and that once."""
+    found = score(drafts)
+    if not found.open_questions:
+        return found
+    if left := [question for question in found.open_questions if question not in settled]:
+        return replace(found, open_questions=_each_once(left, drafts))
+    found = score([without_open_lines(draft)[0] for draft in drafts])
+    # A doubt in prose cannot be taken out of a draft.
+    if found.open_questions and found.stability is not None and not found.disputes:
+        verdict, why = Verdict.for_score(found.stability), why_score(found.stability)
+        found = replace(found, verdict=verdict, why=why)
+    return replace(found, open_questions=())

@@ -129,8 +129,18 @@ def test_one_bad_reply_is_asked_for_again(site, server):
 
 
 def test_drafts_that_only_ask_what_is_not_needed_protect_nothing(site, server):
-    server.respond = measuring(f"OPEN: {PAUSE}", FACTS, {"pause": "UNNEEDED"})
-    assert verdict(site) != "HUMAN"
+    replies = iter([DRAFT])
+    server.respond = measuring(
+        lambda prompt: next(replies, f"OPEN: {PAUSE}"), FACTS, {"pause": "UNNEEDED"}
+    )
+    assert verdict(site) == "UNMEASURED"
+
+
+def test_an_answered_question_that_is_asked_again_stays_closed(site, server):
+    server.respond = measuring(asking(PAUSE), FACTS)
+    verdict(site)
+    site.cli("answer", TARGET, "--reason", "Nine.")
+    assert verdict(site) == "MODEL-DRAFT"
 
 
 def test_one_question_in_three_wordings_is_listed_once(site, server):
