@@ -34,6 +34,9 @@ def _load(config_file: Path, request: Request) -> Site:
     # Configs name the project's own modules, which `python -m mkdocs` finds there.
     sys.path.append(str(config_file.parent))
     host = _choose_host(config_file)
+    from mkdocs_stability.uninstalled import read_config  # imports the host that was chosen
+
+    absent: tuple[str, ...] = ()
     # MkDocs gives the causes of a failure only to its log.
     errors = BufferingHandler(capacity=1000)
     errors.setLevel(logging.ERROR)
@@ -41,16 +44,20 @@ def _load(config_file: Path, request: Request) -> Site:
     logger.addHandler(errors)
     try:
         with working_in(config_file.parent), TemporaryDirectory() as site_dir:
-            sites = _build(config_file, site_dir, request)
+            config, absent = read_config(config_file, site_dir, request.make_do)
+            errors.flush()  # those about what it now does without
+            sites = _build(config, config_file, request)
     except (Exception, SystemExit) as error:
-        causes = " ".join(record.getMessage() for record in errors.buffer) or str(error)
-        raise FileError(config_file, f"{host} cannot read the site: {causes}") from None
+        cause = f"a plugin exited ({error})." if isinstance(error, SystemExit) else str(error)
+        causes = " ".join(record.getMessage() for record in errors.buffer) or cause
+        without = f" without {', '.join(absent)}" if absent else ""
+        raise FileError(config_file, f"{host} cannot read the site{without}: {causes}") from None
     finally:
         logger.removeHandler(errors)
     if not sites:
         raise NotEnabled(config_file, "the plugin is off. Add `- stability` under `plugins:`.")
     pages = {name: page for site in sites for name, page in site.pages.items()}
-    return replace(sites[0], pages=pages)
+    return replace(sites[0], pages=pages, read_without=absent)
 
 
 def _choose_host(config_file: Path) -> str:
@@ -70,15 +77,13 @@ def _choose_host(config_file: Path) -> str:
     return "ProperDocs" if import_module("mkdocs").__name__ == "properdocs" else "MkDocs"
 
 
-def _build(config_file: Path, site_dir: str, request: Request) -> list[Site]:
+def _build(config: Any, config_file: Path, request: Request) -> list[Site]:
     """Build until the pages are read. Give a site for each language, or none if we are off."""
     from mkdocs.commands.build import build
 
     from mkdocs_stability.narrowing import seeing_only
     from mkdocs_stability.plugin import StabilityPlugin
-    from mkdocs_stability.uninstalled import read_config
 
-    config, absent = read_config(config_file, site_dir, request.make_do)
     plugin = next((p for p in config.plugins.values() if isinstance(p, StabilityPlugin)), None)
     sites: list[Site] = []
     if plugin is None and request.even_if_off:
@@ -89,7 +94,7 @@ def _build(config_file: Path, site_dir: str, request: Request) -> list[Site]:
     is_translated = "i18n" in config.plugins
 
     def collect(site: Site) -> None:
-        sites.append(replace(site, read_without=absent))
+        sites.append(site)
         if not is_translated:
             raise _PagesRead
 

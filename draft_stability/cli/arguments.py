@@ -50,13 +50,6 @@ def add_base_option(parser: argparse.ArgumentParser, meaning: str) -> None:
     parser.add_argument("--base", type=not_blank, metavar="REF", help=meaning)
 
 
-def add_dry_run_option(parser: argparse.ArgumentParser) -> None:
-    """Add `--dry-run`."""
-    parser.add_argument(
-        "--dry-run", action="store_true", help="count calls and tokens, call nothing"
-    )
-
-
 def add_text_option(parser: argparse.ArgumentParser, items: str) -> None:
     """Add `--text`, which picks some of a section's questions or contradictions."""
     parser.add_argument(

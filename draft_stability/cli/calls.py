@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from draft_stability.cli.arguments import add_dry_run_option, positive
+from draft_stability.cli.arguments import positive
 from draft_stability.cli.output import counted, print_result
 from draft_stability.config.backend import AGENT_NAMES, BACKEND_READERS, Backend, read_backend
 from draft_stability.config.rules import Rule
@@ -31,12 +31,9 @@ def add_call_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--agent", choices=AGENT_NAMES, help="ask this coding agent, in place of the backend"
     )
-    add_dry_run_option(parser)
-    add_cap_options(parser)
-
-
-def add_cap_options(parser: ArgumentParser) -> None:
-    """Add `--max-cost` and `--max-total-tokens`."""
+    parser.add_argument(
+        "--dry-run", action="store_true", help="count calls and tokens, call nothing"
+    )
     parser.add_argument(
         "--max-cost", type=_money, metavar="USD", help="stop before spending more than this"
     )
@@ -64,11 +61,13 @@ def site_for_calls(arguments: Namespace) -> Site:
     if arguments.agent:
         backend, judge = _agent_for(arguments, backend), judge and _agent_for(arguments, judge)
     if not (backend or judge):
-        flags = " or ".join(f"--agent {name}" for name in installed_agents())
-        advice = f"Add {flags}" if flags else "Install a coding agent and add --agent NAME"
+        choices = " or ".join(f"--agent {name}" for name in installed_agents())
+        advice = f"Add {choices}" if choices else "Install a coding agent and add --agent NAME"
         raise StabilityError(f"there is no model to ask. {advice}, or set the `backend` option.")
-    options = replace(site.options, backend=backend, judge=judge)
-    return with_caps(replace(site, options=options), arguments)
+    flags = {"max_cost": arguments.max_cost, "max_total_tokens": arguments.max_total_tokens}
+    caps = {name: value for name, value in flags.items() if value is not None}
+    backend, judge = backend and replace(backend, **caps), judge and replace(judge, **caps)
+    return replace(site, options=replace(site.options, backend=backend, judge=judge))
 
 
 def _agent_for(arguments: Namespace, configured: Backend | None) -> Backend:
@@ -79,15 +78,6 @@ def _agent_for(arguments: Namespace, configured: Backend | None) -> Backend:
     tokens = arguments.max_total_tokens or configured.max_total_tokens
     # An agent has no price, so a cap in tokens has to stand in for one in dollars.
     return replace(agent, max_total_tokens=tokens, max_cost=None if tokens else configured.max_cost)
-
-
-def with_caps(site: Site, arguments: Namespace) -> Site:
-    """Give the site with the caps of the command line in place of its backends' own."""
-    flags = {"max_cost": arguments.max_cost, "max_total_tokens": arguments.max_total_tokens}
-    caps = {name: value for name, value in flags.items() if value is not None}
-    backend = site.options.backend and replace(site.options.backend, **caps)
-    judge = site.options.judge and replace(site.options.judge, **caps)
-    return replace(site, options=replace(site.options, backend=backend, judge=judge))
 
 
 def with_default_sources(site: Site) -> Site:
@@ -104,8 +94,7 @@ def judge_of(site: Site, arguments: Namespace) -> "Judge":
     """Make the site's judge for one run of a command."""
     from draft_stability.judging.judge import Judge
 
-    options = with_caps(site, arguments).options
-    return Judge.of(site.paths, options, arguments.dry_run, progress)
+    return Judge.of(site.paths, site.options, arguments.dry_run, progress)
 
 
 @contextmanager

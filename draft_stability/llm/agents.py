@@ -47,6 +47,7 @@ _CODEX_SETTINGS = (
     "notify=[]",
 )
 _GEMINI_SETTINGS = {
+    "context": {"fileName": "none.md"},
     "hooksConfig": {"enabled": False},
     # It takes a list of like statements for a loop, and drops the reply.
     "model": {"disableLoopDetection": True},
