@@ -39,7 +39,8 @@ class _Source:
         self._text = ""
         with suppress(FileError):  # a page that a plugin generated
             self._text = read_text(path)
-        lines = _letters(self._text).split("\n")
+        # A fence's backticks would pair up with those of the next inline code.
+        lines = _letters(self._text.replace("```", "")).split("\n")
         self.line_count = len(lines)
         self.letters = "".join(lines)
         self._starts = [0, *accumulate(map(len, lines))]
@@ -123,8 +124,11 @@ class Locator:
             if is_row(unit.block):  # its cells may be wrapped side by side
                 openings += (_letters(cell)[: _OPENINGS[2]] for cell in unit.key.split("|")[:1])
             found = self._code(page, section, unit.text, starts) if unit.block.code else None
-            found = found or self._search(page, section, openings, starts)
-            if found:
+            # Examples share their openings, and a program's output is in no file.
+            found = found or self._search(
+                page, section, openings[: 1 if unit.block.code else None], starts
+            )
+            if found and not _is_elsewhere(page, section, found.path, found.line):
                 last = found
                 is_whole_line = unit.block.code or is_row(unit.block)
                 after = (found.line + 1, 0) if is_whole_line else (found.line, found.offset + 1)
