@@ -92,8 +92,13 @@ class Tracer:
                 run.skipped["with no code found"] += 1
         return run
 
-    def trace(self, run: TraceRun, tick: Callable[[], object] = lambda: None) -> None:
-        """Trace each case, and store whatever is finished, even on an interruption."""
+    def trace(
+        self, run: TraceRun, tick: Callable[[], object] = lambda: None, release: bool = False
+    ) -> None:
+        """Trace each case, and store whatever is finished, even on an interruption.
+
+        Only `release` lets the new trace end an unsourced statement.
+        """
         exchanges = {case: self._exchanges(case) for case in run.cases}
         cases = {exchange: case for case, opened in exchanges.items() for exchange in opened}
         endings: dict[Case, dict[Exchange, Result | BackendError]] = defaultdict(dict)
@@ -106,7 +111,7 @@ class Tracer:
                     tick()
         finally:
             if run.traces and not self.client.dry_run:
-                store_traces(self._site, run.traces)
+                store_traces(self._site, run.traces, release)
 
     def _exchanges(self, case: Case) -> list[Exchange]:
         """Open an exchange for each passage that holds something to ask about."""
