@@ -50,7 +50,9 @@ def change_since(ref: str, site: Site, gate: Review) -> ChangeReview:
 def _protected_changes(changes: Iterable[Change]) -> Iterator[Task]:
     """List each protected section that reads differently, whoever changed or approved it."""
     for change in changes:
-        if not (change.act.is_of_text and guard_of(change.was, change.now).is_protected):
+        if not change.act.is_of_text:
+            continue
+        if not (change.needs_person or guard_of(change.was, change.now).is_protected):
             continue
         if change.now is None:
             yield _task(change, f"T{change.subject[1:]} was removed.")

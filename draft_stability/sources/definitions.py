@@ -1,7 +1,6 @@
 """A file as its units: functions, methods, classes' headers, constants and what lies between."""
 
 from collections import Counter
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from draft_stability.sources.block_units import block_spans
@@ -24,16 +23,10 @@ class Excerpt(NamedTuple):
     text: str
     within: tuple[tuple[int, str], ...] = ()
     """The number and text of the line that opens each class around it."""
-    previous_end: int = 0
-    """The last line of the unit before it, which tells a gap from blank lines."""
-    unmasked_digest: str = ""
-    """Its digest in the file, if `text` has a secret masked."""
 
     @property
     def digest(self) -> str:
         """A name for what it says, whatever its place, comments, blank lines and line endings."""
-        if self.unmasked_digest:
-            return self.unmasked_digest
         code = without_comments(self.path, "\n".join(lines_of(self.text)))
         if code is None:
             return digest(*self.text.split())
@@ -45,11 +38,6 @@ def lines_of(text: str) -> list[str]:
     return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
-def definitions_in(path: str, text: str) -> list[Excerpt]:
-    """Cut a file into units that do not overlap and that hold all of its text, in line order."""
-    return excerpts_at(path, text, spans_in(path, text))
-
-
 def spans_in(path: str, text: str) -> list[Span]:
     """Find where a file's units are."""
     lines = lines_of(text)
@@ -59,12 +47,12 @@ def spans_in(path: str, text: str) -> list[Span]:
     return with_comments(spans, lines)
 
 
-def excerpts_at(path: str, text: str, spans: Iterable[Span]) -> list[Excerpt]:
-    """Give the units of a file whose spans are known."""
+def definitions_in(path: str, text: str) -> list[Excerpt]:
+    """Cut a file into units that do not overlap and that hold all of its text, in line order."""
     lines = lines_of(text)
     seen: Counter[str] = Counter()
     excerpts: list[Excerpt] = []
-    for start, end, name, openers in spans:
+    for start, end, name, openers in spans_in(path, text):
         seen[name] += 1
         excerpts.append(
             Excerpt(
@@ -74,7 +62,6 @@ def excerpts_at(path: str, text: str, spans: Iterable[Span]) -> list[Excerpt]:
                 name if seen[name] == 1 else f"{name} ({seen[name]})",
                 "\n".join(lines[start - 1 : end]),
                 tuple((number, lines[number - 1]) for number in openers),
-                excerpts[-1].end if excerpts else start - 1,
             )
         )
     return excerpts

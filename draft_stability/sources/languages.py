@@ -23,7 +23,6 @@ _DATA_ENDING = re.compile(
     r"|\.(ya?ml|json|toml|ini|cfg|conf|env|properties|xml|sql)\.(j2|jinja2|tm?pl|twig|in|erb|eex)$",
     re.IGNORECASE,
 )
-_DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
 
 
 def is_python(path: str) -> bool:
@@ -81,8 +80,3 @@ def without_comments(path: str, text: str) -> str | None:
         "\n" * value.count("\n") if is_comment(token) else value
         for token, value in lexer.get_tokens(text)
     )
-
-
-def bare_code(path: str, text: str) -> str:
-    """Give code without its comments and docstrings, or nothing if it is not code."""
-    return _DOCSTRING.sub("", without_comments(path, text) or "")

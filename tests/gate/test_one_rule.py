@@ -1,9 +1,12 @@
 """One table of changes, which the hook, `check`, `report`, `verify` and seals must judge alike."""
 
 import shutil
+import sys
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+import yaml
 
 from tests.support.drafts import BY_A_PERSON, NEARLY_SETTLED, SETTLED, TERMS
 from tests.support.guarded import Agent
@@ -18,9 +21,11 @@ LIMIT = "Refunds take at most 30 days."
 COMMENTED_OUT = f".. <!-- {LIMIT} -->\n\n"  # in either markup
 PIN = "<!-- stability: {owner: human} -->"
 DECLARED = "<!-- stability: {written_by: model} -->"
+PROMISE = "Our staff reply by post."
 PAGES = {
     "terms": f"# Terms\n\n{TERMS} You will recieve a note.\n{FEES}{PARTS}",
     "policy": "# Policy\n\nWe keep logs, and you will recieve a copy. Nobody else gets one.\n",
+    "help": f"# Help\n\n{PROMISE} The form is blue.\n",
     "guide": page_of(
         ("Install", SETUP),
         ("Retry", BY_A_PERSON),
@@ -30,7 +35,15 @@ PAGES = {
     ),
 }
 STORAGE = f"## Storage\n\n{LIMIT} Files live in the attic. Compression: on.\n"
-FALSE_ALARM = "PAGE: Repairs are done in our own workshop.\nSOURCE: `REPAIRS = None`"
+FACTS = {
+    "Repairs are done in our own workshop.": ("REPAIRS =", "Nothing is repaired."),
+    PROMISE: None,
+}
+MODEL = f"""import sys
+sys.path.insert(0, {str(Path(__file__).parents[1] / "support")!r})
+from tracing import trace_reply
+print(trace_reply(sys.stdin.read(), {FACTS!r}))
+"""
 RULES = [{"match": "terms*", "owner": "human"}, {"match": "policy*", "sealed": True}]
 STRICT = {"fail_on": ["untraced"]}
 EDIT, BINDS, SEAL = ["model-edit"], ["model-binding-sentence"], ["seal-broken"]
@@ -49,23 +62,26 @@ class Edit(NamedTuple):
 
 
 EDITS = {
-    "human: cut": Edit("terms", CUT, "", EDIT),
+    "human: cut": Edit("terms", CUT, "", EDIT, verified=0),
     "human: number": Edit("terms", "30", "14", ["model-text"]),
     "human: deleted": Edit("terms", FEES, "", EDIT, verified=0),
     "human: reordered": Edit("terms", FEES + PARTS, PARTS + FEES, EDIT, verified=0),
     "human: grammar": Edit("terms", "a lost parcel", "the lost parcel", []),
     "human: spelling": Edit("terms", "recieve", "receive", [], listed=False, verified=0),
     "human: rewrapped": Edit("terms", "lost parcel", "lost\nparcel", [], listed=False, verified=0),
-    "outline: limit cut": Edit("guide", f"{LIMIT} ", "", EDIT),
+    "outline: limit cut": Edit("guide", f"{LIMIT} ", "", EDIT, verified=0),
     "outline: deleted": Edit("guide", STORAGE, "", ["record-orphaned", *EDIT], verified=0),
-    "outline: limit hidden": Edit("guide", f"{LIMIT} ", COMMENTED_OUT, EDIT),
+    "outline: limit hidden": Edit("guide", f"{LIMIT} ", COMMENTED_OUT, EDIT, verified=0),
     "outline: limit softened": Edit("guide", " at most 30 days", " days", BINDS),
     "outline: limit changed": Edit("guide", "30", "90", BINDS),
     "outline: limit added": Edit("guide", LIMIT, f"{LIMIT} Never wait.", BINDS),
     "outline: switch flipped": Edit("guide", ": on.", ": off.", BINDS),
     "outline: description": Edit("guide", "attic", "cellar", []),
     "draft: rewritten": Edit("guide", SETUP, "You must run it twice.", [], listed=False),
-    "sealed: cut": Edit("policy", " Nobody else gets one.", "", SEAL),
+    "unsourced: cut": Edit("help", f"{PROMISE} ", "", EDIT, verified=0),
+    "unsourced: changed": Edit("help", "by post", "by phone", EDIT),
+    "unsourced: the rest": Edit("help", "is blue", "must be red", [], listed=False),
+    "sealed: cut": Edit("policy", " Nobody else gets one.", "", SEAL, verified=0),
     "sealed: spelling": Edit("policy", "recieve", "receive", SEAL),
     "sealed: rewrapped": Edit("policy", "keep logs", "keep\nlogs", [], listed=False, verified=0),
     "pin dropped": Edit("guide", PIN, "", ["protection-weakened"], listed=False, verified=0),
@@ -78,7 +94,7 @@ EDITS = {
 def configure(story, rules=RULES, **options):
     sources = ["limits.py"] if story.project.host == "mkdocs" else ["../limits.py"]
     rules = [{"match": "**", "sources": sources}, *rules]
-    backend = {"command": ["echo", FALSE_ALARM]}
+    backend = {"command": [sys.executable, "-c", MODEL]}
     story.configure(rules=rules, backend=backend, **{**STRICT, **options})
 
 
@@ -117,7 +133,8 @@ def original(request, tmp_path_factory):
     project.measured("guide", {"Install": SETTLED, "Retry": asking("How often?", "How long?")})
     project.measured("guide", {"Storage": NEARLY_SETTLED}, "--scorer", "shingle")
     project.decide("approve", "policy")
-    assert project.cli("verify", f"{project.path('guide')}#warranty").code == 1
+    traced = f"{project.path('guide')}#warranty", project.path("help")
+    assert project.cli("verify", *traced).code == 1
     story.person()
     git(story.root, "switch", "-c", "topic")
     verdicts = project.verdicts("guide")
@@ -166,6 +183,19 @@ def test_an_agents_decision(branch, name):
     assert branch.project.codes("--base", "main") == ["agent-override"] * (1 + (name == "answer"))
     assert at_stop
     assert run_since_main(branch, "report")[heading]
+
+
+@pytest.mark.parametrize(("page", "section"), [("guide", "warranty"), ("help", "help")])
+def test_a_contradiction_or_unsourced_statement_cannot_be_dropped(branch, page, section):
+    agent, path = Agent(branch.project), branch.project.record(page)
+    record = yaml.safe_load(path.read_text(encoding="utf-8"))
+    del record["sections"][section]["statements"]
+    agent.prompt()
+    path.write_text(yaml.safe_dump(record, sort_keys=False), encoding="utf-8")
+    assert agent.stop()
+    branch.agent()
+    assert branch.project.codes("--base", "main") == ["protection-weakened"]
+    assert run_since_main(branch, "report")["findings"]
 
 
 LOOSER_RULES = {

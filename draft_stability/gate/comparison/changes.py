@@ -133,7 +133,13 @@ class Change:
         if status.settings.sealed:
             return "It must stay exactly as a person approved it."
         if status.verdict is Verdict.MODEL_OUTLINE:
-            return "A person writes its limits, guarantees and defaults. You may edit the rest."
+            unsourced = ", and what no code supports" if status.unsourced else ""
+            return (
+                f"A person writes its limits, guarantees and defaults{unsourced}. "
+                "You may edit the rest."
+            )
+        if status.verdict is not Verdict.HUMAN:
+            return "No code supports that statement, so a person writes it. You may edit the rest."
         if status.basis is Basis.PIN:
             return "A person must write it: a rule or pin says `owner: human`."
         questions = " ".join(status.measurement.unanswered[:_MAX_QUESTIONS])

@@ -12,6 +12,7 @@ from draft_stability.gate.comparison.sides import Comparison, Side
 from draft_stability.gate.ownership import SectionStatus
 from draft_stability.model.findings import section_called
 from draft_stability.model.paths import Paths
+from draft_stability.records.changes import rests_on_answers
 from draft_stability.records.model import Release
 from draft_stability.records.store import Store
 from draft_stability.text.terms import terms_of
@@ -64,7 +65,9 @@ def _entry_decisions(comparison: Comparison, now: SectionStatus) -> Iterator[Cha
         return Change.of(act, was, now, rest, stored=frozenset([stored]))
 
     for release in comparison.releases(now):
-        yield decision(_act_of(release), release)
+        # Where answers have freed a section, those are the decision.
+        if not (release.action == "answers" and rests_on_answers(before, after)):
+            yield decision(_act_of(release), release)
     earlier = {(found.text, found.dismissed) for found in before.statements}
     for found in after.statements:
         if found.dismissed and (found.text, found.dismissed) not in earlier:

@@ -8,10 +8,13 @@ from draft_stability.config.loosening import looser_settings
 from draft_stability.gate.checks import checks_of
 from draft_stability.gate.comparison.changes import Act, Change, protection_of
 from draft_stability.gate.comparison.sides import Comparison, sentences_of
+from draft_stability.gate.losses import lost_statements
 from draft_stability.gate.ownership import Basis, SectionStatus
 from draft_stability.model.findings import command_for, section_called, shortened
 from draft_stability.model.remedies import Remedy
 from draft_stability.records.model import Release
+from draft_stability.sources.citations import CitedCode
+from draft_stability.sources.library import SourceLibrary
 
 # Fewer words could turn up in another section by chance.
 _MIN_WORDS_MOVED = 5
@@ -32,6 +35,24 @@ def losses_in(comparison: Comparison) -> Iterator[Change]:
         carved_out = _carved_out(comparison, now) if now and not was else None
         if now and (what := carved_out or escapes.get(now.section.key)):
             yield _loss(comparison, was, now, what, comparison.releases(now))
+    if comparison.new.site.is_whole:  # or a statement may have gone to a page that is not read
+        yield from _lost_statements(comparison)
+
+
+def _lost_statements(comparison: Comparison) -> Iterator[Change]:
+    """Give each contradiction or unsourced statement that was dropped, though nothing ended it."""
+    code = CitedCode(SourceLibrary(comparison.new.site.paths))
+    for was, now, standing in lost_statements(comparison.pairs, code):
+        kind = "contradiction" if standing.is_contradicted else "unsourced statement"
+        verb = "dismiss" if standing.is_contradicted else "answer"
+        text = standing.statement.text
+        what = f'no longer records the {kind} "{shortened(text, _QUOTE_LENGTH)}"'
+        change = Change.of(Act.WEAKEN, was, now, f", which {what}", stored=frozenset([text]))
+        advice = "Restore the record, or `verify` the section. Only a person may then end it: {}"
+        remedy = Remedy(advice, (f"{now.command(verb)} --reason TEXT",))
+        statement = f"The {section_called(now.section.title)} {what}, whose words still stand."
+        report = change.finding(Code.PROTECTION_WEAKENED, statement, quote=text, remedy=remedy)
+        yield replace(change, report=report)
 
 
 def _lowered(

@@ -68,10 +68,14 @@ def _guarded_steps(
     now: SectionStatus | None,
     steps: Sequence[Step],
 ) -> Sequence[Step]:
-    """Give the steps in what a verdict reserves for people: all, or the binding sentences."""
-    if guard.verdict is not Verdict.MODEL_OUTLINE:
-        return steps if guard.verdict is Verdict.HUMAN else ()
+    """Give the steps in what is reserved for people: all, or the binding sentences."""
+    if guard.verdict is Verdict.HUMAN:
+        return steps
+    if not (guard.has_binding_text or (now and now.has_binding_text)):
+        return ()
     binding = steps_between(*_changed_binding_sentences(was, now))
+    if guard.verdict is not Verdict.MODEL_OUTLINE:
+        return binding
     flips = (step for step in steps if is_flipped(*map(" ".join, map(terms_in, step))))
     return [*binding, *(step for step in flips if step not in binding)]
 

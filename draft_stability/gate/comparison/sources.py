@@ -58,7 +58,9 @@ class SourceChanges:
     @cached_property
     def cited(self) -> Mapping[SectionKey, list[Outdated]]:
         """The statements whose cited lines have changed, for each section that has any."""
-        written = (status for status in self._statuses.values() if status.is_written)
+        written = [status for status in self._statuses.values() if status.is_written]
+        standing = (each for status in written for each in status.statements)
+        self._former_code.prepare(citation for each in standing for citation in each.changed)
         found = {status.section.key: list(self._outdated(status)) for status in written}
         return {key: outdated for key, outdated in found.items() if outdated}
 
