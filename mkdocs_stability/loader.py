@@ -48,7 +48,7 @@ def _load(config_file: Path, request: Request) -> Site:
             errors.flush()  # those about what it now does without
             sites = _build(config, config_file, request)
     except (Exception, SystemExit) as error:
-        cause = f"a plugin exited ({error})." if isinstance(error, SystemExit) else str(error)
+        cause = str(error) if isinstance(error, Exception) else f"a plugin exited ({error})."
         causes = " ".join(record.getMessage() for record in errors.buffer) or cause
         without = f" without {', '.join(absent)}" if absent else ""
         raise FileError(config_file, f"{host} cannot read the site{without}: {causes}") from None

@@ -47,7 +47,6 @@ _CODEX_SETTINGS = (
     "notify=[]",
 )
 _GEMINI_SETTINGS = {
-    "context": {"fileName": "none.md"},
     "hooksConfig": {"enabled": False},
     # It takes a list of like statements for a loop, and drops the reply.
     "model": {"disableLoopDetection": True},
@@ -91,7 +90,7 @@ _INVOCATIONS = {
     ),
 }
 # Banners, warnings and stack traces.
-_BEFORE_LAST_ERROR = re.compile(r"\A(?s:.*)\n(?=(\w.*)?\berror:)", re.IGNORECASE)
+_BEFORE_LAST_ERROR = re.compile(r"\A(?s:.*)\n(?=(\w.*)?\berror\b)", re.IGNORECASE)
 _LOGGED_OUT = re.compile(r"\b401\b|log(ged)? ?in\b|authenticat|auth method|api.key", re.IGNORECASE)
 _USED_UP = re.compile(r"\b(402|429)\b|quota|credit|(usage|rate|your( \w+)?) limit", re.IGNORECASE)
 

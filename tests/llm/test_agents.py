@@ -84,6 +84,7 @@ def test_an_agent_gets_the_prompt_as_text_outside_the_project(agents, tmp_path, 
         ("codex", "stderr", "model: m\nERROR: You've hit your usage limit.", "has reached its"),
         ("codex", "stderr", "ERROR: unexpected status 401 Unauthorized", "is not logged in"),
         ("copilot", "stderr", "Authentication failed.\n  Check your token.", "is not logged in"),
+        ("gemini", "stderr", "Warning.\n  at main\nAn error occurred: no quota", "has reached its"),
         ("gemini", "stderr", "Invalid auth method selected.", "is not logged in"),
     ],
 )
@@ -94,6 +95,7 @@ def test_a_run_stops_at_once_and_goes_on_later(agents, tmp_path, name, stream, s
     assert (first, third, len(agents.calls())) == (Reply("Fine."), second, 2)
     assert str(second).startswith(f"{name} {cause}")
     assert str(second).endswith(said.split("\n")[-1].strip())
+    assert "Warning" not in str(second)
     agents.install(name)
     replies = ask(tmp_path, ["one", "two", "three"], agent=name)
     assert [reply.text for reply in replies] == ["Fine."] * 3
