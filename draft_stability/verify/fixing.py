@@ -104,7 +104,7 @@ class _Fixer:
                 raise NotApplied("another fix changes the same sentence")
             path = fix.path.resolve()
             if path not in self._originals:
-                self._originals[path] = read_bytes(path).decode()
+                self._originals[path] = _text_as_saved(path)
             fix.edits = _edits(fix, self._originals[path])
             self._taken |= units
         except NotApplied as refusal:
@@ -169,6 +169,13 @@ def _check_ownership(fix: Fix, site: Site) -> None:
     is_page_text = path.suffix.lower() in _PAGE_SUFFIXES and path.is_file()
     if not (is_page_text and path.is_relative_to(docs_dir.resolve())):
         raise NotApplied("its words come from outside the docs")
+
+
+def _text_as_saved(path: Path) -> str:
+    try:
+        return read_bytes(path).decode()
+    except UnicodeDecodeError:
+        raise NotApplied("its file is not UTF-8") from None
 
 
 def _edits(fix: Fix, source: str) -> list[Edit]:
