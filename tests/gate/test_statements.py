@@ -16,6 +16,7 @@ from draft_stability.sources.library import SourceLibrary
 from draft_stability.util.folders import working_in
 from draft_stability.verify.storing import Trace, store_traces
 from tests.support.drafts import SETTLED
+from tests.support.guarded import Agent
 from tests.support.history import TRAILER, commit, git
 from tests.support.sites import HOSTS, Project
 
@@ -229,6 +230,16 @@ def test_an_agent_may_edit_all_but_a_persons_unsourced_statement(site):
     site.page("guide", PAGE.replace("the same day", "the next day"))
     commit(site.root, f"Edit\n\n{TRAILER}")
     assert site.codes("--base", "start") != []
+
+
+def test_the_hook_guards_an_unsourced_statement_alone(site):
+    agent, page = Agent(site), site.path("guide")
+    agent.start()
+    assert "'same' to 'next'" in agent.edit(page, "the same day", "the next day")
+    assert agent.rewrite("guide", UNDER_A_SUBHEADING.replace("each", "at most")) is None
+    assert agent.stop() is None
+    site.page("guide", PAGE.replace("the same day", "the next day"))
+    assert "'same' to 'next'" in agent.stop()
 
 
 def test_a_fix_is_a_models_text(site):
