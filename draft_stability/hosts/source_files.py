@@ -15,7 +15,8 @@ def sources_behind(statuses: Statuses, paths: Paths) -> set[Path]:
     globs: set[str] = set()
     for status in statuses.values():
         entry = status.entry
-        names.update(excerpt.path for excerpt in (*entry.excerpts, *entry.cited))
+        names.update(excerpt.path for excerpt in entry.excerpts)
+        names.update(cited.path for cited in entry.cited)
         names.update(cited.path for found in status.statements for cited in found.citations)
         if entry.inputs:
             globs.update(status.settings.sources)
