@@ -15,6 +15,14 @@ DATA = [
     *("config/db.yml", "a.JSON", "a.toml", "a.ini", "a.xml", "a.properties", "a.csv", "dump.sql"),
     *("a.pem", "main.tf", "a.yml.j2", "prod.env", ".env", ".env.sh", ".npmrc", "secrets.txt"),
 ]
+NO_IMPLEMENTATION = [
+    "README.md",
+    "CHANGELOG.md",
+    "vendor/a.py",
+    "a.min.js",
+    "tests/a.py",
+    "a_test.go",
+]
 ENCRYPTED = ["vault/keys.py", "sealed.py"]
 SOPS = "A = 'ENC[AES256_GCM," + "data:abc=,iv:abc=,tag:abc=,type:str]'\n"
 
@@ -22,9 +30,10 @@ SOPS = "A = 'ENC[AES256_GCM," + "data:abc=,iv:abc=,tag:abc=,type:str]'\n"
 @pytest.fixture
 def allowed(mkdocs_project):
     project = mkdocs_project
-    for name in (*CODE, *DATA, *ENCRYPTED, "notes.txt"):
+    for name in (*CODE, *DATA, *ENCRYPTED, *NO_IMPLEMENTATION, "notes.txt"):
         project.write(name, SOPS if name == "sealed.py" else "#!/bin/sh\nLIMIT = 5\n")
     project.write(".gitattributes", "vault/** filter=ours\n")
+    (project.root / "link.py").symlink_to("untracked.py")
     commit(project.root)
     project.write("sealed.py", "A = 'decrypted in place'\n")
     project.write("untracked.py", "LIMIT = 5\n")
