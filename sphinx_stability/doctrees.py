@@ -127,10 +127,9 @@ class Walker:
     def _code(self, node: nodes.Element) -> Block:
         """Read a code block. Its place is only a hint, so its file is none of the page's own."""
         source, line = get_source_line(node)
+        path = self.files.get(str(source))
         if isinstance(node, nodes.literal_block) and node.get("source"):  # `literalinclude`
             path, line = Path(node["source"]), 1
-        else:
-            path = self.files.get(str(source))
         return Block(node.astext(), True, path, line or 0, lead=self._layout.take_lead())
 
     def _start_section(self, node: nodes.section, level: int) -> None:

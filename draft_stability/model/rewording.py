@@ -44,10 +44,10 @@ class Rewording:
             _tokens(f" {old}"),
             _tokens(f" {new}"),
         )
-        words = ([token.word for token in tokens] for tokens in (self._old, self._written))
+        shown, written = ([token.word for token in tokens] for tokens in (self._old, self._written))
         self._in_source = {
             run.a + step: run.b + step
-            for run in SequenceMatcher(None, *words, autojunk=False).get_matching_blocks()
+            for run in SequenceMatcher(None, shown, written, autojunk=False).get_matching_blocks()
             for step in range(run.size)
         }
 

@@ -126,7 +126,7 @@ class _Fixer:
 
     def write(self, fixes: Iterable[Fix]) -> None:
         """Leave the files with these fixes and no others."""
-        edits = defaultdict(list)
+        edits: dict[Path, list[Edit]] = defaultdict(list)
         for fix in fixes:
             edits[fix.path.resolve()] += fix.edits
         for path, original in self._originals.items():

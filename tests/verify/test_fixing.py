@@ -3,6 +3,7 @@
 import pytest
 
 from draft_stability.model.rewording import NotApplied, Rewording, edited
+from tests.support.drafts import NEARLY_SETTLED
 from tests.support.tracing import trace_reply
 
 WRONG, RIGHT = "A failed chunk is tried 3 times.", "A failed chunk is tried 5 times."
@@ -77,6 +78,15 @@ def test_a_persons_section_is_left_alone(mkdocs_project, fix, pin, why):
     path = mkdocs_project.page("guide", page)
     [refusal] = refusals(fix(mkdocs_project, {WRONG: RIGHT}))
     assert (why in refusal, path.read_text()) == (True, page)
+
+
+def test_an_outline_keeps_its_binding_sentences_for_a_person(mkdocs_project, fix):
+    path = mkdocs_project.page("guide", f"{PAGE}\nLogs go to the hub.\n")
+    before = path.read_text()
+    mkdocs_project.measured("guide", {"retries": NEARLY_SETTLED}, "--scorer", "shingle")
+    fixes = {WRONG: RIGHT, "Logs go to the hub.": "Logs go to the spool."}
+    [refusal] = refusals(fix(mkdocs_project, fixes))
+    assert ("binding" in refusal, path.read_text()) == (True, before.replace("hub", "spool"))
 
 
 def test_rows_and_examples_are_fixed_in_place(either_project, fix):
