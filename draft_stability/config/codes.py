@@ -112,8 +112,9 @@ class Code(Enum):
     SOURCE_CHANGED = (
         "source-changed",
         "notice, with `--base`",
-        "[Code behind a section](../sources.md) changed.",
-        "Read the section against the change, or run `verify --base`. Then `approve` clears it.",
+        "[Code](../sources.md#when-code-changes) that a statement cites or a section names "
+        "changed.",
+        "Correct the text, or run `verify --base` to check it against the new code.",
     )
     DRIFT = (
         "drift",

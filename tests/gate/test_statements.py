@@ -105,7 +105,7 @@ NO_MENDING = {
 def test_a_contradiction_lasts(site, change):
     NO_MENDING[change](site)
     assert len(contradictions(site)) == 1
-    commit(site.root, f"Edit\n\n{TRAILER}")
+    commit(site.root)
     assert site.codes("--base", "start") == []
 
 
@@ -236,7 +236,8 @@ def test_the_hook_guards_an_unsourced_statement_alone(site):
     agent, page = Agent(site), site.path("guide")
     agent.start()
     assert "'same' to 'next'" in agent.edit(page, "the same day", "the next day")
-    assert agent.rewrite("guide", UNDER_A_SUBHEADING.replace("each", "at most")) is None
+    rearranged = PAGE.replace(f"{WRONG} {RIGHT}", "Chunks hold 8 MB at most.")
+    assert agent.rewrite("guide", f"{rearranged}\n### Count\n\n{WRONG}\n") is None
     assert agent.stop() is None
     site.page("guide", PAGE.replace("the same day", "the next day"))
     assert "'same' to 'next'" in agent.stop()
