@@ -239,6 +239,8 @@ def test_the_hook_guards_an_unsourced_statement_alone(site):
     rearranged = PAGE.replace(f"{WRONG} {RIGHT}", "Chunks hold 8 MB at most.")
     assert agent.rewrite("guide", f"{rearranged}\n### Count\n\n{WRONG}\n") is None
     assert agent.stop() is None
+    site.page("guide", PAGE)
+    agent.prompt()
     site.page("guide", PAGE.replace("the same day", "the next day"))
     assert "'same' to 'next'" in agent.stop()
 

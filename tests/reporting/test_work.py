@@ -12,6 +12,7 @@ from draft_stability.sources.citations import CitedText
 from tests.support.drafts import INSTALL, TERMS
 from tests.support.reports import QUESTIONS, asking
 from tests.support.sites import run_cli
+from tests.support.tracing import is_tracing, trace_reply
 
 PAGE = "# Guide\n\n## Retries\n\nAn upload is tried 3 times.\n"
 
@@ -22,6 +23,12 @@ def asked(either_project):
     either_project.configure(publish_questions=True)
     either_project.measured("guide", {"retries": asking(*QUESTIONS)})
     return either_project
+
+
+def model(prompt):
+    if is_tracing(prompt):
+        return trace_reply(prompt, {"An upload is tried 3 times.": "TRIES = 5"})
+    return asking(QUESTIONS[0])[0] if "OPEN:" in prompt else "NONE"
 
 
 def questions(project):
@@ -42,7 +49,7 @@ def test_work_comes_in_order_each_with_its_command(story):
             {"match": "terms*", "owner": "human"},
             {"match": "guide*", "sources": ["limits.py"]},
         ],
-        backend={"command": ["printf", "%s", asking(QUESTIONS[0])[0]]},
+        backend={"callable": f"{__name__}:model"},
     )
     story.person()
     assert project.cli("measure", "docs/guide.md#retries").code == 0
@@ -90,4 +97,4 @@ def test_words_that_no_question_holds_change_nothing(asked):
     before = asked.stored()
     result = answer(asked, "--text", "timeout")
     assert (result.code, asked.stored()) == (2, before)
-    assert "has no open question that holds 'timeout'" in result.stderr
+    assert "has no open question or statement that holds 'timeout'" in result.stderr
