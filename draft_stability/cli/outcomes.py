@@ -8,7 +8,7 @@ from draft_stability.cli.output import counted, figure, print_table
 from draft_stability.config.cautions import caution_sentences
 from draft_stability.measure.storing import Outcome
 from draft_stability.model.findings import printable
-from draft_stability.records.model import Entry, Phrasing, as_data
+from draft_stability.records.model import Entry, Phrasing, State, as_data
 from draft_stability.scoring.score import Claim
 
 
@@ -48,7 +48,7 @@ def print_outcomes(outcomes: Sequence[Outcome]) -> None:
             outcome.section.address,
             outcome.entry.verdict.short if outcome.entry.verdict else "-",
             figure(outcome.entry.stability),
-            unsettled(outcome.entry) or "-",
+            ", ".join(filter(None, [unsettled(outcome.entry), _unsourced(outcome.entry)])) or "-",
             _change(outcome),
         )
         for outcome in outcomes
@@ -81,6 +81,14 @@ def _change(outcome: Outcome) -> str:
     if entry.narrowed:
         changes.append("sources narrowed")
     return "; ".join(changes) or "none"
+
+
+def _unsourced(entry: Entry) -> str:
+    count = sum(
+        statement.state is State.UNSOURCED and not entry.vouches_for(statement)
+        for statement in entry.statements
+    )
+    return counted(count, "unsourced statement") if count else ""
 
 
 def unsettled(entry: Entry) -> str:

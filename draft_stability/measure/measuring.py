@@ -35,7 +35,6 @@ from draft_stability.sources.lookups import Lookups
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import digest
 from draft_stability.verify.exchange import Exchange, Result, run_exchanges
-from draft_stability.verify.storing import store_traces
 from draft_stability.verify.tracing import Case, Tracer, TraceRun
 
 _Ending = TypeVar("_Ending")
@@ -101,9 +100,7 @@ class Measurer:
         }
         run = TraceRun(list(untraced.values()), failures=self._results.failures)
         with self._progress(0 if self.client.dry_run else len(untraced), "trace") as tick:
-            self._tracer.trace(run, tick)
-        if release and run.traces and not self.client.dry_run:
-            store_traces(self._site, run.traces, release=True)
+            self._tracer.trace(run, tick, release=release)
         traces = {trace.section.key: trace for trace in run.traces}
         # The record may keep statements that the new trace overlooks.
         stored = assess(self._site)[1] if traces and not self.client.dry_run else {}

@@ -16,7 +16,7 @@ def test_a_human_section_shows_claims_and_questions_but_no_draft(mkdocs_project)
     assert sorted(number for number, _ in rows) == ["#1", "#2", "#3"]
     assert all(("3", "5", "7")[int(number[1]) - 1] in says for number, says in rows)
     assert text.count("Which errors are retried?") == 1
-    assert "Settle the questions" in text
+    assert "Answer each question: draft-stability answer" in text
     assert "spool folder" not in text
 
 

@@ -12,6 +12,7 @@ import pytest
 
 from mkdocs_stability.serving import WatchedFile
 from tests.support.drafts import RETRY
+from tests.support.measuring import measuring
 from tests.support.pages import with_guide
 
 # MkDocs drops a build message that repeats an earlier one, such as "Documentation built in 0.14
@@ -88,12 +89,12 @@ def test_generating_a_record_starts_no_loop(mkdocs_project, tmp_path):
     calls.mkdir()
     code = f"import tempfile; tempfile.mkstemp(dir={str(calls)!r}); print({RETRY.format(n=3)!r})"
     source = site.write("src/retry.py", "RETRIES = 2\n")
-    site.page("guide", "# Guide\n\nStill to write.\n")
+    site.page("guide", "# Guide\n")
     site.configure(
         "watch: [src]\n",
         backend={"command": [sys.executable, "-c", code]},
         generate="stale",
-        rules=[{"match": "guide.md", "sources": ["src/*.py"]}],
+        rules=[{"match": "guide.md", "sources": ["src/*.py"], "brief": "Say how."}],
     )
     with serving(site) as preview:
         before = site.stored()
@@ -106,25 +107,25 @@ def test_generating_a_record_starts_no_loop(mkdocs_project, tmp_path):
         preview.wait_until(lambda: preview.count(REBUILT) > rebuilt)
         assert site.stored() != before
         assert {path: path.stat().st_mtime_ns for path in site.stored()} == written
-    assert len(list(calls.iterdir())) == 10
+    assert len(list(calls.iterdir())) == 6
 
 
-def measure(site, sources):
-    command = [sys.executable, "-c", f"print({RETRY.format(n=3)!r})"]
-    rules = [{"match": "guide.md", "sources": sources}]
-    site.configure(backend={"command": command}, samples=3, rules=rules)
+def measure(site, server, sources):
+    facts = {"Set `RETRIES` to the number of attempts.": "RETRIES ="}
+    server.respond = measuring(RETRY.format(n=3), facts)
+    site.configure(backend=server.backend(), rules=[{"match": "guide.md", "sources": sources}])
     result = site.cli("measure")
     assert result.code == 0, result.output
 
 
 @pytest.mark.parametrize("sources", ["auto", "src/*.py"])
-def test_an_edit_to_a_source_makes_its_badge_stale(mkdocs_project, sources):
+def test_an_edit_to_a_source_makes_its_badge_stale(mkdocs_project, server, sources):
     site = mkdocs_project
     source = site.write("src/retry.py", "RETRIES = 2\n")
     site.page("guide", "# Retries\n\nSet `RETRIES` to the number of attempts.\n")
     with serving(site) as preview:
         # Sources that only a later build learns of are watched too.
-        measure(site, sources)
+        measure(site, server, sources)
         preview.wait_until(lambda: preview.badges("guide") == ["model-draft"])
         assert STALE not in preview.html("guide")
         source.write_text("RETRIES = 30\n")

@@ -42,9 +42,9 @@ def test_ctrl_c_stops_calls_and_keeps_finished_drafts(mkdocs_project):
     site = mkdocs_project
     site.write("src/install.txt", INSTALL)
     site.write("model.sh", HANGS)
-    site.page("guide", "# Guide\n\nOurs.\n\n## More\n\nOurs too.\n")
+    site.page("guide", "## Guide\n\n## More\n")
     backend = {"command": ["sh", "model.sh"], "concurrency": 1, "timeout": 600}
-    rules = [{"match": "guide.md", "sources": ["src/*"]}]
+    rules = [{"match": "guide.md", "sources": ["src/*"], "brief": "Say how."}]
     site.configure(backend=backend, samples=3, scorer="shingle", rules=rules)
     subprocess.run(["mkfifo", "pipe"], cwd=site.root, check=True)
     # A test run in the background hands down an ignored SIGINT.

@@ -4,6 +4,7 @@ import pytest
 
 from draft_stability.llm import prices
 from tests.support.drafts import INSTALL
+from tests.support.measuring import measuring
 from tests.support.server import completion
 
 COMMANDS = ("measure", "judge", "audit", "verify")
@@ -18,10 +19,13 @@ def priced(monkeypatch):
 @pytest.fixture
 def configure(mkdocs_project, server):
     usage = {"prompt_tokens": 400, "completion_tokens": 100, "total_tokens": 500}
-    server.respond = lambda request: {**completion(INSTALL), "usage": usage}
+    reply = measuring(INSTALL)
+    server.respond = lambda request: {**completion(reply(request)), "usage": usage}
     mkdocs_project.write("src/install.txt", INSTALL)
-    mkdocs_project.page("guide", "# Guide\n\nOurs.\n\n## More\n\nOurs too.\n")
-    rules = [{"match": "guide.md", "sources": ["src/*"], "checks": ["It is clear."]}]
+    mkdocs_project.page("guide", "## Guide\n\nOurs.\n\n## More\n\nOurs too.\n")
+    rules = [
+        {"match": "guide.md", "sources": ["src/*"], "brief": "How.", "checks": ["It is clear."]}
+    ]
 
     def with_keys(options=(), **keys):
         backend = server.backend(**keys)
@@ -52,15 +56,15 @@ def test_a_dry_run_gives_money_where_the_price_is_known(configure, server, price
     assert server.requests == []
 
 
-@pytest.mark.parametrize("cap", [{"max_total_tokens": 2200}, {"max_cost": 0.22}])
+@pytest.mark.parametrize("cap", [{"max_total_tokens": 3200}, {"max_cost": 0.32}])
 def test_a_cap_keeps_what_is_finished(configure, server, priced, cap):
     site = configure(**cap)
     result = site.cli("measure", "--format", "json")
-    assert (result.code, result.json["tokens"], result.json["cost"]) == (2, 2000, 0.2)
+    assert (result.code, result.json["tokens"], result.json["cost"]) == (2, 3000, 0.3)
     assert f"`{next(iter(cap))}`" in result.stderr
-    assert list(site.entries("guide")) == ["guide"]
+    assert site.verdicts("guide") == {"guide": "MODEL-DRAFT", "more": "UNMEASURED"}
     assert site.cli("measure").code == 0
-    assert len(server.requests) == 6
+    assert len(server.requests) == 2 + 6
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -105,7 +109,7 @@ def test_the_lower_cap_holds_for_a_judge(configure, server, command, drafting, j
 
 def test_long_replies_do_not_take_concurrent_calls_past_the_cap(configure, server):
     usage = {"prompt_tokens": 400, "completion_tokens": 4600, "total_tokens": 5000}
-    server.respond = lambda request: {**completion(INSTALL), "usage": usage}
+    server.respond = lambda request: {**completion("NONE"), "usage": usage}
     result = configure(max_total_tokens=12_000, concurrency=6).cli("measure", "--format", "json")
     assert (result.code, result.json["tokens"]) == (2, 10_000)
 

@@ -23,12 +23,15 @@ from tests.support.sites import run_module
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and sh")
 
 # Each draft is different, and is logged, so that a lost or repeated one shows.
-BACKEND = 'cat >/dev/null; echo "The client retries a failed upload $$ times." | tee -a calls.log'
+BACKEND = (
+    "if grep CONTRADICTED: >/dev/null; then echo NONE; "
+    'else echo "The client retries a failed upload $$ times." | tee -a calls.log; fi'
+)
 
 
 def configure(site, script):
     backend = {"command": ["sh", "-c", script], "concurrency": 1}
-    rules = [{"match": "*.md", "sources": ["src/*.py"]}]
+    rules = [{"match": "*.md", "sources": ["src/*.py"], "brief": "Say how."}]
     site.configure(backend=backend, samples=3, scorer="shingle", rules=rules)
 
 
@@ -36,7 +39,7 @@ def configure(site, script):
 def site(mkdocs_project):
     mkdocs_project.write("src/retry.py", "RETRIES = None\n")
     for name in ("index", "guide"):
-        mkdocs_project.page(name, f"# {name.title()}\n\nStill to write.\n")
+        mkdocs_project.page(name, f"# {name.title()}\n")
     configure(mkdocs_project, BACKEND)
     return mkdocs_project
 
