@@ -83,7 +83,8 @@ def _agent_for(arguments: Namespace, configured: Backend | None) -> Backend:
 def with_default_sources(site: Site) -> Site:
     """Give the site with `sources: auto` for every page, if no rule or pin sets `sources`."""
     rules = site.options.rules
-    pins = (part.pin for part in (*site.pages.values(), *site.sections()))
+    pins = [page.pin for page in site.pages.values()]
+    pins += [section.pin for section in site.sections()]
     if any("sources" in keys for keys in (*(rule.keys for rule in rules), *pins)):
         return site
     rules = (Rule("**", {"sources": (AUTO,)}), *rules)
