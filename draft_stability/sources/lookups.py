@@ -166,10 +166,12 @@ class Lookups:
 
         def starts(expression: "regex.Pattern[str]", text: str, most: int) -> list[int]:
             nonlocal left
-            began = time.monotonic()
-            matches = expression.finditer(text, timeout=max(left, 0))
+            began = time.thread_time()
+            matches = expression.finditer(text, timeout=SEARCH_SECONDS)
             found = [match.start() for match in islice(matches, most)]
-            left -= time.monotonic() - began
+            # In CPU time, so that a busy machine gives the same answer.
+            if (left := left - (time.thread_time() - began)) < 0:
+                raise TimeoutError
             return found
 
         for path in sorted(self.files, key=_is_secondary):
