@@ -59,7 +59,9 @@ def trace_pages(
         untraced, found = untraced_text(page, traceable), []
         if commits and (untraced or not all(map(is_unmarked, page.files))):
             versions = [at_head[path][1] for path in page.files if path in at_head]
-            home = work_tree_of(page.files[0].parent) or work_tree_of(paths.docs_dir)
+            # A generated page, or an exported copy of the docs, lies in no repository.
+            folders = (page.files[0].parent, paths.docs_dir, paths.root)
+            home = next(filter(None, map(work_tree_of, folders)), None)
             found = find_on_page(page, versions, partial(memory, home))
         named = {it.commit: commits[it.commit] for it in found}
         results.append({"found": found, "commits": named, "untraced": untraced})
