@@ -27,6 +27,11 @@ class Usage:
     cost: float | None = None
     """In US dollars, or None if the price is unknown."""
 
+    def __post_init__(self) -> None:
+        # A model's thinking can make a reply many times longer than expected. This is not a
+        # field, since those are reported.
+        self.longest_reply = 0
+
 
 class Budget:
     """One run's tally, and what its caps leave room for."""
@@ -39,20 +44,19 @@ class Budget:
                 "Use `max_total_tokens` or --max-total-tokens."
             )
         self.usage = usage or Usage(cost=0.0 if self._price else None)
-        # A model's thinking can make a reply many times longer than expected.
-        self._longest_reply: int | None = None
+        self._was_answered = False
 
     @property
     def most_at_once(self) -> float:
         """How many calls may run together. Under a cap, one goes first to show what they take."""
         is_capped = (self._backend.max_cost, self._backend.max_total_tokens) != (None, None)
-        return 1 if is_capped and self._longest_reply is None else float("inf")
+        return 1 if is_capped and not self._was_answered else float("inf")
 
     def cap_passed(self, prompts: Sequence[str] = (), reply_tokens: int = 0) -> str | None:
         """Name the cap that the run passes, or would pass with these further calls."""
         most_tokens, most_cost = self._backend.max_total_tokens, self._backend.max_cost
         read = sum(map(estimate_tokens, prompts))
-        written = len(prompts) * max(reply_tokens, self._longest_reply or 0)
+        written = len(prompts) * max(reply_tokens, self.usage.longest_reply)
         if most_tokens is not None and self.usage.tokens + read + written > most_tokens:
             return f"{most_tokens:,} tokens (`max_total_tokens`)"
         if most_cost is not None and (self.usage.cost or 0) + self._cost(read, written) > most_cost:
@@ -66,11 +70,12 @@ class Budget:
         self._add(reply.tokens or read + written, reply.cost or self._cost(read, written))
         self.usage.estimated |= reply.tokens is None
         beyond_estimate = read + written - estimate_tokens(prompt)
-        self._longest_reply = max(self._longest_reply or 0, beyond_estimate)
+        self._was_answered = True
+        self.usage.longest_reply = max(self.usage.longest_reply, beyond_estimate)
 
     def charge_expected(self, read: int, reply_tokens: int) -> None:
         """Add a call whose reply we do not have: in a dry run, or after a timeout."""
-        written = max(reply_tokens, self._longest_reply or 0)
+        written = max(reply_tokens, self.usage.longest_reply)
         self._add(read + written, self._cost(read, written))
         self.usage.estimated = True
 
