@@ -13,7 +13,7 @@ from draft_stability.sources.reader import AllowedFiles
 _INLINE_CODE = re.compile(r"(?<!`)`+([^`]+)`+")
 _DOTTED = r"([A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*)"
 _INLINE_NAME = re.compile(rf"[~@.]?{_DOTTED}(\(.*\))?")
-_EXAMPLE_NAME = re.compile(rf"(?<![\w-]){_DOTTED}(\()?")
+_EXAMPLE_NAME = re.compile(rf"(?<![\w.-])(?<!def ){_DOTTED}(\()?")
 _WORD = re.compile(r"\w+")
 _COMPOUND = re.compile(r"[^\W_]_[^\W_]|[a-z][A-Z]")
 
@@ -25,19 +25,19 @@ class Name(NamedTuple):
     is_call: bool
     is_inline: bool
 
-    def may_mean(self, unit: Excerpt) -> bool:
-        """Say whether this is how a page would write that definition."""
-        *qualifiers, word = self.parts
-        *owners, own = parts_of(unit)
-        if word != own:
-            return False
-        if qualifiers and qualifiers[-1] in (owners[-1:] or _WORD.findall(unit.path)[:-1]):
-            return True
-        # A plain word, such as `build`, is more often a value or a command.
+    def is_qualified_as(self, unit: Excerpt) -> bool:
+        """Say whether it comes with a definition's class, or with its module or package."""
+        owners = parts_of(unit)[-2:-1] or _WORD.findall(unit.path)[:-1]
+        return len(self.parts) > 1 and self.parts[-2] in owners
+
+    def is_clear_for(self, unit: Excerpt) -> bool:
+        """Say whether it means a definition even without that. A plain word may be any value."""
+        word, is_bare = self.parts[-1], len(self.parts) == 1
         is_distinct = bool(_COMPOUND.search(word))
-        if not self.is_inline:  # most methods that an example calls only set its scene
-            return is_distinct and self.is_call and not (owners or qualifiers)
-        return self.is_call or ((is_distinct or word.istitle()) and not qualifiers)
+        if self.is_inline:
+            return self.is_call or (is_bare and (is_distinct or word.istitle()))
+        # Most methods that an example calls only set its scene.
+        return self.is_call and is_bare and is_distinct and len(parts_of(unit)) == 1
 
 
 def parts_of(unit: Excerpt) -> list[str]:
@@ -72,9 +72,11 @@ class Definitions:
 
     def meant_by(self, name: Name) -> list[Excerpt]:
         """Give the pieces of the one definition that a name means, or none if several fit."""
-        fitting = list(filter(name.may_mean, self._by_word.get(name.parts[-1], ())))
-        places = {(unit.path, *parts_of(unit)) for unit in fitting}
-        return fitting if len(places) == 1 else []
+        alike = self._by_word.get(name.parts[-1], [])
+        qualified = list(filter(name.is_qualified_as, alike))
+        if len({(unit.path, *parts_of(unit)) for unit in qualified or alike}) != 1:
+            return []
+        return qualified or list(filter(name.is_clear_for, alike))
 
 
 def files_mentioning(words: set[str], files: AllowedFiles) -> Iterator[str]:

@@ -10,6 +10,7 @@ from draft_stability.sources.named import Definitions, names_in
 
 FILES = {
     "depot/store.py": "LIMIT_MB = 5\nclass Store:\n    def put_all(self): ...\ndef build(): ...\n",
+    "depot/cli.py": "def drop_all(): ...\nclass Bin:\n    def drop_all(self): ...\n",
     "depot/wire.go": "package wire\n\nfunc SendAll() int {\n\treturn 1\n}\n",
 }
 
@@ -25,6 +26,7 @@ FILES = {
         (Block("Read `other.LIMIT_MB`."), []),
         (Block("Store.put_all(mine)\nSendAll()", code=True), ["Store.put_all", "SendAll"]),
         (Block("mine.put_all(rows)\nbuild()", code=True), []),
+        (Block("drop_all()\ndef SendAll(): ...", code=True), []),
         (Block("See `LIMIT_MB`.", path=Path("depot/store.py")), []),
     ],
 )
