@@ -7,8 +7,9 @@ from draft_stability.cli.output import print_json, print_text
 from draft_stability.cli.targets import section_at
 from draft_stability.gate.assessment import assess
 from draft_stability.gate.ownership import SectionStatus
-from draft_stability.hosts.discovery import load_site
+from draft_stability.hosts.discovery import find_config, load_site
 from draft_stability.measure.offer import best_draft
+from draft_stability.model.remedies import config_flag, with_flag
 from draft_stability.model.verdicts import Verdict
 from draft_stability.util.errors import StabilityError
 
@@ -28,7 +29,8 @@ def run(arguments: Namespace) -> int:
     status = statuses[section_at(site, arguments.target).key]
     section, text = status.section, best_draft(status, records.store)
     if reason := _why_not(status, text):
-        raise StabilityError(f"{section.address} {reason}")
+        flag = config_flag(site.paths.config_file, find_config)
+        raise StabilityError(f"{section.address} {with_flag(reason, flag)}")
     if arguments.format == "json":
         print_json({"page": section.page, "id": section.id, "draft": text})
     else:

@@ -38,6 +38,8 @@ from draft_stability.verify.exchange import Exchange, Result, run_exchanges
 from draft_stability.verify.tracing import Case, Tracer, TraceRun
 
 _Ending = TypeVar("_Ending")
+# For estimates: a look-up of questions, spread over all sections, since many need none.
+_TYPICAL_QUESTION_TOKENS = 400
 
 
 class _Asked(NamedTuple):
@@ -168,6 +170,7 @@ class Measurer:
                 asking[job] = _Asked(questions, set(asked) - set(questions))
             else:
                 self._finish_drafted(job, asked)
+        self._expect_questions(sum(not job.drafts for job in jobs))
         return {job: asking[job] for job in jobs if job in asking}
 
     def _look_up_questions(self, asking: Mapping[Job, _Asked]) -> None:
@@ -199,6 +202,12 @@ class Measurer:
     def _expect_drafts(self, job: Job) -> None:
         if self.client.dry_run:
             self._drafter.expect(job)
+            self._expect_questions(1)
+
+    def _expect_questions(self, sections: int) -> None:
+        """Add to a dry run the look-ups that drafts not yet written may lead to."""
+        if self.client.dry_run and sections and self._site.options.scorer == "facts":
+            self._tracer.client.budget.charge_expected(sections * _TYPICAL_QUESTION_TOKENS, 0)
 
     def _cited_in(self, result: Result) -> tuple[Citation, ...]:
         lines = chain(*(counted.lines for counted in result.statements))

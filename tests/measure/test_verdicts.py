@@ -104,7 +104,7 @@ def test_a_trace_is_paid_for_once(site, server, commands):
     assert len(server.prompts) == 2 + 3
 
 
-def test_one_tally_and_one_cap_cover_tracing_and_drafting(site, server):
+def test_a_dry_run_and_the_tally_cover_tracing_and_drafting(site, server):
     expected = site.cli("measure", "--dry-run", "--format", "json").json
     assert expected["calls"] >= 5 and not server.requests and not site.record("guide").exists()
     assert site.cli("measure", "--format", "json").json["calls"] == len(server.requests) == 5

@@ -4,10 +4,32 @@ import pytest
 
 from tests.promises.release import RELEASE, rebuild
 
+# The frozen stand-in for a model only drafts and judges. A real one can also trace.
+TRACING = """
+import re
+
+from tests.support.tracing import is_tracing, trace_reply
+
+reply_as_frozen = reply
+
+
+def reply(prompt):
+    if not is_tracing(prompt):
+        return reply_as_frozen(prompt)
+    first_line = re.search(r"<<<.{8} section .*\\n(.*)", prompt)[1]
+    return trace_reply(prompt, {first_line: "e"})
+"""
+
+
+def with_tracing(site):
+    [model] = site.root.rglob("release_1_model.py")
+    model.write_text(model.read_text(encoding="utf-8") + TRACING, encoding="utf-8")
+    return site
+
 
 @pytest.fixture(scope="session")
 def rebuilt(tmp_path_factory):
-    return cache(lambda host: rebuild(host, tmp_path_factory.mktemp(host)))
+    return cache(lambda host: with_tracing(rebuild(host, tmp_path_factory.mktemp(host))))
 
 
 @pytest.fixture
