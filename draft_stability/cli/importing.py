@@ -19,7 +19,7 @@ from draft_stability.records.site_records import read_records
 from draft_stability.scoring import load_scorer
 from draft_stability.scoring.fixture import FixtureSection, read_fixture
 from draft_stability.sources.definitions import definitions_in
-from draft_stability.sources.inputs import brief_inputs
+from draft_stability.sources.inputs import brief_inputs, code_digest
 from draft_stability.sources.library import AUTO, SourceLibrary
 from draft_stability.sources.named import named_definitions
 from draft_stability.sources.reader import SourceReader
@@ -87,6 +87,7 @@ def _measured(
         for unit in definitions_in(path, files[path])
         if path in named.files or (path, unit.name) in wanted
     )
-    sources = digest(*sorted(unit.digest for unit in excerpts)) if excerpts else named.digest
+    digests = sorted(unit.digest for unit in excerpts)
+    sources = digest(*digests) if digests else code_digest(library, named)
     inputs = {"sources": sources, **brief_inputs(settings)}
     return Measurement(section, replace(entry, excerpts=excerpts, inputs=inputs), drafts)

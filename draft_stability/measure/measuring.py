@@ -29,7 +29,7 @@ from draft_stability.records.model import Entry
 from draft_stability.scoring import load_scorer
 from draft_stability.scoring.score import Score
 from draft_stability.sources.citations import ANSWERS, Citation, CitedCode
-from draft_stability.sources.inputs import brief_inputs, site_inputs
+from draft_stability.sources.inputs import brief_inputs, code_digest, site_inputs
 from draft_stability.sources.library import AUTO
 from draft_stability.sources.lookups import Lookups
 from draft_stability.util.errors import StabilityError
@@ -234,7 +234,7 @@ class Measurer:
             inputs["sources"] = digest(*sorted(citation.digest for citation in job.cited))
         elif job.drafts:
             named = self._tracer.library.for_page(status.page, status.settings.sources)
-            inputs["sources"] = named.digest
+            inputs["sources"] = code_digest(self._tracer.library, named)
         if not job.drafts:
             inputs["text"] = ShownText(job.section).digest
         entry = replace(

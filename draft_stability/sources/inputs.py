@@ -3,13 +3,14 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 from draft_stability.config.options import Options
 from draft_stability.config.prompt import prompt_id
 from draft_stability.config.rules import Settings
 from draft_stability.model.page import Page
 from draft_stability.sources.citations import Citation, CitedCode
-from draft_stability.sources.library import AUTO, SourceLibrary
+from draft_stability.sources.library import AUTO, SourceLibrary, Sources
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import digest
 
@@ -33,6 +34,23 @@ def site_inputs(options: Options) -> dict[str, str]:
     return inputs
 
 
+def code_digest(library: SourceLibrary, named: Sources) -> str:
+    """Give a name for what whole files say, whatever their comments, blank lines and order."""
+    return digest(*sorted(own for path in named.files for own in _digests_in(library, path)))
+
+
+def _digests_in(library: SourceLibrary, path: str) -> frozenset[str]:
+    """Give the digests of a file's units."""
+    text, paths = library.text_of(path) or "", library.paths
+
+    def work() -> list[str]:
+        from draft_stability.sources.definitions import definitions_in  # slow to load
+
+        return [excerpt.digest for excerpt in definitions_in(path, text)]
+
+    return frozenset(paths.cache.derived("digests", paths.root / path, text, work) if text else ())
+
+
 class Freshness:
     """Compares what records were measured from with the project as it is. It never searches."""
 
@@ -42,7 +60,8 @@ class Freshness:
         samples = max(options.samples, _EARLIER_DEFAULT_SAMPLES)
         self._with_more_drafts = site_inputs(replace(options, samples=samples))
         self._code = CitedCode(library)
-        self._digests: dict[str, frozenset[str]] = {}
+        self._digests_in = cache(partial(_digests_in, library))
+        self._code_digest = cache(partial(code_digest, library))
 
     def changed_inputs(
         self,
@@ -94,8 +113,9 @@ class Freshness:
     ) -> bool:
         """Say whether any recorded source has changed. Raise an error if one cannot be read."""
         named = self._library.for_page(page, settings.sources)
-        if not excerpts:  # a record that knows only whole files
-            return named.digest != recorded["sources"]
+        if not excerpts:  # whole files, which an earlier release digested byte for byte
+            was = recorded["sources"]
+            return was != named.digest and was != self._code_digest(named)
         for path, wanted in excerpts:
             is_allowed = AUTO in settings.sources or path in named.files
             if is_allowed and wanted in self._digests_in(path):
@@ -112,17 +132,3 @@ class Freshness:
     def _files_named_like(self, path: str) -> list[str]:
         ending = f"/{path.rpartition('/')[2]}"
         return [name for name in self._library.names if f"/{name}".endswith(ending)]
-
-    def _digests_in(self, path: str) -> frozenset[str]:
-        """Give the digests of a file's units."""
-        if path not in self._digests:
-            text, paths = self._library.text_of(path) or "", self._library.paths
-
-            def work() -> list[str]:
-                from draft_stability.sources.definitions import definitions_in  # slow to load
-
-                return [excerpt.digest for excerpt in definitions_in(path, text)]
-
-            found = paths.cache.derived("digests", paths.root / path, text, work) if text else ()
-            self._digests[path] = frozenset(found)
-        return self._digests[path]

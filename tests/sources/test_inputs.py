@@ -12,6 +12,7 @@ from draft_stability.model.paths import Paths
 from draft_stability.sources.citations import CitedCode
 from draft_stability.sources.inputs import UNREADABLE, Freshness, site_inputs
 from draft_stability.sources.library import SourceLibrary
+from tests.support.drafts import SETTLED
 
 CODE = "def send(chunk):\n    tries = 5\n    return [chunk] * tries\n"
 OPTIONS = read_options({"backend": {"command": ["model"]}}, Path("mkdocs.yml"))
@@ -59,3 +60,15 @@ def test_only_cited_lines_count(tmp_path, code, sources, expected):
 def test_five_drafts_do_where_three_are_asked_for(tmp_path, then, now, expected):
     recorded = site_inputs(replace(OPTIONS, samples=then))
     assert changed(tmp_path, recorded, replace(OPTIONS, samples=now)) == expected
+
+
+def test_whole_files_go_stale_by_their_code_and_not_their_comments(mkdocs_project):
+    project = mkdocs_project
+    project.write("send.py", CODE)
+    project.page("guide", "# Sending\n\nChunks are sent.\n")
+    project.configure(rules=[{"match": "**", "sources": ["send.py"]}])
+    project.measured("guide", {"Sending": SETTLED})
+    project.write("send.py", f"# Sending.\n\n{CODE}")
+    assert "stale" not in project.notices()
+    project.write("send.py", CODE.replace("= 5", "= 7"))
+    assert "stale" in project.notices()
