@@ -95,6 +95,16 @@ def test_each_of_two_neighbouring_lines_goes_to_its_own_statement(traced):
     assert waits.endswith("It had `PAUSE = 2` and now has `PAUSE = 9` (src/upload.py:4).")
 
 
+def test_statements_that_share_a_change_share_a_notice(site, monkeypatch):
+    monkeypatch.setitem(FACTS, WAITS, FACTS[TRIES])
+    verify(site)
+    commit(site.root)
+    site.write("src/upload.py", SEVEN)
+    [notice] = notices(site)
+    assert notice["line"] == site.line_of("guide", TRIES)
+    assert "this statement and 1 more" in notice["message"]
+
+
 def test_a_trace_silences_changes_to_other_lines_of_a_named_definition(traced):
     traced.write("src/upload.py", HALTS)
     assert notices(traced) == []

@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from rapidfuzz.fuzz import ratio
+from rapidfuzz.process import extractOne
 
 from draft_stability.history.checkout import SUBMODULE_MODE, Base
 from draft_stability.history.commits import read_blobs
@@ -19,6 +20,7 @@ from draft_stability.text.secrets import masked
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.git import git
 
+_ALIKE = 65  # percent
 _LAYOUT = re.compile(r"\s+")
 _TRAILING_COMMA = re.compile(r",(?=[)\]}]|$)")
 
@@ -141,6 +143,7 @@ def _bare(code: str) -> str:
 
 
 def _counterparts(old: Sequence[CodeLine], new: Sequence[CodeLine]) -> list[CodeLine]:
-    """Pick, from a larger change, the new line that is most like each old one."""
-    alike = (max(new, key=lambda line: ratio(own.text, line.text)) for own in old)
-    return sorted(set(alike)) if new else []
+    """Pick, from a larger change, the new line that is most like each old one, if any is."""
+    texts = [line.text for line in new]
+    found = (extractOne(own.text, texts, scorer=ratio, score_cutoff=_ALIKE) for own in old)
+    return sorted({new[match[2]] for match in found if match})

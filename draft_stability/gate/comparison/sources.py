@@ -29,6 +29,8 @@ class SourceNotice(Finding):
     """A `source-changed` report, with all the changes to the code that led to it."""
 
     code_changes: tuple[CodeChange, ...] = ()
+    statements: tuple[str, ...] = ()
+    """All of the section's statements that cite those lines."""
 
 
 class Outdated(NamedTuple):
@@ -76,24 +78,27 @@ class SourceChanges:
         return NamedChanges(self._site, self._library, self._former).behind(untraced)
 
     def notices(self, signed_off: Container[SectionKey]) -> Iterator[SourceNotice]:
-        """Report each statement at its line, and each untraced section that was left as it is."""
+        """Report each change once in a section, and each untraced section that was left alone."""
         locator = Locator()
         for key, status in self._statuses.items():
             if key in signed_off:
                 continue
             section = status.section
-            for standing, changes in self.cited.get(key, ()):
-                text = standing.statement.text
+            for group in _by_change(self.cited.get(key, ())):
+                standing, text = group[0].standing, group[0].standing.statement.text
+                changes = tuple(dict.fromkeys(one for each in group for one in each.changes))
+                more = f" and {len(group) - 1} more in its section" if group[1:] else ""
                 yield SourceNotice(
                     Code.SOURCE_CHANGED,
                     *locator.find_quote(status.page, section, standing.quote),
-                    "The code behind this statement changed",
+                    f"The code behind this statement{more} changed",
                     section.id,
                     notice=True,
                     quote=text,
                     excerpt=shortened(text, _QUOTE_LENGTH),
                     change=self._told(changes),
                     code_changes=changes,
+                    statements=tuple(each.standing.statement.text for each in group),
                 )
             if key in self.named and key not in self.edited:
                 named = self.named[key]
@@ -152,6 +157,20 @@ class SourceChanges:
             what = f"had `{old}` and now has `{new}`" if old else f"gained `{new}`"
             return f"{what} ({path}:{change.new[0].number})"
         return f"lost `{shortened(old, _CODE_LENGTH)}` ({path})" if old else f"changed in {path}"
+
+
+def _by_change(statements: Sequence[Outdated]) -> list[list[Outdated]]:
+    """Group the statements that share a changed line, in the page's order."""
+    groups: list[list[Outdated]] = []
+    by_line: dict[object, list[Outdated]] = {}
+    for each in sorted(statements, key=lambda each: each.standing.quote.units[0].position):
+        lines = [(own.path, line) for own in each.changes for line in own.old or own.new or [own]]
+        group = next((by_line[line] for line in lines if line in by_line), [])
+        if not group:
+            groups.append(group)
+        group.append(each)
+        by_line.update(dict.fromkeys(lines, group))
+    return groups
 
 
 def _joined(lines: Sequence[CodeLine]) -> str:
