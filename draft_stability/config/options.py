@@ -68,8 +68,7 @@ class Options:
     source_budget: int = key(
         40_000,
         values.whole(2000, 10_000_000),
-        "The characters of sources that one prompt may hold. Longer sources are "
-        "[narrowed](../sources.md#naming-files).",
+        "The characters of sources that one prompt may hold.",
     )
     generate: str = key(
         "never",
