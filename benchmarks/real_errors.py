@@ -1,5 +1,6 @@
 """Whether `verify` names false statements that maintainers later fixed, and passes their fixes."""
 
+import re
 from difflib import SequenceMatcher
 from functools import partial
 from typing import Any
@@ -21,11 +22,12 @@ def lines_at(bench: Bench, case: Case, commit: str) -> list[int]:
 
 def covers(page: str, found: dict[str, Any], line: int) -> bool:
     """Say whether a reported statement starts on a line, or is wrapped onto it."""
-    between = page.split("\n")[found["line"] : line - 1]
-    is_wrapped = found["line"] < line and all(map(str.strip, between))
-    words = "".join(filter(str.isalnum, page.split("\n")[line - 1]))[:10]
-    reaches = words in "".join(filter(str.isalnum, found["text"]))
-    return found["line"] == line or (is_wrapped and reaches and "|" not in found["text"])
+    lines = page.split("\n")[found["line"] - 1 : line]
+    if not lines or not all(map(str.strip, lines)) or lines[0].startswith("|"):
+        return bool(found["line"] == line)
+    said, words = " ".join(re.findall(r"\w+", found["text"])), re.findall(r"\w+", lines[-1])
+    runs = (" ".join(words[start : start + 3]) for start in range(max(1, len(words) - 2)))
+    return len(lines) == 1 or any(run in said for run in runs)
 
 
 def verified(bench: Bench, case: Case, *, at: str) -> dict[str, Any]:
