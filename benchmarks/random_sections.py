@@ -23,8 +23,8 @@ def measured(bench: Bench, case: Case, *, dry_run: bool) -> dict[str, Any]:
 
 
 def verdict_of(result: dict[str, Any]) -> str:
-    """Give the verdict that `measure` came to."""
-    return str(result["measure"]["sections"][0]["verdict"])
+    """Give the short name of the verdict that `measure` came to."""
+    return str(result["measure"]["sections"][0]["verdict"]).partition(" /")[0]
 
 
 def main() -> None:
