@@ -16,9 +16,14 @@ from draft_stability.llm.rewording import reword
 from draft_stability.measure.drafting import Drafter
 from draft_stability.measure.material import blind_answers, cited_code
 from draft_stability.measure.phrasing import phrasing_of
-from draft_stability.measure.plan import NO_CODE, Job, Plan, Scope, awaits_text, make_plan
+from draft_stability.measure.plan import NO_CODE, Job, Plan, Scope, make_plan
 from draft_stability.measure.prompt import finding_prompt
-from draft_stability.measure.questions import inquiry_into, settled_by, settled_score
+from draft_stability.measure.questions import (
+    dispute_question,
+    inquiry_into,
+    settled_by,
+    settled_score,
+)
 from draft_stability.measure.storing import Measurement, Outcome, store_measurements
 from draft_stability.model.page import Section
 from draft_stability.model.shown import ShownText
@@ -43,9 +48,10 @@ _TYPICAL_QUESTION_TOKENS = 400
 
 
 class _Asked(NamedTuple):
-    """What a section's drafts ask: the questions to look up, and those that a person has closed."""
+    """What a section's drafts leave to look up, and the questions that a person has closed."""
 
     questions: Sequence[str]
+    disputes: Sequence[str]
     closed: set[str]
 
 
@@ -124,11 +130,8 @@ class Measurer:
         """Finish the jobs that need no drafts, and give the others."""
         for job in jobs:
             job.cited = _of_code(chain(*(statement.citations for statement in job.statements)))
-            states_nothing = not (job.statements or job.section.is_reference)
             if changes.trace_verdict(job.unsourced, len(job.statements)) is Verdict.HUMAN:
                 self._finish(job, Entry(verdict=Verdict.MODEL_DRAFT))
-            elif states_nothing and not awaits_text(job.status):
-                self._finish(job, Entry(verdict=Verdict.MODEL_DRAFT, why="It states no fact."))
             else:
                 yield job
 
@@ -166,8 +169,10 @@ class Measurer:
         for job, _ in self._successes(self._drafter.draft(jobs), len(jobs), "section"):
             scores = [self._score(job, texts) for texts in job.draft_texts.values()]
             asked = tuple(dict.fromkeys(chain(*(score.open_questions for score in scores))))
-            if questions := replace(job.status.entry, open_questions=asked).unanswered:
-                asking[job] = _Asked(questions, set(asked) - set(questions))
+            questions = replace(job.status.entry, open_questions=asked).unanswered
+            disputes = {dispute_question(claims) for score in scores for claims in score.disputes}
+            if questions or disputes:
+                asking[job] = _Asked(questions, sorted(disputes), set(asked) - set(questions))
             else:
                 self._finish_drafted(job, asked)
         self._expect_questions(sum(not job.drafts for job in jobs))
@@ -175,12 +180,15 @@ class Measurer:
 
     def _look_up_questions(self, asking: Mapping[Job, _Asked]) -> None:
         budget = self._site.options.source_budget
-        inquiries = {inquiry_into(job, asking[job].questions, budget): job for job in asking}
+        inquiries = {
+            inquiry_into(job, [*asked.questions, *asked.disputes], budget): job
+            for job, asked in asking.items()
+        }
         for job, result in self._exchanged(inquiries):
             if job.cited:
                 job.cited = _of_code((*job.cited, *self._cited_in(result)))
-            questions, closed = asking[job]
-            self._finish_drafted(job, closed | settled_by(result, questions))
+            questions, disputes, closed = asking[job]
+            self._finish_drafted(job, closed | settled_by(result, questions, disputes))
 
     def _exchanged(self, jobs: Mapping[Exchange, Job]) -> Iterator[tuple[Job, Result]]:
         endings = run_exchanges(self._tracer.client, list(jobs))

@@ -103,8 +103,8 @@ def make_plan(
     return plan
 
 
-def awaits_text(status: SectionStatus) -> bool:
-    """Say whether a section that states no fact is meant to: a pin or a brief is there for it."""
+def _awaits_text(status: SectionStatus) -> bool:
+    """Say whether a section with no text is meant to get some: a pin or a brief is there for it."""
     if not {"sources", "brief"}.isdisjoint(status.section.pin):
         return True
     return bool(status.settings.brief) and not status.page.below(status.section)
@@ -121,7 +121,7 @@ def _skip_reason(status: SectionStatus, scope: Scope) -> str | None:
     entry, section = status.entry, status.section
     if entry.verdict is None and section.is_reference:
         return "generated from docstrings"
-    if entry.verdict is None and not (section.has_text or awaits_text(status)):
+    if entry.verdict is None and not (section.has_text or _awaits_text(status)):
         return "with only a heading"
     # A verdict that needed no drafts rests on the text alone.
     is_rewritten = "text" in entry.inputs and entry.inputs["text"] != ShownText(section).digest

@@ -1,4 +1,4 @@
-"""The drafts' open questions. One counts only if the section needs it and a look-up fails."""
+"""The drafts' questions and disputes. One counts only if the section needs it settled."""
 
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
@@ -9,10 +9,11 @@ from draft_stability.measure.plan import Job
 from draft_stability.measure.prompt import questions_prompt
 from draft_stability.model.shown import ShownText
 from draft_stability.model.verdicts import Verdict
+from draft_stability.scoring.facts.disputes import summary_of
 from draft_stability.scoring.facts.layout import without_open_lines
 from draft_stability.scoring.facts.questions import open_questions_in
 from draft_stability.scoring.facts.reading import read, topic_of
-from draft_stability.scoring.score import Score, why_score
+from draft_stability.scoring.score import Claim, Score, why_score
 from draft_stability.sources.citations import ANSWERS
 from draft_stability.sources.lookups import Lines, Lookups
 from draft_stability.text.quotes import questions_holding
@@ -46,15 +47,25 @@ def inquiry_into(job: Job, questions: Sequence[str], room: int) -> Exchange:
     )
 
 
-def settled_by(result: Result, questions: Sequence[str]) -> set[str]:
-    """Give the questions that a look-up found answered, needless or asked already."""
-    labels: dict[str, set[str]] = {question: set() for question in questions}
+def dispute_question(claims: Sequence[Claim]) -> str:
+    """Put the drafts' competing claims as a question."""
+    return "Which holds: " + " or ".join(f'"{claim.says}"' for claim in claims) + "?"
+
+
+def settled_by(result: Result, questions: Sequence[str], disputes: Sequence[str]) -> set[str]:
+    """Give the questions that a look-up found answered, needless or asked already.
+
+    A dispute ends only if it is needless. If the code settles it, some draft got it wrong.
+    """
+    asked = [*questions, *disputes]
+    labels: dict[str, set[str]] = {question: set() for question in asked}
     for counted in result.statements:
-        meant = questions_holding(counted.text, questions)
+        meant = questions_holding(counted.text, asked)
         if len(meant) == 1:
             labels[meant[0]].add(counted.label)
-    labels[questions[0]].discard("REPEATED")
-    return {question for question, given in labels.items() if given and "UNSOURCED" not in given}
+    labels[asked[0]].discard("REPEATED")
+    closed = (each for each in questions if labels[each] and "UNSOURCED" not in labels[each])
+    return {*closed, *(each for each in disputes if labels[each] == {"UNNEEDED"})}
 
 
 def _each_once(questions: Sequence[str], drafts: Sequence[str]) -> tuple[str, ...]:
@@ -77,15 +88,20 @@ def _each_once(questions: Sequence[str], drafts: Sequence[str]) -> tuple[str, ..
 def settled_score(
     score: Callable[[Sequence[str]], Score], drafts: Sequence[str], settled: Container[str]
 ) -> Score:
-    """Score drafts as if they had asked only what is still open, and that once."""
+    """Score drafts as if they had raised only what is still open, and each question once."""
     found = score(drafts)
-    if not found.open_questions:
+    if not (found.open_questions or found.disputes):
         return found
-    if left := [question for question in found.open_questions if question not in settled]:
-        return replace(found, open_questions=_each_once(left, drafts))
-    found = score([without_open_lines(draft)[0] for draft in drafts])
-    # A doubt in prose cannot be taken out of a draft.
-    if found.open_questions and found.stability is not None and not found.disputes:
+    left = [question for question in found.open_questions if question not in settled]
+    if found.open_questions and not left:
+        found = score([without_open_lines(draft)[0] for draft in drafts])
+    disputes = tuple(claims for claims in found.disputes if dispute_question(claims) not in settled)
+    if not (left or disputes) and found.stability is not None:
         verdict, why = Verdict.for_score(found.stability), why_score(found.stability)
         found = replace(found, verdict=verdict, why=why)
-    return replace(found, open_questions=())
+    return replace(
+        found,
+        open_questions=_each_once(left, drafts),
+        disputes=disputes,
+        divergent=tuple(dict.fromkeys(map(summary_of, disputes))),
+    )

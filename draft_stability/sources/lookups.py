@@ -254,7 +254,7 @@ def _is_under(name: str, folder: str) -> bool:
 
 
 def _is_secondary(name: str) -> bool:
-    """Say whether a file is an example, a tool or generated, and so comes after the implementation."""
+    """Say whether a file is an example, a tool or generated. Those come last."""
     return bool(_SECONDARY.search(name))
 
 
