@@ -253,3 +253,10 @@ class Code(Enum):
         "The change loosens an option of the gate.",
         "Review the config.",
     )
+    FOR_REVIEW = (
+        "for-review",
+        "only in `report`",
+        "[A row of the report](../report.md) that is no concern of the gate, such as an open "
+        "question. `fail_on` cannot name it.",
+        "Do what the row says.",
+    )

@@ -101,7 +101,9 @@ class Options:
     )
     fail_on: tuple[str, ...] = key(
         (),
-        values.list_of(values.one_of(*(code.value for code in Code))),
+        values.list_of(
+            values.one_of(*(code.value for code in Code if code is not Code.FOR_REVIEW))
+        ),
         "[Codes](findings.md) whose notices are findings.",
     )
     fail_on_stale: bool = key(

@@ -3,26 +3,34 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
+from draft_stability.config.codes import Code
+from draft_stability.config.options import Options
 from draft_stability.evidence.interface import Evidence, Match, Origin
 from draft_stability.evidence.search import gather_evidence
 from draft_stability.gate.comparison.steps import change_in_words
 from draft_stability.gate.ownership import SectionStatus, Statuses
 from draft_stability.gate.review import inquiry_about
+from draft_stability.history.authorship import agent_commits
 from draft_stability.history.checkout import Base
+from draft_stability.history.commits import is_shallow, list_commits
+from draft_stability.model.findings import Finding, shortened
 from draft_stability.model.locate import Locator
 from draft_stability.model.page import Page
+from draft_stability.model.paths import Paths
 from draft_stability.model.prose import HEADING, Prose
 from draft_stability.model.site import Site
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records.store import Store
-from draft_stability.reporting.history import History, history_of
 from draft_stability.text.binding import is_binding, swap_binds
 from draft_stability.text.words import words_of
+from draft_stability.util.folders import work_tree_of
+from draft_stability.util.git import GitError
 
 # Statements with these words are listed first, since `is_binding` takes any sentence with a number.
 _FIRM_WORDS = re.compile(
@@ -31,6 +39,19 @@ _FIRM_WORDS = re.compile(
     re.IGNORECASE,
 )
 _QUOTABLE_WORD_COUNTS = range(6, 30)
+_QUOTE_LENGTH = 220
+
+
+@dataclass(frozen=True)
+class History:
+    """How much of the git history was read, so that "none found" is not taken for "none"."""
+
+    state: str
+    """`read`, `shallow`, `unreadable`, `absent` or `off`."""
+    commits: int = 0
+    signed: int = 0
+    """The commits that an agent signed, whatever files they changed."""
+    untraced_pages: int = 0
 
 
 @dataclass
@@ -62,6 +83,16 @@ class Statement:
         """The commit that brought it, if the evidence is one."""
         return self.origin.name if self.origin.agent else ""
 
+    @property
+    def row(self) -> Finding:
+        """What a report shows of it."""
+        kind = "commit" if self.origin.certain else "squash"
+        note = f"{kind} {self.commit}" if self.commit else self.origin.description
+        if self.change:
+            note += f", which only {shortened(self.change, _QUOTE_LENGTH)}"
+        statement = f'"{shortened(self.quote, _QUOTE_LENGTH)}" ({note})'
+        return Finding(Code.FOR_REVIEW, self.path, self.line, statement, notice=True)
+
 
 @dataclass(frozen=True)
 class Authorship:
@@ -92,7 +123,7 @@ def authorship_of(
     """Find the model text in every section. With a base, only the commits since then count."""
     inquiry = inquiry_about(statuses, site.pages, site.paths, site.options, store)
     evidence = gather_evidence(inquiry)
-    history, signed = history_of(site.paths, site.options, evidence, base)
+    history, signed = _history(site.paths, site.options, evidence, base)
     commits = signed if base else None
     pages = {name: PageShare(name, page.path) for name, page in site.pages.items()}
     statements: dict[tuple[Path, int, str], Statement] = {}
@@ -115,6 +146,34 @@ def authorship_of(
         incomplete=[page for page in site.pages.values() if page.missing],
         translated_pages=len({it.page for it in site.sections() if it.is_translated}),
     )
+
+
+def _history(
+    paths: Paths, options: Options, evidence: Mapping[str, Evidence], base: Base | None
+) -> tuple[History, set[str]]:
+    """Say whether history was read, and name the agents' commits: all, or those since a base."""
+    codes = [report.code for found in evidence.values() for report in found.reports]
+    repository = base.repository if base else work_tree_of(paths.docs_dir) or paths.root
+    if state := _unread(repository, options, codes):
+        return History(state), set()
+    try:
+        commits = list_commits(repository, f"{base.commit}..HEAD" if base else "HEAD")
+    except GitError:  # before the first commit
+        return History("absent"), set()
+    signed = {commit.name for commit in agent_commits(repository, commits, options).values()}
+    return History("read", len(commits), len(signed), codes.count(Code.UNTRACED)), signed
+
+
+def _unread(repository: Path, options: Options, codes: Container[Code]) -> str:
+    """Say why history was not read, or nothing if it was."""
+    if not options.git:
+        return "off"
+    if Code.HISTORY_INCOMPLETE not in codes:
+        return "absent" if Code.HISTORY_ABSENT in codes else ""
+    with suppress(GitError):
+        if is_shallow(repository):
+            return "shallow"
+    return "unreadable"
 
 
 def _matches(

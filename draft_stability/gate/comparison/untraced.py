@@ -22,7 +22,9 @@ from draft_stability.util.errors import StabilityError
 
 Globs = tuple[str, ...]
 # Such pages tell of the past, which no change to the code makes wrong.
-_CHANGELOG = re.compile(r"(^|/)(change(log|s)|release[-_]?notes|releases|whats[-_]?new)[./]", re.I)
+CHANGELOG_PAGE = re.compile(
+    r"(^|/)(change(log|s)|release[-_]?notes|releases|whats[-_]?new)[./]", re.I
+)
 
 
 class NamedChanges:
@@ -37,7 +39,7 @@ class NamedChanges:
         self, statuses: Sequence[SectionStatus]
     ) -> dict[SectionKey, dict[str, list[CodeChange]]]:
         """Give the changes by what names them, for each of some sections that has any."""
-        statuses = [status for status in statuses if not _CHANGELOG.search(status.page.name)]
+        statuses = [status for status in statuses if not CHANGELOG_PAGE.search(status.page.name)]
         if not (statuses and self._changed_files):
             return {}
         words = {parts_of(unit)[-1] for unit in self._changed_units}
