@@ -6,21 +6,25 @@ from collections.abc import Iterator, Sequence
 from statistics import mode
 
 from draft_stability.cli.arguments import Commands, add_command
+from draft_stability.cli.calls import with_default_sources
 from draft_stability.cli.output import counted, finding_data, print_result
 from draft_stability.cli.report import first_report
+from draft_stability.config.backend import AGENT_NAMES, read_backend
 from draft_stability.config.codes import Code
+from draft_stability.gate.assessment import assess
 from draft_stability.gate.review import Review, review
 from draft_stability.hosts.discovery import find_config
+from draft_stability.llm.agents import installed_agents
+from draft_stability.llm.prices import dollars
 from draft_stability.model.findings import printable
-from draft_stability.model.remedies import config_flag, with_flag
-from draft_stability.starting.agents import is_ignored_by_git
+from draft_stability.model.remedies import config_flag, shell_path, with_flag
+from draft_stability.starting.agents import hook_notes, is_ignored_by_git
 from draft_stability.starting.proposals import Proposal
-from draft_stability.starting.workflow import Outcome, Survey, set_up, survey
+from draft_stability.starting.workflow import Project, read_project, set_up
 from draft_stability.util.files import shown
 
 # `baseline` can accept these findings.
 _FOR_THE_BASELINE = (Code.MODEL_TEXT, Code.MODEL_BINDING_SENTENCE)
-_REQUIREMENTS = "Add draft-stability to the docs' requirements: every build now needs it."
 
 
 def add_commands(commands: Commands) -> None:
@@ -29,49 +33,40 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument(
         "--agents",
         action="store_true",
-        help="also add the hook for Claude Code, Codex, Copilot and Cursor, and tell AGENTS.md",
+        help="also add the hook for Claude Code, Codex, Copilot, Cursor and Gemini, and tell "
+        "AGENTS.md",
     )
 
 
 def run(arguments: Namespace) -> int:
     """Switch the gate on, with rules for the pages that people should write."""
-    found = survey(arguments.config_file)
-    proposals = found.proposals
+    project = read_project(arguments.config_file)
+    proposals = project.proposals
     is_asked = bool(proposals and arguments.format == "text" and sys.stdin and sys.stdin.isatty())
     if is_asked and not _user_accepts(proposals):
         proposals = []
-    outcome = set_up(found, [proposal.rule for proposal in proposals], arguments.agents)
-    result, report = review(outcome.site), first_report(outcome.site)
-    notes, next_step = list(_notes(found, outcome)), _next_step(found, outcome, result)
-    paragraphs = [
-        [] if is_asked else _proposal_lines(proposals),
-        *(change.diff for change in outcome.changes if change.before),
-        [f"Created {shown(change.path)}." for change in outcome.changes if not change.before],
-        notes,
-        report,
-        next_step,
-    ]
+    project = set_up(project, proposals, arguments.agents)
+    result = review(project.site)
+    report = [] if project.by_hand else first_report(project.site)
+    notes, next_step = list(_notes(project, result)), _next_step(project, result)
+    has_hooks = arguments.agents and not (project.by_hand or project.is_disabled)
+    hooks = list(hook_notes(project.site.paths)) if has_hooks else []
     data = {
-        "config_file": shown(found.config_file),
+        "config_file": shown(project.config_file),
         "rules": [{**proposal.rule, "reason": proposal.reason} for proposal in proposals],
-        "changes": [{"path": shown(it.path), "diff": "\n".join(it.diff)} for it in outcome.changes],
-        "by_hand": outcome.by_hand or None,
-        "notes": notes,
+        "changes": [
+            {"path": shown(change.path), "diff": change.diff} for change in project.changes
+        ],
+        "by_hand": project.by_hand or None,
+        "notes": [*notes, *hooks],
         "report": report,
         "findings": list(map(finding_data, result.findings)),
         "next": "\n".join(next_step),
     }
-    print_result(arguments.format, data, *_with_blank_lines_between(paragraphs))
-    return 2 if outcome.by_hand else 0
-
-
-def _with_blank_lines_between(paragraphs: Sequence[Sequence[str]]) -> list[str]:
-    lines: list[str] = []
-    for paragraph in filter(None, paragraphs):
-        if lines:
-            lines.append("")
-        lines += paragraph
-    return lines
+    paragraphs = [[] if is_asked else _proposal_lines(proposals), notes, hooks, report, next_step]
+    lines = [line for paragraph in filter(None, paragraphs) for line in ("", *paragraph)]
+    print_result(arguments.format, data, *lines[1:])
+    return 2 if project.by_hand else 0
 
 
 def _user_accepts(proposals: Sequence[Proposal]) -> bool:
@@ -83,70 +78,82 @@ def _user_accepts(proposals: Sequence[Proposal]) -> bool:
 
 
 def _proposal_lines(proposals: Sequence[Proposal]) -> list[str]:
-    lines = ["Rules for the pages that you have:"] if proposals else []
-    for proposal in proposals:
-        effect = "only people may write it" if proposal.protects else "exempt"
-        lines += [f"  {proposal.rule['match']}: {effect}", f"    {proposal.reason}"]
+    lines = []
+    for protects, heading in ((True, "Only people may write:"), (False, "Exempt:")):
+        rows = [f"  {at.rule['match']}  {at.reason}" for at in proposals if at.protects == protects]
+        lines += [heading, *rows] if rows else []
     return lines
 
 
-def _notes(found: Survey, outcome: Outcome) -> Iterator[str]:
-    config = shown(found.config_file)
-    if outcome.by_hand:
+def _notes(project: Project, result: Review) -> Iterator[str]:
+    config = shown(project.config_file)
+    if project.by_hand:
         yield "Nothing was changed."
-    elif found.how_to_switch_on:
-        yield from (f"Switched draft-stability on in {config}.", _REQUIREMENTS)
-        prefix = "stability_" if found.config_file.suffix == ".py" else ""
-        options = f"`{prefix}badges` and `{prefix}banners`"
-        yield f"Each heading gets a badge. For fewer, set {options} to `measured` or `none`."
+        return
+    if project.how_to_switch_on:
+        yield f"Switched draft-stability on in {config}. Add it to the docs' requirements."
+        yield "Readers see a mark only on sections that are protected or measured."
+    elif project.is_disabled:
+        yield f"{config} names draft-stability, but leaves it off here."
     else:
-        if found.is_disabled:
-            state = "names draft-stability, but leaves it off here"
+        yield f"{config} has draft-stability on already."
+    if Code.PROTECTED_CHANGED.value in project.site.options.fail_on:
+        yield "In CI, `check --base` fails any edit to protected text until a person approves it."
+    elif project.has_agents:
+        yield "Most agents sign nothing. To stop their edits, add `protected-changed` to `fail_on`."
+    written = [change.path for change in project.changes]
+    yield f"Commit {', '.join(map(shown, written))}." if written else "Nothing was changed."
+    for path in filter(is_ignored_by_git, written):
+        yield f"Git ignores {shown(path)}, so commit it with `git add -f`."
+    if not any(status.is_protected for status in result.statuses.values()):
+        yield "No page is protected yet. To keep one for people, put this under its title:"
+        if mode(page.path.suffix for page in project.site.pages.values()) == ".rst":
+            yield from ("  .. stability::", "     :owner: human")
         else:
-            state = "has draft-stability on already"
-        yield f"{config} {state}." + ("" if outcome.changes else " Nothing was changed.")
-    for change in outcome.changes:
-        if is_ignored_by_git(change.path):
-            yield f"Git ignores {shown(change.path)}, so commit it with `git add -f`."
+            yield "  <!-- stability: {owner: human} -->"
 
 
-def _next_step(found: Survey, outcome: Outcome, result: Review) -> list[str]:
+def _next_step(project: Project, result: Review) -> list[str]:
     """Give the one thing to do now, as lines."""
-    flag = config_flag(found.config_file, find_config)
+    flag = config_flag(project.config_file, find_config)
 
-    def command(name: str) -> str:
-        return with_flag(f"`draft-stability {name}`", flag)
+    def command(words: str) -> str:
+        return with_flag(f"`draft-stability {words}`", flag)
 
-    if outcome.by_hand:
-        again = (
-            f"Then add draft-stability to the docs' requirements, and run {command('init')} again."
-        )
-        return [*f"Next, by hand, in {outcome.by_hand}".split("\n"), again]
-    if found.is_disabled:
+    if project.by_hand:
+        again = f"Then add draft-stability to the docs' requirements, and run {command('init')}."
+        return [*f"Next, by hand, in {project.by_hand}".split("\n"), again]
+    if project.is_disabled:
         return [f"Next: run {command('check')} where the config switches it on."]
     if findings := result.findings:
         files = sorted({shown(finding.path) for finding in findings})
         where = files[0] if len(files) == 1 else counted(len(files), "file")
-        fails = (
-            f"A strict build would fail today, on {counted(len(findings), 'finding')} in {where}."
-        )
+        count = counted(len(findings), "finding")
+        fails = f"A strict build would fail today, on {count} in {where}."
         if all(finding.code in _FOR_THE_BASELINE for finding in findings):
             accept = f"{command('baseline')} accepts today's text, so that only new text fails."
             return [fails, f"Next: read the findings with {command('check')}.", accept]
         return [fails, f"Next: run {command('check')}, which says what to do about each."]
-    if not any(it.is_protected for it in result.statuses.values()):
-        return _how_to_protect(outcome)
-    return [f"Next: commit, and run {command('check')} in CI, on a clone with full history."]
+    if trial := _first_verify(project):
+        words, cost = trial
+        return [f"Next, check one page against your code: {command(words)}", cost]
+    return [f"Next: run {command('check')} in CI, on a clone with full history."]
 
 
-def _how_to_protect(outcome: Outcome) -> list[str]:
-    pages = outcome.site.pages.values()
-    is_rst = mode(page.path.suffix for page in pages) == ".rst"
-    pin = (
-        [".. stability::", "   :owner: human"] if is_rst else ["<!-- stability: {owner: human} -->"]
-    )
-    return [
-        "No page is protected yet.",
-        "Next: pick one that only people should write, and put this under its title:",
-        *(f"  {line}" for line in pin),
-    ]
+def _first_verify(project: Project) -> tuple[str, str] | None:
+    """Give the words of a `verify` that would work now, and a sentence on what it costs."""
+    from draft_stability.starting.first_page import first_page  # slow, and only `init` needs it
+
+    site, installed = with_default_sources(project.site), installed_agents()
+    agent = (installed or AGENT_NAMES)[0]
+    chosen = first_page(site, assess(site)[1], read_backend({"agent": agent}))
+    if chosen is None:
+        return None
+    page, usage = chosen
+    words = f"verify {shell_path(page.path)}"
+    cost = f"It sends the page and code to a model: about {counted(usage.calls, 'call')} and "
+    cost += f"{usage.tokens:,} tokens"
+    if site.options.backend or site.options.judge:
+        return words, cost + ("." if usage.cost is None else f", or {dollars(usage.cost)}.")
+    login = "on your agent's login" if installed else f"once you install {agent} or another agent"
+    return f"{words} --agent {agent}", f"{cost}, {login}."

@@ -4,15 +4,17 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from draft_stability.cli.output import counted
 from draft_stability.cli.targets import sections_at
 from draft_stability.config.codes import Code
 from draft_stability.gate.review import Review, review
-from draft_stability.hosts.declaration import Request
+from draft_stability.hosts.declaration import NotEnabled, Request
 from draft_stability.hosts.discovery import find_config, load_site
 from draft_stability.hosts.some_pages import has_deleted_pages, load_some_pages
 from draft_stability.model.findings import Finding
 from draft_stability.model.page import Section
 from draft_stability.model.paths import RECORD_FOLDER
+from draft_stability.model.remedies import Remedy
 from draft_stability.model.site import Site
 from draft_stability.records.comment import is_record_file, record_files_in
 from draft_stability.records.site_records import (
@@ -40,7 +42,12 @@ def site_and_records(given: Path | None, targets: Sequence[str]) -> tuple[Site, 
 
 def reviewed(given: Path | None, targets: Sequence[str], ref: str | None) -> tuple[Site, Review]:
     """Run the gate on some pages or all, and with `ref`, add what has changed since then."""
-    site, records = site_and_records(given, () if ref else targets)
+    try:
+        site, records = site_and_records(given, () if ref else targets)
+    except NotEnabled:
+        if ref and (switched_off := _switched_off_since(ref, given)):
+            return switched_off
+        raise
     sections = sections_at(site, targets)
     result = review(site, records)
     if not site.is_whole and result.baseline.may_cover_moved_text:
@@ -106,6 +113,21 @@ def _narrowed(result: Review, site: Site, sections: Collection[Section]) -> Revi
         statuses={key: status for key, status in result.statuses.items() if key in keys},
         reports=list(filter(is_kept, result.reports)),
     )
+
+
+def _switched_off_since(ref: str, given: Path | None) -> tuple[Site, Review] | None:
+    """Report that a change takes the gate away, unless the base had none either."""
+    from draft_stability.hosts.earlier import branch_since
+
+    site = load_site(given, Request(even_if_off=True))
+    before = branch_since(ref, site).comparison.old.statuses
+    if not before:
+        return None
+    lost = counted(sum(status.is_protected for status in before.values()), "protected section")
+    message = f"The change switches draft-stability off, for a site with {lost}."
+    remedy = Remedy("Undo that. To leave on purpose, have a person take this check out of CI too.")
+    finding = Finding(Code.PROTECTION_WEAKENED, site.paths.config_file, 1, message, remedy=remedy)
+    return site, replace(review(site), reports=[finding])
 
 
 def _with_changes(site: Site, result: Review, ref: str) -> Review:

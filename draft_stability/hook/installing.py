@@ -1,38 +1,60 @@
 """Putting our hook into each agent's config file, and telling whether it is there."""
 
 import json
+import re
 import shlex
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from draft_stability.hook.shell import our_calls
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import FileError, read_text
 from draft_stability.util.folders import work_tree_of
 
-CONFIG_FILES = {
-    "claude": Path(".claude/settings.json"),
-    "codex": Path(".codex/hooks.json"),
-    "copilot": Path(".github/hooks/draft-stability.json"),
-    "cursor": Path(".cursor/hooks.json"),
-}
-AGENTS = tuple(CONFIG_FILES)
 
-_EVENTS = {
-    "claude": ("SessionStart", "UserPromptSubmit", "PreToolUse", "Stop"),
-    "codex": ("SessionStart", "UserPromptSubmit", "PreToolUse", "Stop"),
-    "copilot": ("sessionStart", "userPromptSubmitted", "preToolUse", "agentStop"),
-    "cursor": ("sessionStart", "beforeSubmitPrompt", "preToolUse", "stop"),
+class Hooks(NamedTuple):
+    """How one agent's hooks are set up."""
+
+    file: str
+    events: tuple[str, str, str, str]
+    """Its names for a session's start, a prompt, a tool's start and a turn's end."""
+    tools: str
+    message_key: str = "systemMessage"
+    """What a hook prints as a session starts to reach the user, or else the model."""
+
+
+_CLAUDES_EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "Stop")
+HOOKS = {
+    "claude": Hooks(
+        ".claude/settings.json",
+        _CLAUDES_EVENTS,
+        "Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell",
+    ),
+    "codex": Hooks(".codex/hooks.json", _CLAUDES_EVENTS, "apply_patch|Bash"),
+    "copilot": Hooks(
+        ".github/hooks/draft-stability.json",
+        ("sessionStart", "userPromptSubmitted", "preToolUse", "agentStop"),
+        "edit|create|str_replace_editor|apply_patch|bash|powershell",
+        "additionalContext",
+    ),
+    "cursor": Hooks(
+        ".cursor/hooks.json",
+        ("sessionStart", "beforeSubmitPrompt", "preToolUse", "stop"),
+        "Write|Edit|StrReplace|ApplyPatch|Delete|Shell",
+        "additional_context",
+    ),
+    "gemini": Hooks(
+        ".gemini/settings.json",
+        ("SessionStart", "BeforeAgent", "BeforeTool", "AfterAgent"),
+        "replace|write_file|run_shell_command",
+    ),
 }
-_TOOLS = {
-    "claude": "Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell",
-    "codex": "apply_patch|Bash",
-    "copilot": "edit|create|str_replace_editor|apply_patch|bash|powershell",
-    "cursor": "Write|Edit|StrReplace|ApplyPatch|Delete|Shell",
-}
-_PRE_TOOL_EVENTS = {"PreToolUse", "preToolUse"}
+CONFIG_FILES = {agent: Path(hooks.file) for agent, hooks in HOOKS.items()}
+AGENTS = tuple(HOOKS)
 _GIT_TOP = "git rev-parse --show-toplevel"
+_CANNOT_RUN = "draft-stability cannot run, so protected docs are not guarded. Install it in {}."
 
 
 def hook_files(
@@ -43,13 +65,14 @@ def hook_files(
     for agent in agents:
         path = root / CONFIG_FILES[agent]
         text = read_text(path).strip() if path.exists() else ""
-        config = _valid_config(path, text or "{}", _EVENTS[agent])
+        config = _valid_config(path, text or "{}", HOOKS[agent].events)
         if agent in ("copilot", "cursor"):
             config.setdefault("version", 1)
         hooks = config.setdefault("hooks", {})
-        for event in _EVENTS[agent]:
-            if not _runs_our_hook(hooks.setdefault(event, []), flags):
-                hooks[event].append(_entry(agent, event, root, flags))
+        for event in HOOKS[agent].events:
+            entries = [entry for entry in hooks.get(event, []) if not _is_outdated(entry, flags)]
+            is_there = any(_our_scripts(entries, flags))
+            hooks[event] = entries if is_there else [*entries, _entry(agent, event, root, flags)]
         if config != json.loads(text or "{}"):
             files[path] = json.dumps(config, indent=2, ensure_ascii=False) + "\n"
     return files
@@ -61,12 +84,24 @@ def hooked_events(text: str) -> set[str]:
         config = json.loads(text)
     except (ValueError, RecursionError):
         return set()
-    if not isinstance(config, dict) or config.get("disableAllHooks") is True:
-        return set()
-    hooks = config.get("hooks")
-    if not isinstance(hooks, dict):
-        return set()
-    return {event for event, entries in hooks.items() if _runs_our_hook(entries)}
+    match config:
+        case {"disableAllHooks": True} | {"hooksConfig": {"enabled": False}}:
+            return set()
+        case {"hooks": dict(hooks)}:
+            return {event for event, entries in hooks.items() if any(_our_scripts(entries))}
+    return set()
+
+
+def scripts_before_tools(root: Path, agent: str) -> Iterator[str]:
+    """Give the commands by which an agent's config file runs our hook before a tool."""
+    hooks = HOOKS[agent]
+    return _our_scripts(json.loads(read_text(root / hooks.file))["hooks"][hooks.events[2]])
+
+
+def environment_in(root: Path) -> str:
+    """Name the project's own Python environment: the present one if it is there, or the usual."""
+    present, root = Path(sys.prefix).resolve(), root.resolve()
+    return present.relative_to(root).as_posix() if root in present.parents else ".venv"
 
 
 def _valid_config(path: Path, text: str, events: Sequence[str]) -> dict[str, Any]:
@@ -85,13 +120,17 @@ def _valid_config(path: Path, text: str, events: Sequence[str]) -> dict[str, Any
     return config
 
 
-def _runs_our_hook(entries: object, flags: Sequence[str] = ()) -> bool:
-    """Whether one event's entries run our hook with these flags, however they start it."""
-    return any(
-        "hook" in arguments[:1] and set(flags) <= set(arguments)
-        for script in _scripts_in(entries)
-        for arguments in our_calls(script)
-    )
+def _our_scripts(entries: object, flags: Sequence[str] = ()) -> Iterator[str]:
+    """Give those of one event's commands that run our hook with these flags, in whatever way."""
+    for script in _scripts_in(entries):
+        if any("hook" in words[:1] and set(flags) <= set(words) for words in our_calls(script)):
+            yield script
+
+
+def _is_outdated(entry: object, flags: Sequence[str]) -> bool:
+    """Say whether an entry is all ours, and from before hooks looked in the environment."""
+    plain = rf"(cd [^;]+; )*{re.escape(_call(flags))}; exit 0 "
+    return {bool(re.fullmatch(plain, script)) for script in _scripts_in([entry])} == {True}
 
 
 def _scripts_in(entries: object) -> Iterator[str]:
@@ -108,25 +147,38 @@ def _scripts_in(entries: object) -> Iterator[str]:
 
 def _entry(agent: str, event: str, root: Path, flags: Sequence[str]) -> dict[str, Any]:
     """Make the entry that runs our hook at one event."""
-    matcher = {"matcher": _TOOLS[agent]} if event in _PRE_TOOL_EVENTS else {}
-    # Bash and PowerShell read this alike. A refusal is JSON, so the status can always be 0,
-    # and a missing or older install blocks nothing.
-    script = " ".join(["draft-stability hook", *map(_quoted, flags)]) + "; exit 0"
+    hooks, call, environment = HOOKS[agent], _call(flags), environment_in(root)
+    matcher = {"matcher": hooks.tools} if event == hooks.events[2] else {}
+    top = work_tree_of(root.resolve())
+    # Claude Code and Codex run hooks in the agent's folder, and the others in the project's.
+    below = "".join(f"/{part}" for part in root.resolve().relative_to(top).parts) if top else ""
+    _quoted(below + environment)  # raises unless these can stand between quotation marks
+    from_git = f"$({_GIT_TOP}){below}" if top else "$(pwd)"
+    home = {"claude": "${CLAUDE_PROJECT_DIR:-$PWD}", "codex": from_git}.get(agent, "$(pwd)")
+    go_home = f'cd "{from_git}"; ' if flags and agent in ("claude", "codex") else ""
+    # Once a session is enough, and an older PowerShell cannot read `||`.
+    message = _CANNOT_RUN.format(environment)
+    if hooks.message_key != "systemMessage":
+        message = f"Tell the user: {message}"
+    warning = f" || echo '{json.dumps({hooks.message_key: message})}'" * (event == hooks.events[0])
+    # A refusal is JSON, so the status can always be 0, and a missing install blocks nothing.
+    script = f'PATH="{home}/{environment}/bin:$PATH"; {go_home}{call}{warning}; exit 0'
+    # With no `$`, which another PowerShell would expand as it passed the command on.
+    path = f"(pwd).Path + '/{environment}/Scripts;' + (Get-Item env:PATH).Value"
+    on_windows = f"Set-Item env:PATH ({path}); {call}; exit 0"
     if agent == "cursor":
         return {**matcher, "command": script}
     if agent == "copilot":
-        return {"type": "command", **matcher, "bash": script, "powershell": script, "cwd": "."}
-    # Claude Code and Codex run hooks in the agent's folder, but the flags' paths start at the root.
-    in_any_shell = in_powershell = script
-    if flags and (top := work_tree_of(root.resolve())):
-        below = root.resolve().relative_to(top)
-        down = f"cd {_quoted(f'./{below.as_posix()}')}; " if below.parts else ""
-        in_any_shell = f'cd "$({_GIT_TOP})"; {down}{script}'
-        in_powershell = f"cd ({_GIT_TOP}); {down}{script}"
-    handler = {"type": "command", "command": in_any_shell}
+        return {"type": "command", **matcher, "bash": script, "powershell": on_windows, "cwd": "."}
+    handler = {"type": "command", "command": script}
     if agent == "codex":  # which may hand the command to cmd.exe
-        handler["commandWindows"] = f'powershell -NoProfile -Command "{in_powershell}"'
+        go_home = f"cd (({_GIT_TOP}) + '{below}'); " if top else ""
+        handler["commandWindows"] = f'powershell -NoProfile -Command "{go_home}{on_windows}"'
     return {**matcher, "hooks": [handler]}
+
+
+def _call(flags: Sequence[str]) -> str:
+    return " ".join(["draft-stability hook", *map(_quoted, flags)])
 
 
 def _quoted(word: str) -> str:

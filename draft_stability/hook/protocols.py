@@ -46,9 +46,12 @@ _MOMENTS = {
     "sessionstart": Moment.SESSION,
     "userpromptsubmit": Moment.PROMPT,
     "beforesubmitprompt": Moment.PROMPT,
+    "beforeagent": Moment.PROMPT,
     "pretooluse": Moment.TOOL,
+    "beforetool": Moment.TOOL,
     "beforeshellexecution": Moment.TOOL,
     "stop": Moment.STOP,
+    "afteragent": Moment.STOP,
 }
 # Copilot's own events have no name, and differ only by their keys. The first that is there counts.
 _MOMENTS_BY_KEY = {
@@ -100,6 +103,16 @@ def _cursor_refusal(moment: Moment, reason: str) -> Fields:
     return {"permission": "deny", "user_message": reason, "agent_message": reason}
 
 
+def _gemini_refusal(moment: Moment, reason: str) -> Fields:
+    return {"decision": "deny", "reason": reason}
+
+
+def _is_geminis(data: Fields) -> bool:
+    name = _event_name(data)
+    # Its session's start reads like the editor's, which shows a `systemMessage` too.
+    return name.startswith(("Before", "After")) or (name == "SessionStart" and "timestamp" in data)
+
+
 def _is_cursors(data: Fields) -> bool:
     is_camel_case = _event_name(data)[:1].islower() and "toolName" not in data
     return is_camel_case or "conversation_id" in data or "cursor_version" in data
@@ -115,6 +128,8 @@ PROTOCOLS = {
     "cursor": Protocol(_is_cursors, _named_moment, _cursor_refusal),
     # docs.github.com/en/copilot/reference/hooks-reference
     "copilot": Protocol(_is_copilots, _keyed_moment, _copilot_refusal),
+    # geminicli.com/docs/hooks/reference
+    "gemini": Protocol(_is_geminis, _named_moment, _gemini_refusal, shows_messages=True),
     # Copilot in the editor, or running a hook that it found in Claude Code's settings.
     "vscode": Protocol(lambda data: "timestamp" in data, _named_moment, _vs_code_refusal),
     # code.claude.com/docs/en/hooks, and developers.openai.com/codex/hooks

@@ -18,10 +18,10 @@ from draft_stability.util.files import FileError
 Fields = Mapping[str, Any]
 
 # Tools' names, in lower case and without underscores.
-_SHELL_TOOLS = ("bash", "powershell", "shell", "runinterminal", "runterminalcmd")
+_SHELL_TOOLS = ("bash", "powershell", "shell", "runinterminal", "runterminalcmd", "runshellcommand")
 _DELETE_TOOLS = ("delete", "deletefile")
 _EDIT_TOOLS = (
-    *("edit", "multiedit", "write", "notebookedit", "applypatch"),
+    *("edit", "multiedit", "write", "notebookedit", "applypatch", "replace", "writefile"),
     *("create", "strreplace", "strreplaceeditor", "strreplacebasededittool", "searchreplace"),
     *("createfile", "replacestringinfile", "multireplacestringinfile"),
 )
@@ -29,6 +29,7 @@ _EDIT_TOOLS = (
 _PATH_KEYS = ("file_path", "path", "filePath", "target_file", "notebook_path")
 _OLD_KEYS = ("old_string", "old_str", "oldString", "old_text", "oldText")
 _NEW_KEYS = ("new_string", "new_str", "newString", "new_text", "newText")
+_EVERYWHERE_KEYS = ("replace_all", "replaceAll", "allow_multiple")
 _CONTENT_KEYS = ("content", "contents", "file_text", "text")
 
 
@@ -46,7 +47,8 @@ def read_tool(name: str, given: object, cwd: Path) -> ToolCall | None:
     if tool not in (*_SHELL_TOOLS, *_DELETE_TOOLS, *_EDIT_TOOLS):
         return None
     arguments = _as_fields(given)
-    files = PendingFiles(located(cwd, text_in(arguments, "working_directory", "workdir") or "."))
+    folder = text_in(arguments, "working_directory", "workdir", "dir_path")
+    files = PendingFiles(located(cwd, folder or "."))
     command = _command_in(arguments) if tool in _SHELL_TOOLS else ""
     try:
         if tool in _SHELL_TOOLS:
@@ -118,9 +120,7 @@ def _edit_file(arguments: Fields, files: PendingFiles) -> None:
     if "notebook_path" in arguments:
         files.write(name, _edited_notebook(files.read(name), arguments))
     elif (old := text_in(arguments, *_OLD_KEYS)) is not None:
-        everywhere = any(
-            arguments.get(key) in (True, "true") for key in ("replace_all", "replaceAll")
-        )
+        everywhere = any(arguments.get(key) in (True, "true") for key in _EVERYWHERE_KEYS)
         files.replace(name, old, text_in(arguments, *_NEW_KEYS) or "", everywhere)
     elif isinstance(after := arguments.get("insert_line"), int):
         lines = files.read(name).split("\n")

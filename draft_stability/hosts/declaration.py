@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -89,8 +89,8 @@ class Host:
     """Where several hosts have a config file, or take the same one, the highest is tried first."""
     outline: Callable[[Path, str], ConfigOutline] | None = None
     """Reads what it can from a config file's text, which it never runs."""
-    switch_on: Callable[[Path, Sequence[Mapping[str, Any]]], str] | None = None
-    """Gives a config file's text with us switched on, and with these rules. For `init`."""
+    switch_on: Callable[[Path, Mapping[str, Any]], str] | None = None
+    """Gives a config file's text with us switched on, and with these options. For `init`."""
 
     def __call__(self, config_file: Path, request: Request = WHOLE_SITE) -> Site:
         """Read the site of a config file."""

@@ -26,11 +26,11 @@ class Change:
         return cls(path, text_or_nothing(path), after)
 
     @property
-    def diff(self) -> list[str]:
-        """The lines of a unified diff."""
+    def diff(self) -> str:
+        """A unified diff."""
         name = shown(self.path)
         before, after = self.before.splitlines(), self.after.splitlines()
-        return list(unified_diff(before, after, name, name, n=2, lineterm=""))
+        return "\n".join(unified_diff(before, after, name, name, n=2, lineterm=""))
 
     def write(self) -> None:
         """Save the change, keeping the file's BOM, line ends and mode, and any link to it."""

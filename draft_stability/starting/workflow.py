@@ -7,17 +7,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from draft_stability.config.codes import Code
 from draft_stability.config.rules import read_rule
 from draft_stability.hosts.declaration import NotEnabled, Request
 from draft_stability.hosts.discovery import find_config, host_for, load_site
 from draft_stability.model.site import Site
-from draft_stability.starting.agents import agent_changes
+from draft_stability.starting.agents import agent_changes, shows_agents
 from draft_stability.starting.changes import Change
 from draft_stability.starting.proposals import Proposal, proposals_for
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import FileError, read_text, shown
-
-Rules = Sequence[Mapping[str, Any]]
 
 _NEEDS_A_BUILD = (
     "`init` reads the site as a build does, so run it where the docs build, with their theme, "
@@ -26,15 +25,19 @@ _NEEDS_A_BUILD = (
 
 
 @dataclass(frozen=True)
-class Survey:
-    """A project as `init` finds it."""
+class Project:
+    """A project as `init` finds it, and then as it leaves it."""
 
     config_file: Path
     site: Site
-    how_to_switch_on: str
-    """The host's own advice, or nothing if the config names us already."""
+    how_to_switch_on: str = ""
+    """The host's own advice, or nothing if the config named us already."""
     is_disabled: bool = False
     """Whether the config names us, but a condition in it leaves us off here."""
+    has_agents: bool = False
+    changes: Sequence[Change] = ()
+    by_hand: str = ""
+    """What the user has to add, if we could not. Nothing was changed then."""
 
     @property
     def proposals(self) -> list[Proposal]:
@@ -43,89 +46,85 @@ class Survey:
         return proposals_for(self.site.pages) if is_new else []
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """What `init` did."""
-
-    site: Site
-    """The site with its new rules."""
-    changes: Sequence[Change] = ()
-    by_hand: str = ""
-    """What the user has to add, if we could not. Nothing was changed then."""
-
-
-def survey(given: Path | None) -> Survey:
+def read_project(given: Path | None) -> Project:
     """Read a project's pages, and learn from its host whether we are on."""
     config_file = find_config(given)
     try:
         try:
-            return Survey(config_file, load_site(given), "")
+            return Project(config_file, load_site(given))
         except NotEnabled as off:
             site, advice = load_site(given, Request(even_if_off=True)), off.cause
     except FileError as error:
         advice = _obstacle(config_file) or _NEEDS_A_BUILD
         raise StabilityError(f"{error}\nNothing was changed. {advice}") from None
-    if _names_us(config_file):
-        return Survey(config_file, site, "", is_disabled=True)
-    return Survey(config_file, site, advice)
+    if _own_options(config_file) is None:
+        return Project(config_file, site, advice)
+    return Project(config_file, site, is_disabled=True)
 
 
-def _names_us(config_file: Path) -> bool:
-    """Say whether a config mentions draft-stability, even if a condition leaves it off."""
+def _own_options(config_file: Path) -> Mapping[str, Any] | None:
+    """Give our options in a config that names us, even if a condition leaves us off."""
     host = host_for(config_file)
-    outline = host.outline(config_file, read_text(config_file)) if host and host.outline else None
-    return outline is not None and outline.options is not None
+    text = read_text(config_file)
+    return host.outline(config_file, text).options if host and host.outline else None
 
 
 def _obstacle(config_file: Path) -> str:
-    """Say why a valid config needs editing by hand, if it does: it may be for another host."""
+    """Say so if a config that its host cannot read is meant for Zensical."""
     host = host_for(config_file)
     with suppress(FileError):
-        if host and host.switch_on and not _names_us(config_file):
+        if host and host.switch_on and _own_options(config_file) is None:
             try:
-                host.switch_on(config_file, [])
+                host.switch_on(config_file, {})
             except FileError as error:
-                return str(error).rstrip()
+                return str(error).rstrip() if "Zensical" in error.cause else ""
     return ""
 
 
-def set_up(found: Survey, rules: Rules, for_agents: bool) -> Outcome:
+def set_up(project: Project, proposals: Sequence[Proposal], with_hooks: bool) -> Project:
     """Switch us on with these rules, and write the agents' files if asked to."""
-    site, root = found.site, found.site.paths.root
-    all_rules = (*site.options.rules, *(read_rule(dict(rule)) for rule in rules))
-    site = replace(site, options=replace(site.options, rules=all_rules))
-    try:
-        changes = [_config_change(found, rules)] if found.how_to_switch_on else []
-    except FileError as error:
-        return Outcome(site, by_hand=f"{shown(found.config_file)}: {error.cause}".rstrip())
-    if for_agents:
-        agent_changes(root, found.config_file)  # a broken file stops us before the first write
+    site, config_file, changes = project.site, project.config_file, []
+    has_agents = with_hooks or shows_agents(site)
+    if project.how_to_switch_on:
+        options: dict[str, Any] = {"badges": "measured", "banners": "measured"}
+        if has_agents:  # most sign nothing, so any change to protected text may be theirs
+            options["fail_on"] = [Code.PROTECTED_CHANGED.value]
+        # Sphinx keeps the options of an extension that is off, and those are the user's.
+        typed = read_text(config_file)
+        options = {key: value for key, value in options.items() if f"stability_{key}" not in typed}
+        rules = (*site.options.rules, *(read_rule(dict(each.rule)) for each in proposals))
+        site = replace(site, options=replace(site.options, rules=rules, **options))
+        if proposals:
+            options["rules"] = [dict(proposal.rule) for proposal in proposals]
+        try:
+            changes.append(_config_change(project, options))
+        except FileError as error:
+            return replace(project, by_hand=f"{shown(config_file)}: {error.cause}".rstrip())
+    if with_hooks:
+        agent_changes(site.paths.root, config_file)  # a broken file stops us before the first write
     for change in changes:
         change.write()
-    if for_agents:
-        # Worked out again, since whether the hook needs `-f` depends on the config just written.
-        for change in agent_changes(root, found.config_file):
-            change.write()
-            changes.append(change)
-    return Outcome(site, changes)
+    # Worked out again, since whether the hook needs `-f` depends on the config just written.
+    for change in agent_changes(site.paths.root, config_file) if with_hooks else ():
+        change.write()
+        changes.append(change)
+    return replace(project, site=site, has_agents=has_agents, changes=changes)
 
 
-def _config_change(found: Survey, rules: Rules) -> Change:
-    host = host_for(found.config_file)
+def _config_change(project: Project, options: Mapping[str, Any]) -> Change:
+    config_file, host = project.config_file, host_for(project.config_file)
     if host and host.switch_on:
-        return Change.to(found.config_file, host.switch_on(found.config_file, rules))
-    advice = f"{found.how_to_switch_on} The manual's page on hosts shows how."
-    if rules:
-        advice += f" Give it this option:\n  {_rules_option(found.config_file, rules)}"
-    raise FileError(found.config_file, advice)
-
-
-def _rules_option(config_file: Path, rules: Rules) -> str:
-    """Write the rules on one line, as TOML or else as YAML."""
+        return Change.to(config_file, host.switch_on(config_file, options))
     sign = " = " if config_file.suffix.lower() == ".toml" else ": "
-    tables = (
-        ", ".join(key + sign + json.dumps(value, ensure_ascii=False) for key, value in rule.items())
-        for rule in rules
-    )
-    listed = ", ".join("{" + table + "}" for table in tables)
-    return f"rules{sign}[{listed}]"
+    lines = "".join(f"\n  {key}{sign}{_inline(value, sign)}" for key, value in options.items())
+    advice = f"{project.how_to_switch_on} The manual's page on hosts shows how."
+    raise FileError(config_file, f"{advice} Give it these options:{lines}")
+
+
+def _inline(value: object, sign: str) -> str:
+    """Write a value on one line, as TOML or YAML, which differ in the sign after a key."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(key + sign + _inline(value[key], sign) for key in value) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(_inline(item, sign) for item in value)}]"
+    return json.dumps(value, ensure_ascii=False)

@@ -9,6 +9,7 @@ import pytest
 from draft_stability.hook.installing import (
     AGENTS,
     CONFIG_FILES,
+    HOOKS,
     hook_files,
     hooked_events,
 )
@@ -41,7 +42,7 @@ def test_a_second_run_changes_nothing(tmp_path, flags):
     files = hook_files(tmp_path, flags)
     assert list(files) == [tmp_path / CONFIG_FILES[agent] for agent in AGENTS]
     for path, text in files.items():
-        assert hooked_events(text) & {"PreToolUse", "preToolUse"}
+        assert hooked_events(text) & {"PreToolUse", "preToolUse", "BeforeTool"}
         assert len(hooked_events(text)) == 4
         assert text == json.dumps(json.loads(text), indent=2) + "\n"
         write_text(path, text)
@@ -66,6 +67,11 @@ def test_a_hook_that_a_user_rewrote_counts_but_another_site_gets_its_own(tmp_pat
     text = merged(tmp_path, "").replace("draft-stability hook", "uv run draft-stability hook")
     assert merged(tmp_path, text) is None
     assert merged(tmp_path, text, ["-f", "b/conf.py"]).count("draft-stability hook") == 8
+
+
+def test_the_hook_of_an_earlier_release_is_replaced(tmp_path):
+    entry = {"hooks": [{"type": "command", "command": "draft-stability hook; exit 0"}]}
+    assert merged(tmp_path, json.dumps({"hooks": {"Stop": [entry]}})).count(".venv/bin") == 4
 
 
 @pytest.mark.parametrize("text", ["{,}", "[]", '{"hooks": []}', '{"hooks": {"Stop": {}}}'])
@@ -99,14 +105,15 @@ def test_the_command_runs_from_the_root_and_never_fails(tmp_path, agent, shell):
     (programs / "git").symlink_to(shutil.which("git"))
     (text,) = hook_files(root, ["-f", "my web/mkdocs.yml"], [agent]).values()
     hooks = json.loads(text)["hooks"]
-    (entry,) = hooks.get("PreToolUse") or hooks["preToolUse"]
-    handler = entry.get("hooks", [entry])[0]
+    start, _, tool, _ = HOOKS[agent].events
 
-    def run():
+    def run(event=tool):
+        (entry,) = hooks[event]
+        handler = entry.get("hooks", [entry])[0]
         return subprocess.run(
             [shutil.which(shell), "-c", handler.get("command") or handler["bash"]],
             cwd=root / "docs" if agent in ("claude", "codex") else root,
-            env={"PATH": str(programs), "HOME": str(tmp_path)},
+            env={"PATH": str(programs), "HOME": str(tmp_path), "CLAUDE_PROJECT_DIR": str(root)},
             input="event\n",
             capture_output=True,
             text=True,
@@ -114,7 +121,9 @@ def test_the_command_runs_from_the_root_and_never_fails(tmp_path, agent, shell):
         ).stdout
 
     assert run() == ""
-    program = programs / "draft-stability"
+    assert "not guarded" in json.loads(run(start))[HOOKS[agent].message_key]
+    program = (programs if shell == "pwsh" else root / ".venv/bin") / "draft-stability"
+    program.parent.mkdir(parents=True, exist_ok=True)
     program.write_text('#!/bin/sh\nread -r line; echo "$line|$(pwd -P)|$3"; exit 2\n')
     program.chmod(0o755)
     assert run() == f"event|{root}|my web/mkdocs.yml\n"

@@ -4,7 +4,9 @@ import io
 import json
 import re
 import shlex
+import sys
 from codecs import BOM_UTF8
+from pathlib import Path
 
 import pytest
 
@@ -76,7 +78,7 @@ def test_from_agents_text_to_a_passing_build(project):
     project.page("terms", TERMS)
     commit(project.root, f"Add terms\n\n{TRAILER}")
     output = init(project).stdout
-    assert re.search(r"(?m)^\+.*stability", output) and "requirements" in output
+    assert "Switched draft-stability on" in output and "requirements" in output
     assert "would fail today" in output and "`draft-stability baseline`" in output
     assert project.codes() == ["model-text"]
     before = files_of(project)
@@ -89,7 +91,8 @@ def test_from_agents_text_to_a_passing_build(project):
 
 def test_the_pin_that_is_shown_protects_a_page(project):
     switched_off(project)
-    pin = re.sub(r"(?m)^  ", "", init(project).stdout.partition("under its title:\n")[2])
+    pin = init(project).stdout.partition("under its title:\n")[2].partition("\n\n")[0]
+    pin = re.sub(r"(?m)^  ", "", pin) + "\n"
     page = project.root / project.path("guide")
     page.write_text(f"{page.read_text()}\n{pin}\nText.\n")
     assert project.verdicts("guide") == {"guide": "HUMAN"}
@@ -117,6 +120,8 @@ def test_the_file_stays_as_it_was_saved(either_project):
         ("mkdocs.yml", "site_name: A\ntheme: absent\n", 2, "absent(.|\n)*Nothing was changed"),
         ("mkdocs.yml", "site_name: A\nplugins: [absent]\n", 2, "absent(.|\n)*Nothing was changed"),
         ("mkdocs.yml", "site_name: A\ntheme: {variant: modern}\n", 2, "for Zensical"),
+        ("mkdocs.yml", "", 2, "site_name(.|\n)*Nothing was changed"),
+        ("mkdocs.yml", "# None\n", 2, "site_name(.|\n)*Nothing was changed"),
         ("mkdocs.yml", "site_name: [\n", 2, "parsing(.|\n)*Nothing was changed"),
         ("mkdocs.yml", "{site_name: A}\n", 2, "by hand(.|\n)*match: terms.md"),
         ("mkdocs.yml", "site_name: A\nplugins: [stability]\n", 0, "on already"),
@@ -210,3 +215,99 @@ def test_a_hook_that_git_would_not_share_is_pointed_out(mkdocs_project):
     commit(mkdocs_project.root)
     output = init(mkdocs_project, "--agents").stdout
     assert re.findall(r"Git ignores (\S+),", output) == [".cursor/hooks.json"]
+
+
+def test_without_a_sign_of_agents_a_persons_edit_needs_no_approval(mkdocs_project):
+    config = switched_off(mkdocs_project)
+    commit(mkdocs_project.root)
+    assert "approves" not in init(mkdocs_project).stdout
+    assert "fail_on" not in config.read_text()
+    assert "badges: measured\n      banners: measured" in config.read_text()
+
+
+@pytest.mark.parametrize("sign", ["file", "commit"])
+def test_an_unsigned_edit_fails_until_a_person_approves_it(either_project, sign):
+    project = either_project
+    switched_off(project)
+    project.page("terms", TERMS)
+    commit(project.root)
+    project.write("CLAUDE.md" if sign == "file" else "notes.txt", "Be brief.\n")
+    commit(project.root, "Add notes" + f"\n\n{TRAILER}" * (sign == "commit"))
+    assert "until a person approves it" in init(project).stdout
+    assert project.cli("check", "--base", "HEAD").code == 0
+    assert not list(project.root.rglob(".stability"))
+    commit(project.root)
+    project.page("terms", TERMS.replace("30", "14"))
+    commit(project.root)
+    result = project.cli("check", "--base", "HEAD~")
+    assert result.code == 1 and "draft-stability approve" in result.stdout
+    project.cli("approve", str(project.path("terms")), "--by", "@example/docs", "--reason", "Read.")
+    assert project.cli("check", "--base", "HEAD~").code == 0
+
+
+@pytest.mark.parametrize("way", ["delete the section", "drop the option"])
+def test_an_unsigned_change_has_no_way_round(mkdocs_project, way):
+    project, refunds = mkdocs_project, "\n## Refunds\n\nRefunds take 30 days.\n"
+    config = switched_off(project)
+    project.page("terms", TERMS + refunds)
+    project.write("AGENTS.md", "Be brief.\n")
+    init(project)
+    commit(project.root)
+    project.page("terms", TERMS + refunds.replace("30", "14") * (way == "drop the option"))
+    if way == "drop the option":
+        config.write_text(config.read_text().replace("[protected-changed]", "[]"))
+    commit(project.root)
+    assert project.cli("check", "--base", "HEAD~").code == 1
+
+
+def test_taking_the_plugin_out_is_a_loss_of_protection(either_project):
+    project = either_project
+    switched_off(project)
+    project.page("terms", TERMS)
+    commit(project.root)
+    init(project)
+    commit(project.root)
+    switched_off(project)
+    result = project.cli("check", "--base", "HEAD")
+    assert result.code == 1 and "[protection-weakened]" in result.stdout
+    assert "1 protected section" in result.stdout and "out of CI" in result.stdout
+    assert project.cli("check", "--base", "HEAD~").code == 2
+
+
+def test_the_next_step_is_a_verify_that_costs_what_was_said(either_project, monkeypatch):
+    project = either_project
+    switched_off(project)
+    project.page("about", "# About\n\nWe like uploads.\n")
+    project.page("limits", "# Limits\n\nThe default of `retries` is 3.\n")
+    project.write("src/app.py", "def upload(retries=3):\n    pass\n")
+    commit(project.root)
+    monkeypatch.setattr("draft_stability.cli.init.installed_agents", lambda: ["codex"])
+    step = init(project, "--format", "json").json["next"]
+    words = shlex.split(step.split("`")[1])[1:]
+    assert words == ["verify", str(project.path("limits")), "--agent", "codex"]
+    dry_run = project.cli(*words, "--dry-run", "--format", "json").json
+    assert dry_run["calls"] and f" {dry_run['tokens']:,} tokens" in step
+
+
+@pytest.mark.parametrize("is_installed", [True, False])
+def test_the_hook_is_tried(mkdocs_project, is_installed):
+    commit(mkdocs_project.root)
+    ours = Path(sys.executable).with_name("draft-stability")
+    script = f'exec {ours} "$@"' if is_installed else "echo broken >&2"
+    mkdocs_project.write(".venv/bin/draft-stability", f"#!/bin/sh\n{script}\n").chmod(0o755)
+    said = "refused a trial edit" if is_installed else "let a trial edit through: broken"
+    assert said in init(mkdocs_project, "--agents").stdout
+
+
+def test_each_setting_that_switches_hooks_off_is_named(mkdocs_project):
+    files = {
+        ".claude/settings.json": '{"disableAllHooks": true}',
+        ".claude/settings.local.json": '{"disableAllHooks":true}',
+        ".codex/config.toml": "[features]\nhooks = false\n",
+        ".github/copilot/settings.json": '{"disableAllHooks": true}',
+        ".gemini/settings.json": '{"hooksConfig": {"enabled": false}}',
+    }
+    for name, text in files.items():
+        mkdocs_project.write(name, text)
+    output = init(mkdocs_project, "--agents").stdout
+    assert re.findall(r"NOT guarded .* out of (\S+)\.", output) == list(files)

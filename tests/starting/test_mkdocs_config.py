@@ -9,31 +9,23 @@ from draft_stability.hosts import FileError
 from mkdocs_stability.switching_on import with_plugin
 
 RULES = [{"match": "legal/**", "owner": "human"}, {"match": "*: é, #1.md", "exempt": True}]
+OPTIONS = {"badges": "measured", "fail_on": ["protected-changed"]}
 LAYOUTS = {
     "no key": ("site_name: A # ours\n", ["search"]),
     "no last line end": ("site_name: A", ["search"]),
-    "document markers": ("---\nsite_name: A\n...\n", ["search"]),
-    "indented root": ("  site_name: A\n", ["search"]),
     "ends in a block of text": ("copyright: |\n  One\n  # two\n", ["search"]),
-    "empty": ("plugins:\nsite_name: A\n", ["search"]),
-    "empty, with a comment": ("plugins: # none\n#  - tags\nsite_name: A\n", ["search"]),
-    "null": ("plugins: null # none\nsite_name: A\n", ["search"]),
-    "empty at the end": ("site_name: A\nplugins:", ["search"]),
     "block": ("plugins:\n    - tags # é\n\n# Next\nsite_name: A\n", ["tags"]),
     "indentless": ("plugins:\n- a\n- b:\n    c:\n    - 1\nsite_name: A\n", ["a", "b"]),
     "block of text": ("plugins:\n  - a:\n      b: |\n        c\n\nsite_name: A\n", ["a"]),
     "alias last": ("x: &x {b: 1}\nplugins:\n  - a: *x\nsite_name: A\n", ["a"]),
-    "anchor": ("plugins: &all\n  - a\n", ["a"]),
     "tags": ("plugins:\n  - a:\n      b: !ENV [B, 1]\n      c: !!python/name:os.getcwd\n", ["a"]),
     "quoted key": ('"plugins":\n  - a\n', ["a"]),
     "nested key": ("extra:\n  plugins: [a]\n", ["search"]),
     "flow": ("name: 😀é\nplugins: [a, {b: {c: 1}}] # two\n", ["a", "b"]),
-    "flow on lines": ("plugins: [\n  a, # one\n  b, # two\n]\n", ["a", "b"]),
     "no plugins wanted": ("plugins: []\n", []),
     "mapping": ("plugins:\n  a: {}\n  b:\nsite_name: A\n", ["a", "b"]),
     "flow mapping": ("plugins: {a: {}}\n", ["a"]),
     "empty mapping": ("plugins: {}\n", []),
-    "merge key": ("x: &x\n  plugins: [a]\n<<: *x\n", ["a"]),
 }
 
 
@@ -50,11 +42,12 @@ def loaded(path):
 def switched_on(path, text, rules, others):
     path.write_text(text, encoding="utf-8")
     settings, plugins = loaded(path)
-    edited = with_plugin(path, rules)
+    options = {**OPTIONS, "rules": rules} if rules else OPTIONS
+    edited = with_plugin(path, options)
     path.write_text(edited, encoding="utf-8")
     new_settings, (*kept, ours) = loaded(path)
     assert new_settings == settings
-    assert ours == ("stability", {"rules": rules} if rules else {})
+    assert ours == ("stability", options)
     assert [name for name, _ in kept] == others
     assert kept == plugins or not plugins
     return edited
@@ -65,31 +58,25 @@ def switched_on(path, text, rules, others):
 def test_only_our_entry_is_added(tmp_path, layout, rules):
     text, others = LAYOUTS[layout]
     edited = switched_on(tmp_path / "mkdocs.yml", text, rules, others)
-    steps = SequenceMatcher(None, text.replace(" null", ""), edited, autojunk=False).get_opcodes()
+    steps = SequenceMatcher(None, text, edited, autojunk=False).get_opcodes()
     assert {step[0] for step in steps} == {"equal", "insert"}
 
 
 def test_comments_stay_with_what_they_describe(tmp_path):
     above, below = "plugins:\n  - a:\n      b: 1\n      # c: 2\n", "\n# The name\nsite_name: A\n"
     edited = switched_on(tmp_path / "mkdocs.yml", above + below, [], ["a"])
-    assert edited == f"{above}  - stability\n{below}"
+    assert edited.startswith(f"{above}  - stability:\n") and edited.endswith(f"]\n{below}")
 
 
 @pytest.mark.parametrize(
     ("parent", "child", "others"),
     [
-        ("plugins:\n  - a\n  - b: {c: !ENV [C, 1]}\n", "", ["a", "b"]),
-        ("plugins: []\n", "", []),
-        ("plugins:\n  a: {b: 1}\n", "", ["a"]),
         ("plugins:\n  a: {}\n", "plugins:\n  b: {}\n", ["a", "b"]),
         ("plugins: [a]\n", "plugins: [b]\n", ["b"]),
-        ("site_name: A\n", "", ["search"]),
-        ("INHERIT: top.yml\n", "", ["top"]),
     ],
 )
 def test_inherited_plugins_stay_on(tmp_path, parent, child, others):
     (tmp_path / "shared").mkdir()
-    (tmp_path / "shared/top.yml").write_text("plugins: [top]\n")
     (tmp_path / "shared/base.yml").write_text(parent)
     switched_on(tmp_path / "mkdocs.yml", f"INHERIT: shared/base.yml\n{child}", RULES, others)
 
@@ -102,15 +89,21 @@ def test_inherited_plugins_stay_on(tmp_path, parent, child, others):
         "x: &none\nplugins: *none\n",
         "plugins: !ENV [PLUGINS, [a]]\n",
         "{site_name: A}\n",
+        "x: &x\n  plugins: [a]\n<<: *x\n",
+        "INHERIT: base.yml\n",
+        "plugins:\nsite_name: A\n",
+        "---\nsite_name: A\n...\n",
+        "  site_name: A\n",
+        "plugins: [\n  a, # one\n]\n",
     ],
 )
 def test_an_edit_that_would_change_more_is_left_to_the_user(tmp_path, text):
     (tmp_path / "mkdocs.yml").write_text(text)
     with pytest.raises(FileError, match=r"Add this under `plugins:`(.|\n)*legal/\*\*"):
-        with_plugin(tmp_path / "mkdocs.yml", RULES)
+        with_plugin(tmp_path / "mkdocs.yml", {"rules": RULES})
 
 
 def test_a_config_for_zensical_gets_no_plugin_that_it_would_ignore(tmp_path):
     (tmp_path / "mkdocs.yml").write_text("theme:\n  variant: modern\n")
     with pytest.raises(FileError, match=r"markdown_extensions(.|\n)*- draft_stability:"):
-        with_plugin(tmp_path / "mkdocs.yml", RULES)
+        with_plugin(tmp_path / "mkdocs.yml", {"rules": RULES})

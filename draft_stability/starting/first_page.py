@@ -1,0 +1,43 @@
+"""Choosing the page on which a first `verify` is cheap and likely to tell something."""
+
+from dataclasses import replace
+
+from draft_stability.config.backend import Backend
+from draft_stability.gate.ownership import Basis, Statuses
+from draft_stability.judging.judge import Judge
+from draft_stability.llm.spending import Usage
+from draft_stability.model.page import Page
+from draft_stability.model.site import Site
+from draft_stability.text.binding import is_binding
+from draft_stability.verify.tracing import Tracer
+
+# About eight sections of ordinary length. A larger page has to be that much more telling.
+_MODEST_SECTIONS = 8
+_MODEST_CHARACTERS = 8000
+
+
+def first_page(site: Site, statuses: Statuses, backend: Backend) -> tuple[Page, Usage] | None:
+    """Give a page that has code to check it against, with what a dry run of it counts."""
+    options = replace(site.options, backend=site.options.backend or backend)
+    tracer = Tracer(site, Judge.of(site.paths, options, dry_run=True).client)
+    for page in sorted(site.pages.values(), key=lambda page: -_promise(page, statuses)):
+        if page.path.is_file() and (plan := tracer.plan(statuses, page.sections)).cases:
+            tracer.trace(plan)
+            return page, tracer.client.usage
+    return None
+
+
+def _promise(page: Page, statuses: Statuses) -> float:
+    """Count the paragraphs that give a limit or default and name code, less for a large page."""
+    blocks = [
+        block
+        for section in page.sections
+        if not section.is_reference and statuses[section.key].basis is not Basis.EXEMPTION
+        for block in section.blocks
+    ]
+    telling = sum(
+        "`" in block.text and is_binding(block.text) for block in blocks if not block.code
+    )
+    length = sum(len(block.text) for block in blocks)
+    size = max(1, len(page.sections) / _MODEST_SECTIONS, length / _MODEST_CHARACTERS)
+    return telling / size**2
