@@ -1,53 +1,82 @@
 """A report as plain words, before any format. Each format shows as much as fits it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from draft_stability.config.codes import Code
+from draft_stability.gate.comparison.code import CodeChange
+from draft_stability.gate.comparison.sources import SourceNotice
+from draft_stability.gate.comparison.untraced import CHANGELOG_PAGE
+from draft_stability.hosts.discovery import find_config
+from draft_stability.model.findings import Finding, command_for, shortened
+from draft_stability.model.remedies import Remedy, config_flag, run_this, with_flag
+from draft_stability.reporting.authorship import Authorship
+from draft_stability.reporting.report import Report
+from draft_stability.util.files import shown
+
+_TITLES = {
+    "findings": "What fails, by section",
+    "contradictions": "Statements that the code contradicts",
+    "unsourced": "Statements that only people know",
+    "questions": "Open questions",
+    "stale": "Stale measurements",
+    "protected_changed": "Protected sections changed",
+    "source_changed": "Changes to code whose docs did not change",
+    "loosened": "Protection given up",
+    "approvals": "Approvals given",
+    "answers": "Questions closed",
+}
+_STANDINGS = {
+    "supported": "borne out by the code",
+    "contradicted": "contradicted",
+    "people": "known only to people",
+    "outdated": "whose code has changed since",
+}
+_EVIDENCE = {"certain": "certain", "possible": "possible"}
+_UNSEEN = {
+    "shallow": "This is a shallow clone, so agents' commits cannot be seen. "
+    "Run `git fetch --unshallow`.",
+    "unreadable": "The git history cannot be read, so agents' commits cannot be seen. "
+    "Use a full clone that git trusts.",
+    "absent": "There is no git history here, so agents' commits cannot be seen. "
+    "Run this in a clone, with git installed.",
+    "off": "The config has `git: false`, so agents' commits were not read.",
+}
+_CAUSE_LENGTH = 220
 
 
 @dataclass(frozen=True)
-class Item:
-    """One thing at one place."""
+class CodeEdit(Finding):
+    """One change to the code, with the text that rests on it."""
 
-    place: str
-    text: str
-    note: str = ""
-    advice: str = ""
-    command: str = ""
+    diff: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Bar:
-    """One page in the chart."""
+class Bar(NamedTuple):
+    """One page in a chart. Its length is the sum of its counts."""
 
-    name: str
-    words: int
-    certain: int
-    possible: int
-
-    @property
-    def label(self) -> str:
-        """Its figures in words, as in "12 certain (4%) of 300 words"."""
-        counts = {"certain": self.certain, "possible": self.possible}
-        shares = (f"{n:,} {kind} ({percent(n, self.words)})" for kind, n in counts.items() if n)
-        return f"{' and '.join(shares)} of {counted(self.words, 'word')}"
+    path: Path
+    counts: Mapping[str, int]
+    label: str
 
 
-@dataclass(frozen=True)
-class Part:
-    """A titled list of items, or a chart."""
+class Part(NamedTuple):
+    """A titled list of findings, or a chart with the names of its kinds."""
 
     title: str
-    items: Sequence[Item] = ()
-    bars: Sequence[Bar] = ()
+    rows: Sequence[Finding] | Sequence[Bar]
+    legend: Mapping[str, str] = {}
+    remedy: Remedy = Remedy()
+    """What to do about each row that has no remedy of its own."""
+    below: Mapping[Finding, Sequence[Finding]] = {}
+    """The further rows that a row stands for."""
 
-    @property
-    def count(self) -> int:
-        """How many rows it has in all."""
-        return len(self.items) + len(self.bars)
 
-
-@dataclass(frozen=True)
-class Document:
+class Document(NamedTuple):
     """A whole report."""
 
     title: str
@@ -56,14 +85,231 @@ class Document:
     """Only those with rows, the most urgent first."""
     caveats: Sequence[str]
     """What the report could not see."""
+    next_step: Remedy = Remedy()
+    figures: Sequence[tuple[str, str, str]] = ()
+    """The summary's chief figures, each with its kind and its name."""
 
 
-def counted(count: int, noun: str) -> str:
-    """Put a number before a noun, which is plural unless the number is 1."""
+def as_document(report: Report) -> Document:
+    """Put a report into words."""
+    return _change_document(report) if report.base else _site_document(report)
+
+
+def agents_document(authorship: Authorship) -> Document:
+    """Say how much models wrote and what of it binds, with squashes kept apart."""
+    pages, words = authorship.pages, sum(page.words for page in authorship.pages)
+    where = " in this change" if authorship.is_of_change else ""
+    certain = [page.certain for page in pages if page.certain]
+    possible = [page.possible for page in pages if page.possible]
+
+    def amount(counts: list[int]) -> str:
+        share = "" if where else f" ({_percent(sum(counts), words)})"
+        return f"{_counted(sum(counts), 'word')}{share} on {_counted(len(counts), 'page')}{where}"
+
+    summary = [f"Agents wrote at least {amount(certain)}."] if certain else []
+    if possible:
+        another = "another " if certain else ""
+        summary.append(f"Agents may have written {another}{amount(possible)}, in squashes.")
+    if not summary:
+        summary = [
+            f"No evidence of agents' text was found{where}. That does not show there is none."
+        ]
+    counts = ((page, {"certain": page.certain, "possible": page.possible}) for page in pages)
+    bars = [
+        Bar(page.path, own, f"{_listed(own, _EVIDENCE)} of {_counted(page.words, 'word')}")
+        for page, own in counts
+    ]
+    parts = [] if where else [_chart("Agents' words, by page", bars, _EVIDENCE)]
+    for is_certain, wrote in ((True, "wrote"), (False, "may have written")):
+        rows = [each.row for each in authorship.statements if each.origin.certain == is_certain]
+        title = f"Limits, guarantees and defaults that agents {wrote}"
+        parts.append(Part(title, rows, remedy=Remedy("Check that you stand by each.")))
+    return Document("", summary, _filled(parts), list(_history_caveats(authorship)))
+
+
+def _site_document(report: Report) -> Document:
+    agents, traces, pages = agents_document(report.authorship), report.traces(), report.site.pages
+    total: Counter[str] = sum(traces.values(), Counter())
+    statements, untraced = (
+        sum(map(total.__getitem__, _STANDINGS)),
+        total["sections"] - total["traced"],
+    )
+    sections = _counted(total["sections"], "section")
+    figures = [("untraced", _percent(untraced, total["sections"]), "of sections are not traced")]
+    summary = [f"None of the {sections} with text is traced to the code, so any may be wrong."]
+    if statements or total["traced"]:
+        figures[:0] = [(kind, f"{total[kind]:,}", name) for kind, name in _STANDINGS.items()]
+        rest = f" The other {untraced:,} may be right or wrong." if untraced else ""
+        summary = [
+            f"Of {_counted(statements, 'traced statement')}: {_listed(total, _STANDINGS) or 0}.",
+            f"Traced to today's code: {total['traced']:,} of the {sections} with text.{rest}",
+        ]
+    failing = sum(not row.notice for rows in report.lists.values() for row in rows)
+    summary.append(
+        f"{_counted(report.protected, 'section')} protected. `check` gives "
+        f"{_counted(failing, 'finding')} and {_counted(len(report.notices), 'notice')}."
+        if report.protected or failing
+        else "No section is protected yet."
+    )
+    bars = [
+        Bar(
+            pages[name].path,
+            {kind: own[kind] for kind in _STANDINGS},
+            f"{_listed(own, _STANDINGS)}; {own['traced']} of {own['sections']} sections traced",
+        )
+        for name, own in traces.items()
+    ]
+    work = [_part(key, rows) for key, rows in report.lists.items()]
+    parts = _filled([*work, _chart("Traced statements, by page", bars, _STANDINGS), *agents.parts])
+    title = (
+        f"Docs report: {_counted(len(pages), 'page')}, {_counted(len(report.statuses), 'section')}"
+    )
+    step = _flagged(_next_step(report), report)
+    return Document(title, [*summary, *agents.summary], parts, agents.caveats, step, figures)
+
+
+def _next_step(report: Report) -> Remedy:
+    """Choose one thing to do: mend what is wrong, or else learn more."""
+    if wrong := report.lists["contradictions"]:
+        command = f"{command_for('verify', wrong[0].path)} --fix"
+        return run_this("Correct what the code contradicts. A model can propose the words", command)
+    if report.lists["findings"]:
+        return run_this("Mend or approve what fails, until this passes", "draft-stability check")
+    written = [status for status in report.statuses.values() if status.is_written]
+    untraced = Counter(
+        status.page.path
+        for status in written
+        if status.settings.sources and not status.is_traced
+        if not CHANGELOG_PAGE.search(status.page.name)
+    )
+    for path, _ in untraced.most_common(1):
+        lead = "Trace the page with most untraced sections. To see the cost first"
+        return run_this(lead, f"{command_for('verify', path)} --dry-run")
+    if not any(status.settings.sources for status in written):
+        return Remedy("Add a rule with `sources: auto`, so that `verify` can trace your pages.")
+    return run_this("Check each change as it comes", "draft-stability verify --base BRANCH")
+
+
+def _change_document(report: Report) -> Document:
+    agents, lists = agents_document(report.authorship), report.lists
+    # A notice that `fail_on` names is listed once, with what fails.
+    own = {
+        key: [row for row in rows if row not in report.older and (row.notice or key == "findings")]
+        for key, rows in lists.items()
+    }
+    failing, older = len(own["findings"]), len(lists["findings"]) - len(own["findings"])
+    summary = [f"This change brings {_counted(failing, 'finding') if failing else 'no finding'}."]
+    summary[0] += f" `check --base` {'fails' if lists['findings'] else 'passes'}."
+    wrong = sum(row in report.older for row in lists["contradictions"] if row.notice)
+    counts = {"finding": older, "contradiction": wrong}
+    if before := [_counted(count, noun) for noun, count in counts.items() if count]:
+        summary.append(f"From before it: {' and '.join(before)}, which `check` lists.")
+    parts = {key: _part(key, rows) for key, rows in own.items()}
+    verify = f"draft-stability verify --base {shlex.quote(report.base or '')}"
+    remedy = _flagged(run_this("Correct what is now wrong, or have a model check", verify), report)
+    edits = dict(_by_code_change(own["source_changed"], report.site.paths.root))
+    parts["source_changed"] = Part(_TITLES["source_changed"], list(edits), {}, remedy, edits)
+    title = f"Docs changes since {report.base}"
+    if not (shown_parts := _filled([*parts.values(), *agents.parts])):
+        summary.append("Nothing in it needs a closer look.")
+    return Document(title, [*summary, *agents.summary], shown_parts, caveats_of(report))
+
+
+def _by_code_change(rows: Sequence[Finding], root: Path) -> Iterator[tuple[Finding, list[Finding]]]:
+    """File each notice once, under that of its code changes on which most text rests."""
+    notices = [row for row in rows if isinstance(row, SourceNotice)]
+    reach = Counter(change for notice in notices for change in notice.code_changes)
+    groups: dict[CodeChange, list[Finding]] = defaultdict(list)
+    # A traced statement cites the very lines. An untraced section only names their definition.
+    for notice in sorted(notices, key=lambda notice: not notice.statements):
+        others = len(notice.code_changes) - 1
+        text = " ".join(f'"{text}"' for text in notice.statements) or notice.statement
+        text += f" (And {_counted(others, 'other change')}.)" if others else ""
+        row = Finding(notice.code, notice.path, notice.line, text, notice.section, notice=True)
+        groups[max(notice.code_changes, key=reach.__getitem__)].append(row)
+    for change, group in groups.items():
+        diff = (
+            *(f"- {line.text}" for line in change.old),
+            *(f"+ {line.text}" for line in change.new),
+        )
+        number = next((line.number for line in (*change.new, *change.old)), 1)
+        statement = f"Check {_counted(len(group), 'place')} in the docs."
+        place = root / change.path, number
+        yield CodeEdit(Code.SOURCE_CHANGED, *place, statement, diff=diff), group
+
+
+def caveats_of(report: Report) -> list[str]:
+    """Say what a report could not see."""
+    caveats = list(_history_caveats(report.authorship))
+    if not report.had_gate:
+        caveats.append("The gate was off at the base, so sections were not compared with it.")
+    if report.base and not any(status.settings.sources for status in report.statuses.values()):
+        caveats.append("No section has `sources`, so changes to the code were not sought.")
+    return caveats
+
+
+def _history_caveats(authorship: Authorship) -> Iterator[str]:
+    history = authorship.history
+    whose = "change" if authorship.is_of_change else "repository"
+    commits = f"the {whose}'s {_counted(history.commits, 'commit')}"
+    if history.state != "read":
+        yield _UNSEEN[history.state]
+    elif history.signed:
+        yield f"Agents signed {history.signed:,} of {commits}. Who wrote the other text is unknown."
+    else:
+        yield f"No agent's signature is in {commits}. An agent that does not sign leaves no trace."
+    if history.untraced_pages and not authorship.is_of_change:
+        pages = _counted(history.untraced_pages, "page")
+        yield f"Some text on {pages} is generated or not in git, so it has no history to read."
+    if authorship.translated_pages:
+        pages = _counted(authorship.translated_pages, "page")
+        yield f"Readers get {pages} in translation, and only the original was searched."
+    if authorship.incomplete:
+        first = authorship.incomplete[0]
+        _, cause = first.missing[0]
+        yield (
+            f"Text is missing from {_counted(len(authorship.incomplete), 'page')}, so it was not "
+            f"searched. In {shown(first.path)}: {shortened(cause, _CAUSE_LENGTH)}"
+        )
+
+
+def _part(key: str, rows: Sequence[Finding]) -> Part:
+    """Make a list. Advice that all of several rows share is said once, above them."""
+    if key == "findings":
+        groups: dict[object, list[Finding]] = defaultdict(list)
+        for row in sorted(rows, key=lambda row: row.code is Code.SQUASHED_MODEL_TEXT):
+            groups[row.remedy.commands or row].append(row)
+        below = {first: rest for first, *rest in groups.values()}
+        return Part(_TITLES[key], list(below), below=below)
+    if rows[1:] and len({row.remedy for row in rows}) == 1:
+        bare = [replace(row, remedy=Remedy()) for row in rows]
+        return Part(_TITLES[key], bare, remedy=rows[0].remedy)
+    return Part(_TITLES[key], rows)
+
+
+def _chart(title: str, bars: Sequence[Bar], legend: Mapping[str, str]) -> Part:
+    drawn = (bar for bar in bars if any(bar.counts.values()))
+    return Part(title, sorted(drawn, key=lambda bar: -sum(bar.counts.values())), legend)
+
+
+def _filled(parts: Sequence[Part]) -> list[Part]:
+    return [part for part in parts if part.rows]
+
+
+def _flagged(remedy: Remedy, report: Report) -> Remedy:
+    flag = config_flag(report.site.paths.config_file, find_config)
+    return Remedy(remedy.advice, tuple(with_flag(command, flag) for command in remedy.commands))
+
+
+def _listed(counts: Mapping[str, int], names: Mapping[str, str]) -> str:
+    return ", ".join(f"{counts[kind]:,} {name}" for kind, name in names.items() if counts[kind])
+
+
+def _counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def percent(part: int, whole: int) -> str:
+def _percent(part: int, whole: int) -> str:
     """Give a share that is never rounded to nothing or to everything."""
     rounded = round(100 * part / max(1, whole))
     if 0 < part < whole and rounded in (0, 100):

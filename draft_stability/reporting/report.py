@@ -1,124 +1,172 @@
-"""The report on a site or on one change: as a document for people, and as data for programs."""
+"""The facts of a report on a site or on one change, and their JSON."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
+from draft_stability.config.codes import without_links
+from draft_stability.gate.comparison.reports import change_reports
 from draft_stability.gate.ownership import Statuses
 from draft_stability.gate.review import review
-from draft_stability.history.checkout import find_base
+from draft_stability.gate.statements import Standing
 from draft_stability.hosts.discovery import find_config
-from draft_stability.model.findings import shortened
-from draft_stability.model.remedies import config_flag, with_flag
+from draft_stability.hosts.earlier import branch_since
+from draft_stability.model.findings import Finding, with_config
+from draft_stability.model.remedies import Remedy
 from draft_stability.model.site import Site
-from draft_stability.reporting import agents_text
+from draft_stability.records.model import State
 from draft_stability.reporting.authorship import Authorship, Statement, authorship_of
-from draft_stability.reporting.change import change_since
-from draft_stability.reporting.document import Document, Item, Part, counted
-from draft_stability.reporting.work import Task, order_of_work
+from draft_stability.reporting.work import Lists, change_lists, site_lists, stood_before
+from draft_stability.sources.citations import ANSWERS
 from draft_stability.util.files import shown
+from draft_stability.util.git import GitError, git
 
-_TITLES = {
-    "contradictions": "Statements that their sources contradict",
-    "findings": "Findings",
-    "questions": "Open questions",
-    "stale": "Stale measurements",
-    "protected_changed": "Protected sections changed",
-    "source_changed": "Sections whose code changed",
-    "approvals": "Approvals given",
-    "loosened": "Protection given up",
-    "answers": "Questions closed",
-}
-_LONGEST_TEXT = 500
+TRACE_COUNTS = ("sections", "traced", "supported", "contradicted", "people", "outdated")
+"""The sections that could be traced, those that are, and then statements by their standing."""
+
+# Any user name or token before the host is left out.
+_FORGE = re.compile(r"(?:\w+://)?(?:[^/]*@)?(github\.com|gitlab\.com)[:/]([\w./-]+?)(?:\.git)?/?")
+
+
+@dataclass(frozen=True)
+class Project:
+    """The checkout that a report is of."""
+
+    root: Path
+    commit: str = ""
+    is_edited: bool = False
+    url: str = ""
+    """Its home on a forge whose addresses we know."""
+
+    @classmethod
+    def at(cls, root: Path) -> "Project":
+        """Ask git about a folder, which need not be a repository."""
+        try:
+            commit = git(root, "rev-parse", "HEAD").decode().strip()
+            edits = git(root, "--no-optional-locks", "status", "--porcelain", "-uno")
+            remote = git(root, "config", "--default=", "remote.origin.url")
+        except GitError:
+            return cls(root)
+        forge = _FORGE.fullmatch(remote.decode(errors="replace").strip())
+        return cls(root, commit, bool(edits), f"https://{forge[1]}/{forge[2]}" if forge else "")
+
+    @property
+    def name(self) -> str:
+        """The name of its repository, or else of its folder."""
+        return self.url.rpartition("/")[2] or self.root.name
+
+    def link(self, path: Path, line: int = 0) -> str:
+        """Give a file's address on the forge, or else from the folder in which we run."""
+        if not (self.url and path.is_relative_to(self.root)):
+            return quote(shown(path), errors="replace")
+        name = quote(path.relative_to(self.root).as_posix(), errors="replace")
+        return f"{self.url}/blob/{self.commit}/{name}" + (f"?plain=1#L{line}" if line else "")
 
 
 @dataclass(frozen=True)
 class Report:
     """All that is known of a site, or with `base`, of one change to it."""
 
+    site: Site
     base: str | None
     statuses: Statuses
     authorship: Authorship
-    tasks: Mapping[str, Sequence[Task]]
-    findings: int
-    notices: Sequence[Task]
-    had_gate: bool
+    lists: Lists
+    notices: Sequence[Finding]
+    older: frozenset[Finding] = frozenset()
+    """The rows that stood before the change."""
+    had_gate: bool = True
     """False if the config did not switch us on at the base."""
 
     @property
     def protected(self) -> int:
         """How many sections are protected or sealed."""
-        return sum(it.is_protected for it in self.statuses.values())
+        return sum(status.is_protected for status in self.statuses.values())
+
+    def traces(self) -> dict[str, Counter[str]]:
+        """Give the `TRACE_COUNTS` of each page that has text which a source could make wrong."""
+        pages: dict[str, Counter[str]] = defaultdict(Counter)
+        for status in self.statuses.values():
+            if status.is_written:
+                pages[status.page.name].update(sections=1, traced=int(status.is_traced))
+                pages[status.page.name].update(map(_standing_of, status.statements))
+        return dict(pages)
+
+
+def _standing_of(standing: Standing) -> str:
+    if not standing.is_current:
+        return "outdated"
+    if standing.is_contradicted:
+        return "contradicted"
+    # An answer and a dismissal are a person's word, and not the code's.
+    is_supported = standing.statement.state is State.SUPPORTED and standing.source != ANSWERS
+    return "supported" if is_supported else "people"
 
 
 def report_on(site: Site, ref: str | None = None) -> Report:
     """Gather the report on a site, or on what has changed since HEAD left `ref`."""
-    base = find_base(site.paths, ref) if ref else None
+    branch = branch_since(ref, site) if ref else None
     gate = review(site)
-    authorship = authorship_of(site, gate.statuses, gate.store, base)
-    change = change_since(ref, site, gate) if ref else None
-    reports, tasks = (
-        (change.reports, change.tasks) if change else (gate.reports, order_of_work(gate))
-    )
-    flag = config_flag(site.paths.config_file, find_config)
+    reports = [*gate.reports, *(change_reports(branch, gate) if branch else ())]
+    lists = change_lists(branch, reports) if branch else site_lists(gate)
 
-    def flagged(tasks: Iterable[Task]) -> list[Task]:
-        return [replace(task, command=with_flag(task.command, flag)) for task in tasks]
+    def advised(rows: Iterable[Finding]) -> list[Finding]:
+        return with_config(map(_with_advice, rows), site.paths.config_file, find_config)
 
     return Report(
+        site,
         ref,
         gate.statuses,
-        authorship,
-        {kind: flagged(own) for kind, own in tasks.items()},
-        findings=sum(not it.notice for it in reports),
-        notices=flagged(Task.of(it) for it in reports if it.notice),
-        had_gate=change.had_gate if change else True,
+        authorship_of(site, gate.statuses, gate.store, branch.base if branch else None),
+        {key: advised(rows) for key, rows in lists.items()},
+        advised(report for report in reports if report.notice),
+        older=frozenset(advised(stood_before(branch, gate)) if branch else ()),
+        had_gate=not branch or bool(branch.comparison.old.site.pages),
     )
 
 
-def as_document(report: Report) -> Document:
-    """Put a report into words."""
-    authorship = report.authorship
-    work = [Part(_TITLES[kind], list(map(_item, tasks))) for kind, tasks in report.tasks.items()]
-    parts = [part for part in (*work, *agents_text.parts(authorship)) if part.count]
-    summary = [_gate_summary(report), *agents_text.summary(authorship)]
-    caveats = [*agents_text.caveats(authorship), *_change_caveats(report)]
-    size = f"{counted(len(authorship.pages), 'page')}, {counted(len(report.statuses), 'section')}"
-    title = f"Docs changes since {report.base}" if report.base else f"Docs report: {size}"
-    return Document(title, summary, parts, caveats)
+def _with_advice(row: Finding) -> Finding:
+    return row if row.remedy.advice else replace(row, remedy=Remedy(without_links(row.code.advice)))
 
 
-def _gate_summary(report: Report) -> str:
-    if not (report.protected or report.notices or any(report.tasks.values())):
-        return "No section is protected yet."
-    counts = f"{counted(report.findings, 'finding')} and {counted(len(report.notices), 'notice')}"
-    protected = counted(report.protected, "protected section")
-    if not report.base:
-        return f"The site has {protected}. `check` gives {counts}."
-    if not report.had_gate:
-        return f"`check --base` gives {counts}."
-    changed = counted(len(report.tasks["protected_changed"]), "protected section")
-    return f"{changed} changed. `check --base` gives {counts}."
+def text_of(row: Finding) -> str:
+    """Give a row's message, less what to do about it."""
+    return replace(row, remedy=Remedy()).message
 
 
-def _change_caveats(report: Report) -> Iterator[str]:
-    if not report.base:
-        return
-    if not report.had_gate:
-        yield "The gate was off at the base, so sections were not compared with it."
-    if not any(status.settings.sources for status in report.statuses.values()):
-        yield "No section has `sources`, so changes to the code behind the docs were not sought."
-
-
-def _item(task: Task) -> Item:
-    place = f"{shown(task.path)}:{task.line}"
-    text = shortened(task.text, _LONGEST_TEXT)
-    return Item(place, text, advice=task.advice, command=task.command)
+def steps_of(remedy: Remedy) -> tuple[str, str]:
+    """Give a remedy's advice, and apart from that the command in which it ends, if any."""
+    if not remedy.advice.endswith("{}"):
+        return str(remedy), ""
+    *earlier, last = remedy.commands
+    return remedy.advice.format(*earlier, "").strip(), last
 
 
 def as_data(report: Report) -> dict[str, Any]:
     """Give the JSON for a report, with every row."""
-    pages = report.authorship.pages
+    pages, traces = report.authorship.pages, report.traces()
+
+    def trace_data(counts: Counter[str]) -> dict[str, int]:
+        return {name: counts[name] for name in TRACE_COUNTS}
+
+    def row_data(row: Finding) -> dict[str, Any]:
+        advice, command = steps_of(row.remedy)
+        return {
+            "path": shown(row.path),
+            "line": row.line,
+            "section": row.section,
+            "text": text_of(row),
+            "advice": advice,
+            "command": command or None,
+            "code": row.code.value,
+            **{name: getattr(row, name) or None for name in ("commit", "agent", "quote")},
+            "stood_before": row in report.older,
+        }
+
     return {
         "base": report.base,
         "history": asdict(report.authorship.history),
@@ -129,12 +177,16 @@ def as_data(report: Report) -> dict[str, Any]:
             "words": sum(page.words for page in pages),
             "certain": sum(page.certain for page in pages),
             "possible": sum(page.possible for page in pages),
+            "trace": trace_data(sum(traces.values(), Counter())),
         },
-        "pages": [{**asdict(page), "path": shown(page.path)} for page in pages],
+        "pages": [
+            asdict(page)
+            | {"path": shown(page.path), "trace": trace_data(traces.get(page.name, Counter()))}
+            for page in pages
+        ],
         "statements": list(map(_statement_data, report.authorship.statements)),
-        **{kind: list(map(_task_data, tasks)) for kind, tasks in report.tasks.items()},
-        "notices": [_task_data(it) for it in report.notices],
-        "caveats": [*agents_text.caveats(report.authorship), *_change_caveats(report)],
+        **{key: list(map(row_data, rows)) for key, rows in report.lists.items()},
+        "notices": list(map(row_data, report.notices)),
     }
 
 
@@ -150,18 +202,4 @@ def _statement_data(statement: Statement) -> dict[str, Any]:
         "commit": statement.commit or None,
         "agent": statement.origin.agent or None,
         "evidence": statement.origin.description,
-    }
-
-
-def _task_data(task: Task) -> dict[str, Any]:
-    finding = task.finding
-    return {
-        "path": shown(task.path),
-        "line": task.line,
-        "section": task.section,
-        "text": task.text,
-        "advice": task.advice or None,
-        "command": task.command or None,
-        "code": finding.code.value if finding else None,
-        **{name: getattr(finding, name, "") or None for name in ("commit", "agent", "quote")},
     }

@@ -1,88 +1,161 @@
-"""The order of work on a site: each thing to do, with the command that comes next."""
+"""What there is to do on a site, or to review in one change. Every row is a `Finding`."""
 
 import shlex
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from draft_stability.config.codes import Code
-from draft_stability.gate.ownership import SectionStatus, Statuses
+from draft_stability.gate.comparison.blame import Branch
+from draft_stability.gate.comparison.changes import Act, Change, guard_of
+from draft_stability.gate.ownership import SectionStatus
 from draft_stability.gate.review import Review
 from draft_stability.model.findings import Finding, title_called
-from draft_stability.model.remedies import Remedy
+from draft_stability.model.locate import Locator
+from draft_stability.model.remedies import Remedy, run_this
 from draft_stability.model.verdicts import Verdict
+from draft_stability.records.model import Answer
 from draft_stability.text.quotes import questions_holding
 
+Lists = dict[str, list[Finding]]
+"""Rows by their key in the JSON, the most urgent list first."""
+
 _FEWEST_WORDS = 4
+_LOOSENINGS = (Code.PROTECTION_RELEASED, Code.BASELINE_GREW, Code.OPTION_LOOSENED)
+# A change can bring these about without touching the section that they point at.
+_FROM_AFAR = (Code.STALE, Code.TEXT_MISSING, Code.DRAFTS_MISSING, Code.RECORD_ORPHANED)
 
 
-@dataclass(frozen=True)
-class Task:
-    """Something for a person to do or to review."""
-
-    path: Path
-    line: int
-    section: str | None
-    text: str
-    advice: str = ""
-    """What to do. It leads up to the command, if there is one."""
-    command: str = ""
-    finding: Finding | None = None
-    """The gate's report of it, if there is one."""
-
-    @classmethod
-    def at(cls, status: SectionStatus, text: str, advice: str = "", command: str = "") -> "Task":
-        """Make a task that points at a section's heading."""
-        section = status.section
-        return cls(section.path, section.line, section.id, text, advice, command)
-
-    @classmethod
-    def of(cls, finding: Finding) -> "Task":
-        """Make a task of a finding or notice."""
-        text, advice = replace(finding, remedy=Remedy()).message, str(finding.remedy)
-        command = next(iter(finding.remedy.commands), "")
-        lead = advice.partition(command)[0].strip() if command else advice
-        return cls(finding.path, finding.line, finding.section, text, lead, command, finding)
-
-
-def order_of_work(gate: Review) -> dict[str, list[Task]]:
-    """List what is to be done, by kind. What misleads readers today comes first."""
-
-    def tasks_for(code: Code) -> list[Task]:
-        return [Task.of(report) for report in gate.reports if report.code is code]
-
-    listed_apart = (Code.CONTRADICTED, Code.STALE)
+def site_lists(gate: Review) -> Lists:
+    """List what is to be done on a site. What misleads readers today comes first."""
+    statuses = [status for status in gate.statuses.values() if status.verdict is not Verdict.EXEMPT]
+    locator, apart = Locator(), (Code.CONTRADICTED, Code.STALE)
     return {
-        "contradictions": tasks_for(Code.CONTRADICTED),
-        "findings": [_to_fix(it) for it in gate.findings if it.code not in listed_apart],
-        "questions": list(_questions(gate.statuses)),
-        "stale": tasks_for(Code.STALE),
+        "contradictions": _coded(gate.reports, Code.CONTRADICTED),
+        "findings": [finding for finding in gate.findings if finding.code not in apart],
+        "unsourced": [row for status in statuses for row in _unsourced(status, locator)],
+        "questions": [row for status in statuses for row in _questions(status)],
+        "stale": _coded(gate.reports, Code.STALE),
     }
 
 
-def _to_fix(finding: Finding) -> Task:
-    """Make a task of a finding. If its remedy has no command, the next one is `check`."""
-    task = Task.of(finding)
-    if task.command:
-        return task
-    advice = f"{task.advice} Once it is mended, run:".strip()
-    return replace(task, advice=advice, command="draft-stability check")
+def change_lists(branch: Branch, reports: Sequence[Finding]) -> Lists:
+    """Sort a branch's changes, and all that `check --base` gives, by what a reviewer does."""
+    changes, had_gate = branch.changes, bool(branch.comparison.old.site.pages)
+    return {
+        "findings": [report for report in reports if not report.notice],
+        "contradictions": _coded(reports, Code.CONTRADICTED),
+        "protected_changed": list(_protected_changes(changes)) if had_gate else [],
+        "source_changed": _coded(reports, Code.SOURCE_CHANGED),
+        "loosened": [*_coded(reports, *_LOOSENINGS), *_unreported_losses(changes)],
+        "approvals": _coded(reports, Code.APPROVAL_ADDED),
+        "answers": list(_answers(changes)),
+    }
 
 
-def _questions(statuses: Statuses) -> Iterator[Task]:
-    for status in statuses.values():
-        questions = () if status.verdict is Verdict.EXEMPT else status.entry.unanswered
-        for question in questions:
-            which = ""
-            if len(questions) > 1:
-                which = f" --text={shlex.quote(_opening(question, questions))}"
-            command = f"{status.command('answer')}{which} --reason TEXT"
-            text = f"In {title_called(status.section.title)}: {question}"
-            yield Task.at(status, text, "Once it is settled:", command)
+def stood_before(branch: Branch, gate: Review) -> Iterator[Finding]:
+    """Pick the gate's reports that are not the change's doing. One that is in doubt is."""
+    comparison = branch.comparison
+    old, new = comparison.old, comparison.new
+    if old.records.store.baseline != new.records.store.baseline:
+        return
+    if replace(old.site.options, rules=()) != replace(new.site.options, rules=()):
+        return
+    # A report gives its section's id but not its page, so an id stands for all that share it.
+    reguarded = {
+        now.section.id
+        for was, now in comparison.pairs
+        if was and now and _guard(was) != _guard(now)
+    }
+    edited = {change.status.section.id for change in branch.changes if change.act.is_of_text}
+    edited.update(now.section.id for was, now in comparison.pairs if now and not was)
+    stored = {
+        (status.section.id, statement.text, statement.state, statement.citations)
+        for status in old.statuses.values()
+        for statement in status.entry.statements
+        if not statement.dismissed
+    }
+    newly_contradicted = {
+        found.text
+        for status in gate.statuses.values()
+        for found in (standing.statement for standing in status.contradicted)
+        if (status.section.id, found.text, found.state, found.citations) not in stored
+    }
+
+    def is_older(report: Finding) -> bool:
+        if report.code is Code.CONTRADICTED:
+            return report.quote not in newly_contradicted
+        if not report.section or report.section in reguarded or report.code in _FROM_AFAR:
+            return False
+        return not (branch.holds(report.commit) if report.commit else report.section in edited)
+
+    yield from filter(is_older, gate.reports)
 
 
-def _opening(question: str, questions: Sequence[str]) -> str:
-    """Give as few of a question's first words as tell it from the others."""
-    words = question.split()
+def _guard(status: SectionStatus) -> object:
+    """Give all that decides whether a section's text fails, but for the text itself."""
+    return status.settings, status.verdict, status.entry, status.approval
+
+
+def _coded(reports: Iterable[Finding], *codes: Code) -> list[Finding]:
+    return [report for report in reports if report.code in codes]
+
+
+def _unsourced(status: SectionStatus, locator: Locator) -> Iterator[Finding]:
+    for standing in status.unsourced:
+        text = standing.statement.text
+        place = locator.find_quote(status.page, status.section, standing.quote)
+        row = Finding(Code.FOR_REVIEW, *place, f'"{text}"', status.section.id, True, quote=text)
+        yield replace(row, remedy=_answering("If it is true, say how you know", status, text))
+
+
+def _questions(status: SectionStatus) -> Iterator[Finding]:
+    for question in status.entry.unanswered:
+        statement = f"In {title_called(status.section.title)}: {question}"
+        row = status.section.finding(Code.FOR_REVIEW, statement, notice=True)
+        yield replace(row, remedy=_answering("Once it is settled", status, question))
+
+
+def _answering(lead: str, status: SectionStatus, text: str) -> Remedy:
+    """Suggest `answer`, with as few of a text's first words as tell it from the others."""
+    texts = [*status.entry.unanswered, *(each.statement.text for each in status.unsourced)]
+    words = text.split()
     openings = (" ".join(words[:count]) for count in range(_FEWEST_WORDS, len(words)))
-    return next((it for it in openings if questions_holding(it, questions) == [question]), question)
+    opening = next((start for start in openings if questions_holding(start, texts) == [text]), text)
+    which = f" --text={shlex.quote(opening)}" if texts[1:] else ""
+    return run_this(lead, f"{status.command('answer')}{which} --reason TEXT")
+
+
+def _protected_changes(changes: Iterable[Change]) -> Iterator[Finding]:
+    """List each protected section that reads differently, whoever changed or approved it."""
+    of_text = (change for change in changes if change.act.is_of_text)
+    # What readers relied on comes before what is new to them.
+    for change in sorted(of_text, key=lambda change: change.was is None):
+        if not (change.needs_person or guard_of(change.was, change.now).is_protected):
+            continue
+        if change.now is None:
+            statement = f"T{change.subject[1:]} was removed."
+        else:
+            approved = " It is approved as it now reads." if change.now.approval else ""
+            what = "changed" if change.was else "is new"
+            statement = f"T{change.subject[1:]} {what}: {change.detail}.{approved}"
+        yield change.finding(Code.PROTECTED_CHANGED, statement, notice=True)
+
+
+def _unreported_losses(changes: Iterable[Change]) -> Iterator[Finding]:
+    """List the losses of which `check --base` says nothing, if a person made them."""
+    remedy = Remedy("Check that this is meant.")
+    for change in changes:
+        if change.act is Act.WEAKEN and not change.report:
+            statement = f"The change {change.proposal}."
+            yield change.finding(Code.FOR_REVIEW, statement, notice=True, remedy=remedy)
+
+
+def _answers(changes: Iterable[Change]) -> Iterator[Finding]:
+    """List the open questions that the change closed."""
+    remedy = Remedy("Check the answer, since models will take it as a source.")
+    for change in changes:
+        for answer in change.stored:
+            if isinstance(answer, Answer):
+                asked = f"In {title_called(change.status.section.title)}: {answer.question}"
+                statement = f"{asked} Answer: {answer.reason}"
+                yield change.finding(Code.FOR_REVIEW, statement, notice=True, remedy=remedy)

@@ -1,5 +1,7 @@
 """`report --format html` in real Chromium."""
 
+import re
+
 import pytest
 
 from tests.support.history import Story
@@ -58,18 +60,29 @@ def test_it_is_accessible_and_fits(show, name, scheme, width):
 
 def test_the_chart_is_to_scale_and_unfolds_by_keyboard_without_scripts(show):
     page = show("site", java_script_enabled=False)
-    folded = page.locator(".chart li", has_text="docs/squashed.md")
-    assert not folded.is_visible()
+    last = page.locator(".chart li").last
+    assert not last.is_visible()
     page.locator("details:has(.chart) summary").press("Enter")
-    assert folded.locator(".possible").is_visible()
-    row = page.locator(".chart li", has_text="docs/terms.md")
-    bar, track = (row.locator(part).bounding_box()["width"] for part in (".certain", ".track"))
-    assert f"certain ({round(100 * bar / track)}%)" in row.inner_text()
+    assert last.is_visible()
+    rows = page.locator(".chart li").all()
+    words = [int(row.locator(".aside").inner_text().split()[0]) for row in rows]
+    widths = [row.locator(".track span").bounding_box()["width"] for row in rows]
+    assert words == sorted(words, reverse=True)
+    assert widths == pytest.approx([widths[0] * count / words[0] for count in words], abs=1)
+
+
+def test_it_names_its_project_links_to_pages_and_ends_with_a_step(show, files):
+    page = show("site")
+    assert page.locator("h1").inner_text() == "project"
+    assert re.search(r"At commit [0-9a-f]{12}", page.locator("h1 + p").inner_text())
+    target = page.locator(".chart a", has_text="docs/terms.md").evaluate("link => link.href")
+    assert target == (files["site"].parent / "docs/terms.md").as_uri()
+    assert "draft-stability check" in page.locator("main > :last-child").inner_text()
 
 
 def test_awkward_text_stays_text(show):
     page = show("change")
-    assert page.locator("main :is(img, script, a, b, i)").count() == 0
+    assert page.locator("main :is(img, script, a[href^=http], b, i)").count() == 0
     text = page.locator("main").text_content()
     assert AWKWARD.replace("\x1b", " ") in text
     assert f"docs/{AWKWARD_PAGE}.md" in text

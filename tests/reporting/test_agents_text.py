@@ -36,7 +36,7 @@ def test_a_site_without_the_plugin_shows_each_pages_share_and_its_limits(any_sto
     line = project.line_of("terms", "Every stored")
     assert (statement["quote"], statement["line"], statement["commit"]) == (BINDING, line, signed)
     text = said(project.cli("report"))
-    assert f'{project.path("terms")}:{line} (commit {signed}): "{BINDING}"' in text
+    assert f'{project.path("terms")}:{line}: "{BINDING}" (commit {signed})' in text
     assert "Agents signed 1 of the repository's 2 commits." in text
 
 

@@ -2,15 +2,20 @@
 
 import re
 from html import unescape
+from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
 
-from draft_stability.reporting.document import Document, Item, Part
-from draft_stability.reporting.markup import markdown
+from draft_stability.config.codes import Code
+from draft_stability.model.findings import Finding
+from draft_stability.model.remedies import run_this
+from draft_stability.reporting.document import Document, Part
+from draft_stability.reporting.formats import markdown
+from draft_stability.reporting.report import Project
 from tests.support.drafts import BINDING, PARAGRAPH, TERMS
-from tests.support.history import Story
-from tests.support.reports import AWKWARD, AWKWARD_PAGE, awkward_change
+from tests.support.history import Story, git
+from tests.support.reports import AWKWARD, AWKWARD_PAGE, awkward_change, traced_guide
 from tests.support.sites import run_module
 
 
@@ -40,6 +45,61 @@ def test_a_summary_has_changes_code_approvals_and_findings(any_story):
     assert [it["section"] for it in found["approvals"]] == ["claims"]
     assert [it["code"] for it in found["findings"]] == project.codes("--base", base) != []
     assert [it["quote"] for it in found["statements"]] == [BINDING]
+
+
+def test_what_stood_before_is_only_counted(story):
+    project = story.project
+    story.person(TERMS)
+    traced_guide(project)
+    story.person()
+    story.agent(f"{TERMS}\n\n{BINDING}")
+    base = story.person("# News\n", "news")
+    story.person(f"{TERMS.replace('30', '14')}\n\n{BINDING}")
+    text = project.cli("report", "--base", base).stdout
+    assert "This change brings no finding. `check --base` fails." in text
+    assert "From before it: 1 finding and 1 contradiction" in text
+    assert "Protected sections changed (1)" in text
+    assert "What fails" not in text
+    assert "8 MB" not in text
+    assert [row["stood_before"] for row in change(story, base)["findings"]] == [True]
+
+
+def test_old_text_is_listed_if_the_change_ends_its_approval(story):
+    story.person(TERMS)
+    story.agent(f"{TERMS}\n\n{BINDING}")
+    story.project.decide("approve", "terms", "terms")
+    base = story.person()
+    story.person(f"{TERMS.replace('30', '14')}\n\n{BINDING}")
+    assert [row["stood_before"] for row in change(story, base)["findings"]] == [False]
+
+
+def test_text_is_grouped_under_the_code_that_changed(story):
+    project = story.project
+    story.configure(rules=[{"match": "**", "sources": "auto"}])
+    project.write("src/upload.py", "def retry_upload():\n    return 3\n")
+    story.write("# Help\n\nUse `retry_upload` for 3 more tries.\n", "help")
+    base = story.person("# Guide\n\nYou must call `retry_upload` to try again.\n", "guide")
+    project.write("src/upload.py", "def retry_upload():\n    return 5\n")
+    text = project.cli("report", "--base", base).stdout
+    assert text.count("return 5") == 1
+    assert re.search(r"upload.py:2.*- +return 3.*\+ +return 5.*guide.md:1.*help.md:1", text, re.S)
+    assert f"$ draft-stability verify --base {base}" in text
+
+
+@pytest.mark.parametrize(
+    ("remote", "link"),
+    [
+        ("https://me:secret@github.com/org/app.git", "https://github.com/org/app/blob/{}/{}"),
+        ("git@gitlab.com:org/team/app.git", "https://gitlab.com/org/team/app/blob/{}/{}"),
+        ("https://me:secret@example.com/org/app", "docs/a%20b.md"),
+    ],
+)
+def test_a_link_goes_to_the_forge_without_credentials(story, monkeypatch, remote, link):
+    commit = story.person(TERMS)
+    git(story.root, "remote", "add", "origin", remote)
+    monkeypatch.chdir(story.root)
+    found = Project.at(story.root).link(story.root / "docs/a b.md", 3)
+    assert found == link.format(commit, "docs/a%20b.md?plain=1#L3")
 
 
 def test_a_removed_section_is_listed(story):
@@ -84,18 +144,19 @@ def test_markdown_shows_awkward_text_as_it_was_typed(awkward):
     project, base = awkward
     source = project.cli("report", "--base", base, "--format", "markdown").stdout
     html = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(source)
-    ours = {"h2", "h3", "p", "ul", "li", "br", "code", "table", "thead", "tbody", "tr", "th", "td"}
+    ours = {"h2", "h3", "p", "ul", "li", "br", "code"}
     assert set(re.findall(r"<(\w+)", html)) == ours
     text = unescape(re.sub("<.*?>", "", html)).replace("\u200b", "")
     assert AWKWARD.replace("\x1b", " ") in text
-    assert f"\ndocs/{AWKWARD_PAGE}.md\n7 certain (100%)" in text
+    assert f"docs/{AWKWARD_PAGE}.md:3" in text
     assert "Fees <b> *now* | @example" in text
     assert not re.search(r"@\w|#\d|:tada:", re.sub("<code>.*?</code>", "", html))
 
 
 def test_markdown_stays_under_githubs_limit():
     long = "@" * 5000
-    parts = [Part("List", [Item("|" * 5000, long, long, long, "|" * 5000)] * 500)] * 9
+    row = Finding(Code.STALE, Path("|" * 5000), 1, long, remedy=run_this(long, "|" * 5000))
+    parts = [Part("List", [row] * 500, below={row: [row] * 500})] * 9
     assert len(markdown(Document(long, [], parts, [])).encode()) < 2**20
 
 

@@ -10,7 +10,7 @@ from draft_stability.records.editor import editing
 from draft_stability.records.model import State, Statement
 from draft_stability.sources.citations import CitedText
 from tests.support.drafts import INSTALL, TERMS
-from tests.support.reports import QUESTIONS, asking
+from tests.support.reports import QUESTIONS, asking, traced_guide
 from tests.support.sites import run_cli
 from tests.support.tracing import is_tracing, trace_reply
 
@@ -63,6 +63,28 @@ def test_work_comes_in_order_each_with_its_command(story):
     result = project.cli("report")
     verbs = [line.split()[2] for line in result.stdout.splitlines() if line.startswith("    $ ")]
     assert (result.code, verbs) == (0, ["dismiss", "approve", "answer", "measure"])
+
+
+def test_the_site_says_what_the_code_bears_out_and_how_much_is_not_traced(mkdocs_project):
+    project = mkdocs_project
+    project.configure(rules=[{"match": "**", "sources": ["limits.py"]}])
+    assert "None of the" in project.cli("report").stdout
+    traced_guide(project)
+    counts = {"sections": 2, "traced": 1, "supported": 1, "contradicted": 1, "people": 1}
+    found = project.cli("report", "--format", "json").json
+    [page] = [page for page in found["pages"] if page["name"] == "guide.md"]
+    assert page["trace"] == {**counts, "outdated": 0}
+    text = project.cli("report").stdout
+    assert "1 borne out by the code, 1 contradicted, 1 known only to people" in text
+    assert text.endswith("$ draft-stability verify docs/guide.md --fix\n")
+
+    command = shlex.split(found["unsourced"][0]["command"])[1:]
+    assert project.cli(*command).code == 0
+    project.write("limits.py", "TRIES = 4\n\n\nSIZE = 9\n")
+    found = project.cli("report", "--format", "json").json
+    trace = found["totals"]["trace"]
+    assert (trace["traced"], trace["supported"], trace["outdated"], trace["people"]) == (0, 0, 1, 1)
+    assert found["unsourced"] == []
 
 
 def test_a_suggested_command_closes_just_its_question_from_any_folder(asked, tmp_path):

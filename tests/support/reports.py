@@ -1,5 +1,12 @@
 """A small site that fills every list of a report, with awkward text in each place."""
 
+from dataclasses import replace
+
+from draft_stability.hosts.discovery import load_site
+from draft_stability.model.shown import ShownText
+from draft_stability.records.editor import editing
+from draft_stability.records.model import State, Statement
+from draft_stability.sources.citations import CitedText
 from tests.support.drafts import INSTALL, TERMS
 
 AWKWARD = "<img src=x> *bold* [link](https://example.com) | @example #12 :tada: $a$ \x1b[31m"
@@ -10,6 +17,25 @@ QUESTIONS = ("How many times is a failed upload retried?", "Where does the spool
 def asking(*questions):
     """Three drafts that leave these questions open."""
     return ["\n".join([INSTALL, "", *(f"OPEN: {question}" for question in questions)])] * 3
+
+
+def traced_guide(project):
+    """Write a page with one statement in each state, and a section that is not traced."""
+    code = "TRIES = 3\n\n\nSIZE = 9\n"
+    texts = "An upload is tried 3 times.", "A file holds 8 MB.", "Support answers in a day."
+    project.write("limits.py", code)
+    project.page("guide", f"# Guide\n\n{' '.join(texts)}\n\n## Storage\n\nWe keep files.\n")
+    cite = CitedText("limits.py", code).cite
+    statements = (
+        Statement(texts[0], State.SUPPORTED, citations=(cite(1, 1),)),
+        Statement(texts[1], State.CONTRADICTED, citations=(cite(4, 4),), source_text="SIZE = 9"),
+        Statement(texts[2], State.UNSOURCED),
+    )
+    site = load_site(project.root)
+    with editing(site.paths, site.pages) as editor:
+        section = site.pages["guide.md"].sections[0]
+        traced = ShownText(section).digest
+        editor.put(section, replace(editor.entry(section), statements=statements, traced=traced))
 
 
 def awkward_change(story):

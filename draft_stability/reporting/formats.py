@@ -1,0 +1,189 @@
+"""A report for a terminal, as Markdown or as HTML. The templates escape every value."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from textwrap import wrap
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from draft_stability.config.codes import Code
+from draft_stability.model.findings import Finding, printable, shortened
+from draft_stability.model.remedies import Remedy
+from draft_stability.reporting.document import Bar, CodeEdit, Document, Part
+from draft_stability.reporting.report import Project, steps_of, text_of
+from draft_stability.util.files import shown
+
+_WIDTH = 100
+_SCREEN_LINES = 48
+_GLANCE_LINES = 15
+_MAX_ROWS = 8
+_PLACES_PER_EDIT = 3
+_ROW_LENGTH = 400
+_INLINE_CODE = re.compile(r"(?<!`)`([^`]+)`(?!`)")
+# These would show the text around them in another order.
+_DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
+# Besides markup: the signs that start a list, a bare link or a formula.
+_MARKDOWN_SIGNS = re.compile(
+    r"[\\`*_\[\]<>|~&#$]|^[-+]|(?<=\d)[.)](?= )|:(?=//)|(?<=www)\.", re.IGNORECASE
+)
+# GitHub finds mentions, references and emoji after parsing, so no backslash stops them.
+_GITHUB_TRIGGERS = re.compile(r"@|#(?=\d)|:(?=[\w+\\-]+:)")
+_ZERO_WIDTH_SPACE = "&#8203;"
+_MARKDOWN_FOLDED = 20
+_MARKDOWN_LENGTH = 600
+# GitHub drops a step's summary that is larger.
+_MARKDOWN_BYTES = 2**20
+
+
+def screen(document: Document) -> list[str]:
+    """Give the report with as many rows of each list as fit on one screen."""
+    head = _wrapped([document.title, *document.summary])
+    foot = ["", *_wrapped(document.caveats), *_remedy_lines(document.next_step, "", "Next: ")]
+    room = _SCREEN_LINES - len(head) - len(foot) - 1  # one line is kept for the hint below
+    body = _fitted(document.parts, room)
+    if body != [line for part in document.parts for line in _part_lines(part, len(part.rows))]:
+        foot.insert(1, "For every row, add --format html or --format json.")
+    return [*head, *body, *foot]
+
+
+def glance(document: Document) -> list[str]:
+    """Give the few lines that tell most: the summary, and the top of the first two lists."""
+    head, foot = _wrapped(document.summary), _wrapped(document.caveats[:1])
+    body = _fitted(document.parts[:2], _GLANCE_LINES - len(head) - len(foot))
+    return [*head, *filter(None, body), *foot]
+
+
+def _fitted(parts: Sequence[Part], room: int) -> list[str]:
+    """Give each part one more row in turn, the most urgent first, while there is room."""
+    counts = [0] * len(parts)
+
+    def lines() -> list[str]:
+        return [line for pair in zip(parts, counts, strict=True) for line in _part_lines(*pair)]
+
+    for index in list(range(len(parts))) * _MAX_ROWS:
+        counts[index] += 1
+        if len(lines()) > room:
+            counts[index] -= 1
+    return lines()
+
+
+def _part_lines(part: Part, count: int) -> Iterator[str]:
+    rows = part.rows[:count]
+    some_of = f"{count} of " if 0 < count < len(part.rows) else ""
+    yield from ("", f"{part.title} ({some_of}{len(part.rows):,})")
+    if rows:
+        yield from _remedy_lines(part.remedy, "  ")
+    for row in rows:
+        if isinstance(row, Bar):
+            yield from _wrapped([f"{shown(row.path)}: {row.label}"], "  ", "    ")
+        else:
+            yield from _row_lines(row, part.below.get(row, ()))
+
+
+def _row_lines(row: Finding, below: Sequence[Finding]) -> Iterator[str]:
+    def told(finding: Finding, indent: str) -> list[str]:
+        text = f"{finding.location}: {shortened(text_of(finding), _ROW_LENGTH)}"
+        return _wrapped([text], indent, f"{indent}  ")
+
+    yield from told(row, "  ")
+    yield from (f"    {_one_line(line)}" for line in diff_of(row))
+    places = below[:_PLACES_PER_EDIT] if row.code is Code.SOURCE_CHANGED else ()
+    for place in places:
+        yield from told(place, "    ")
+    if rest := len(below) - len(places):
+        yield f"    And {rest} more."
+    yield from _remedy_lines(row.remedy, "    ")
+
+
+def diff_of(row: Finding) -> list[str]:
+    """Give the first few of a row's lines before and after."""
+    lines = row.diff if isinstance(row, CodeEdit) else ()
+    return [shortened(line, 94) for line in lines[:4]]
+
+
+def _remedy_lines(remedy: Remedy, indent: str, lead: str = "") -> Iterator[str]:
+    advice, command = steps_of(remedy)
+    if advice:
+        yield from _wrapped([lead + advice], indent, indent)
+    if command:
+        yield f"{indent}$ {_one_line(command)}"
+
+
+def _wrapped(texts: Sequence[str], first: str = "", rest: str = "") -> list[str]:
+    style: dict[str, Any] = {"break_long_words": False, "break_on_hyphens": False}
+    style.update(initial_indent=first, subsequent_indent=rest)
+    return [line for text in texts for line in wrap(_one_line(text), _WIDTH, **style)]
+
+
+def _one_line(text: str) -> str:
+    """Put a text on one line, without control characters that could steer what shows it."""
+    return _DIRECTION_OVERRIDES.sub("", printable(text))
+
+
+def markdown(document: Document) -> str:
+    """Render a report as GitHub's Markdown, small enough for a step's summary."""
+    values = {"report": document, "code": _markdown_code}
+    whole = _render("report.md.jinja", _markdown_text, folded=_MARKDOWN_FOLDED, **values)
+    if len(whole.encode(errors="replace")) < _MARKDOWN_BYTES:
+        return whole
+    return _render("report.md.jinja", _markdown_text, folded=0, **values)
+
+
+def html(document: Document, project: Project) -> str:
+    """Render a report as one page that needs no other file."""
+    values = {"report": document, "project": project, "code": _html_code}
+    return _render("report.html.jinja", _html_text, **values)
+
+
+def _render(name: str, escape: Callable[[str], str], **values: object) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        finalize=lambda value: value if isinstance(value, Markup) else Markup(escape(str(value))),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        grouped="{:,}".format, shown=shown, text=text_of, steps=steps_of, diff=diff_of
+    )
+    return environment.get_template(name).render(values).rstrip()
+
+
+def _with_spans(text: str, plain: Callable[[str], str], code: Callable[[str], str]) -> str:
+    """Render a text's code spans in one way, and the rest of it in another."""
+    pieces = enumerate(_INLINE_CODE.split(text))
+    return "".join(code(piece) if index % 2 else plain(piece) for index, piece in pieces)
+
+
+def _html_text(text: str) -> str:
+    return _with_spans(_one_line(text), Markup.escape, _html_code)
+
+
+def _html_code(text: str) -> Markup:
+    return Markup("<code>{}</code>").format(_one_line(text))
+
+
+def _markdown_text(text: str) -> str:
+    return _with_spans(_cut(text), _escaped, _markdown_code)
+
+
+def _markdown_code(text: str) -> Markup:
+    text = _cut(text)
+    # A backtick would end a code span, and a pipe would end a table's cell even inside one.
+    return Markup(f"<code>{_backslashed(text)}</code>" if {"`", "|"} & set(text) else f"`{text}`")
+
+
+def _escaped(text: str) -> str:
+    return _GITHUB_TRIGGERS.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", _backslashed(text))
+
+
+def _backslashed(text: str) -> str:
+    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", text)
+
+
+def _cut(text: str) -> str:
+    return _one_line(shortened(text, _MARKDOWN_LENGTH))
