@@ -129,7 +129,7 @@ class Bench:
 
     def repository(self, case: Case) -> Path:
         """Give the git directory of a case's project."""
-        return self.repositories / case["repo"].replace("/", "+")
+        return self.repositories / str(case["repo"]).replace("/", "+")
 
     def page_at(self, case: Case, commit: str) -> str:
         """Give a case's page as it is at a commit."""

@@ -32,7 +32,7 @@ def main() -> None:
         project.configure(
             backend=server.backend(concurrency=CONCURRENCY),
             samples=SAMPLES,
-            rules=[{"match": "manual/**", "sources": ["src/*.txt"]}],
+            rules=[{"match": "manual/**", "sources": ["src/*.txt"], "brief": "Give the limits."}],
         )
         start = time.perf_counter()
         result = run_module("draft_stability", "measure", cwd=project.root)
