@@ -14,7 +14,6 @@ from draft_stability.hosts.some_pages import has_deleted_pages, load_some_pages
 from draft_stability.model.findings import Finding
 from draft_stability.model.page import Section
 from draft_stability.model.paths import RECORD_FOLDER
-from draft_stability.model.remedies import Remedy
 from draft_stability.model.site import Site
 from draft_stability.records.comment import is_record_file, record_files_in
 from draft_stability.records.site_records import (
@@ -124,9 +123,11 @@ def _switched_off_since(ref: str, given: Path | None) -> tuple[Site, Review] | N
     if not before:
         return None
     lost = counted(sum(status.is_protected for status in before.values()), "protected section")
-    message = f"The change switches draft-stability off, for a site with {lost}."
-    remedy = Remedy("Undo that. To leave on purpose, have a person take this check out of CI too.")
-    finding = Finding(Code.PROTECTION_WEAKENED, site.paths.config_file, 1, message, remedy=remedy)
+    message = (
+        f"The change switches draft-stability off, for a site with {lost}. "
+        "To leave on purpose, a person takes this check out of CI in the same change."
+    )
+    finding = Finding(Code.PROTECTION_WEAKENED, site.paths.config_file, 1, message)
     return site, replace(review(site), reports=[finding])
 
 

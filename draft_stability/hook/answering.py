@@ -85,13 +85,17 @@ def _edit_refusal(event: Event, configs: set[Path], turn: turns.Turn, surveyor: 
             line = f"- {shown(path)}: It would take this guard out of an agent's hooks."
             return _worded(_EDIT_REFUSED, [line])
     changes: list[Change] = []
-    for survey in map(last_survey, sorted(configs)):
+    for config in sorted(configs):
+        at_start = turn.outsets[config].survey if config in turn.outsets else None
+        # Until a turn changes the site, its outset spares loading a second survey.
+        is_unchanged = at_start and not at_start.error and at_start.is_current()
+        survey = at_start if at_start and is_unchanged else last_survey(config)
         if any(map(survey.may_show, event.changes)):
-            survey, outset = surveyor.current(survey), turn.outsets.get(survey.config_file)
+            survey = survey if is_unchanged else surveyor.current(survey)
             if survey.packed_site:
                 from draft_stability.hook.before_edit import changes_by_edit
 
-                changes += changes_by_edit(event.changes, survey, outset.survey if outset else None)
+                changes += changes_by_edit(event.changes, survey, at_start)
     return _refusal(_EDIT_REFUSED, changes)
 
 

@@ -41,7 +41,7 @@ _SIGNS = (
 _LEFT_TO_DO = (
     "Claude Code: start it in the project's root. In a subfolder it loads no hooks.",
     "Codex: trust the project, and then the hook in /hooks.",
-    "Copilot, Cursor and Gemini: trust the folder when you are asked.",
+    "Copilot, Cursor and Gemini: trust the folder. Gemini's --skip-trust loads no hooks.",
 )
 # Whose hooks a setting switches off, its name, the project's files that hold it, and its form.
 _OFF_SWITCHES = (
