@@ -54,6 +54,7 @@ nav:
       - reference/commands.md
       - reference/findings.md
       - reference/records.md
+      - reference/labels.md
       - limits.md
       - glossary.md
       - benchmarks.md

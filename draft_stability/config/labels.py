@@ -12,9 +12,10 @@ LABELS = {
     "badge_human": "Person must write",
     "badge_model_outline": "Model may outline",
     "badge_model_draft": "Model may draft",
-    "badge_unmeasured": "Not measured",
+    "badge_unmeasured": "Who writes: not set",
     "badge_record_unreadable": "Record not read",
     "badge_exempt": "Exempt",
+    "badge_sealed": "sealed",
     "badge_stale": "stale",
     "badge_unreadable": "sources not read",
     "badge_contradicted": "contradicted",
@@ -40,7 +41,6 @@ LABELS = {
     "why_inherited": "It was added under “{parent}”, and shares that section's verdict.",
     "why_kept": "An earlier measurement set this verdict, and nobody has released it.",
     "why_unsourced": "It states things that the code cannot decide.",
-    "why_no_facts": "A model found no fact in it to check, so no drafts were made.",
     "why_open": "A model's trial drafts found questions that its sources leave open.",
     "why_divergent": "A model's trial drafts made different claims.",
     "why_human": "A model's trial drafts differed too much.",
@@ -53,6 +53,14 @@ LABELS = {
     "unreadable": "This build could not read its sources, so the verdict may be out of date.",
     "narrowed": "The model saw only the most relevant parts of its sources.",
     "no_drafts": "Its record holds no drafts: only git history and declarations guard it.",
+    "traced": "{count} of {total} statements checked against the code.",
+    "traced_in_part": "Statements checked against the code: {count}. A new check is due.",
+    "why_traced": "A model found code that bears out each checked statement. Models can err.",
+    "why_traced_in_part": "The text or its code has changed, or part of it was never checked.",
+    "traced_in": "Checked against: {sources}",
+    "unsourced": "Statements that the code cannot decide, which are a person's to write: {count}.",
+    "unsourced_quote": "The code cannot decide: “{text}”",
+    "sealed": "It is sealed: every change needs a person's approval.",
     "checks": "Checks: {tally}.",
     "check": "Check {state}: {assertion}",
     "check_passed": "passed",
@@ -64,7 +72,7 @@ LABELS = {
     "contact": "Contact: {contact}",
     "approved": "Approved by {by}.",
     "approval_reason": "Reason for approval: {reason}",
-    "approval_lapsed": "The text has changed since it was last approved.",
+    "approval_lapsed": "Changed since it was last approved.",
     "approval_awaited": "Awaiting approval.",
     "open_question": "Open question: {question}",
     "divergent": "The drafts differ on: {claim}",
@@ -83,11 +91,6 @@ LABELS = {
 def read_labels(value: Any) -> Mapping[str, str]:
     """Check the `labels` option, and fill in the built-in labels that it leaves out."""
     return LABELS | values.read_keys(value, {name: _reader(text) for name, text in LABELS.items()})
-
-
-def is_reworded(labels: Mapping[str, str], name: str) -> bool:
-    """Say whether a site has its own words for a label."""
-    return labels[name] != LABELS[name]
 
 
 def _reader(default: str) -> values.Reader[str]:

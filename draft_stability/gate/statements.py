@@ -22,6 +22,8 @@ class Standing:
     """Those whose code has changed."""
     source_line: int = 0
     """The line of `source` to show beside it."""
+    is_in_sight: bool = True
+    """Whether this checkout has all its cited files, so that a change to them would be seen."""
 
     @property
     def is_current(self) -> bool:
@@ -86,4 +88,5 @@ def _in_code(statement: Statement, quote: Quote, code: CitedCode) -> Standing:
         cited for cited, now in found.items() if not (now or code.is_out_of_sight(cited))
     )
     line = code.line_of(citations[0], statement.source_text)
-    return Standing(statement, quote, citations, changed, line)
+    is_in_sight = not any(map(code.is_out_of_sight, statement.citations))
+    return Standing(statement, quote, citations, changed, line, is_in_sight)

@@ -7,14 +7,13 @@ from draft_stability.config.options import Options
 from draft_stability.gate.assessment import assess, with_sources_checked
 from draft_stability.gate.ownership import Statuses, statuses_of
 from draft_stability.hosts.discovery import find_config
-from draft_stability.hosts.html.marking import opens_with_title, with_marks
+from draft_stability.hosts.html.marking import with_marks
 from draft_stability.model.findings import Finding, with_config
 from draft_stability.model.page import Page
 from draft_stability.model.paths import Paths
 from draft_stability.model.site import Site
 from draft_stability.records.site_records import read_own_records
-from draft_stability.render.disclosure import Disclosures
-from draft_stability.render.marks import Mark, marks_for, unmeasured_mark
+from draft_stability.render.marks import Disclosures, Mark, marks_for, takes_mark, unmeasured_mark
 from draft_stability.render.overview import Linker, Overview, overview_of
 from draft_stability.sources.library import SourceLibrary
 
@@ -35,29 +34,30 @@ class GateResult:
 
     def marks(self, page: Page) -> dict[str, Mark]:
         """Give the mark of each of a page's sections that gets one, by id."""
-        # In a doctree, the first heading of any level is the page's title.
-        has_title = len(page.sections) > 1
-        return marks_for(page, self.statuses, self.disclosures, self.options, has_title)
+        return marks_for(page, self.statuses, self.disclosures, self.options)
 
     def marked_html(self, page: Page, markup: str) -> str:
         """Put a badge and a banner after each heading of a page's HTML."""
-        has_title = opens_with_title(markup)
-        marks = marks_for(page, self.statuses, self.disclosures, self.options, has_title)
-        return with_marks(markup, page, marks, unmeasured_mark(page, self.options))
+        return with_marks(markup, page, self.marks(page), unmeasured_mark(page, self.options))
 
     def overview(self, link: Linker, titles: Mapping[str, str] | None = None) -> Overview:
         """Sum up the site, for the page that holds the overview.
 
         `titles` gives the title that readers know for each page's name, in the navigation's order.
         """
-        return overview_of(self.statuses, self.options, link, titles or {})
+        marked = {
+            key: status
+            for key, status in self.statuses.items()
+            if takes_mark(status, self.disclosures)
+        }
+        return overview_of(marked, self.options, link, titles or {})
 
 
 def run_gate(site: Site) -> GateResult:
     """Run the gate for a build. It measures first, if the site asks for that."""
     # Imported here so that the agents' hook, which runs no gate, starts faster.
     from draft_stability.gate.review import review, with_fail_on
-    from draft_stability.render.disclosure_search import disclosures_for
+    from draft_stability.render.disclosure import disclosures_for
 
     generated: list[Finding] = []
     if site.options.generate != "never":

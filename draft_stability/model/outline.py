@@ -153,6 +153,7 @@ def _section(page: str, own_id: str, parent: str | None, part: Part, pin: Keys) 
         up_to_next_heading=None if stretch is None else tuple(stretch),
         is_translated=part.is_translated,
         is_reference=part.is_reference or _is_mostly_docstrings(part.blocks),
+        level=part.level,
     )
 
 

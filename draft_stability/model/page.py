@@ -88,6 +88,8 @@ class Section:
     """Whether readers get a translation of its text."""
     is_reference: bool = False
     """Whether the host generated it from docstrings."""
+    level: int = field(default=0, compare=False)
+    """Its heading's level, which is 1 for a page's title."""
 
     @property
     def has_text(self) -> bool:

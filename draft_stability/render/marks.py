@@ -3,29 +3,41 @@
 The badge gives the rule: who may write. The banner's line gives what is known of the text.
 """
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from enum import Enum
 from typing import NamedTuple
+from urllib.parse import quote
 
-from draft_stability.config.labels import is_reworded
 from draft_stability.config.options import Options
 from draft_stability.config.rules import Settings
 from draft_stability.gate.checks import checks_of
 from draft_stability.gate.ownership import Basis, SectionStatus, Statuses
-from draft_stability.model.page import TOP_ID, Page, Section
+from draft_stability.model.page import TOP_ID, Page, Section, SectionKey
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records.model import Entry
-from draft_stability.render.details import (
-    RECORD_UNREADABLE,
-    Labels,
-    check_state,
-    contradictions_in,
-    has_own_measurement,
-    label_name,
-    reasons_for,
-)
-from draft_stability.render.disclosure import Disclosure, Disclosures
-from draft_stability.render.scores import rounded_score, score_decided
+from draft_stability.render import details
+from draft_stability.render.details import Labels
+
+_WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
+_MAIL_ADDRESS = re.compile(r"(?:mailto:)?([\w.+'%-]+@[\w-]+(?:\.[\w-]+)+)", re.IGNORECASE)
+
+
+class Disclosure(Enum):
+    """What may be said of who wrote a section. No evidence shows that a person did."""
+
+    UNSTATED = "unstated"
+    """Nothing: either there is no evidence, or it was not sought, or the site keeps it back."""
+    UNKNOWN = "unknown"
+    """All evidence was sought, and there is none."""
+    POSSIBLY_MODEL = "possibly_model"
+    MODEL = "model"
+
+
+_MODEL_TEXT = (Disclosure.MODEL, Disclosure.POSSIBLY_MODEL)
+Disclosures = Mapping[SectionKey, Disclosure]
+"""A section that is missing counts as `UNSTATED`."""
 
 
 class Note(NamedTuple):
@@ -48,7 +60,10 @@ class Mark(NamedTuple):
     summary: str = ""
     """The middle of that line."""
     contact: str = ""
-    """The end of that line, which is kept in one piece."""
+    """Whom to ask, as a sentence that follows the line."""
+    address: str = ""
+    """The part of that sentence that is a link, if any."""
+    link: str = ""
     details: tuple[str, ...] = ()
     """What the open banner lists. Empty when this section shows no banner."""
 
@@ -65,78 +80,79 @@ class Mark(NamedTuple):
 
 
 def marks_for(
-    page: Page, statuses: Statuses, disclosures: Disclosures, options: Options, has_title: bool
+    page: Page, statuses: Statuses, disclosures: Disclosures, options: Options
 ) -> dict[str, Mark]:
-    """Give the mark of each section that gets one, by id.
+    """Give the mark of each section that gets one, by id."""
+    return {
+        section.id: mark_for(statuses[section.key], options, disclosures)
+        for section in page.sections
+        if takes_mark(statuses[section.key], disclosures)
+    }
 
-    Text above a title is a logo or some links, so it gets one only if there is something to tell.
-    """
-    marks = {}
-    for section in page.sections:
-        status = statuses[section.key]
-        disclosure = disclosures.get(section.key, Disclosure.UNSTATED)
-        is_above_title = has_title and section.id == TOP_ID
-        is_unmeasured = status.verdict is Verdict.UNMEASURED
-        if is_above_title and is_unmeasured and not _needs_warning(status, disclosure):
-            continue
-        marks[section.id] = mark_for(status, options, disclosure)
-    return marks
+
+def takes_mark(status: SectionStatus, disclosures: Disclosures) -> bool:
+    """Say whether a section can show a mark. A logo or links above a title seldom need one."""
+    sections = status.page.sections
+    is_above_title = status.section.id == TOP_ID and len(sections) > 1 and sections[1].level == 1
+    if not is_above_title or status.verdict is not Verdict.UNMEASURED:
+        return True
+    return _is_flagged(status, disclosures) or bool(status.statements or status.entry.approval)
 
 
 def unmeasured_mark(page: Page, options: Options) -> Mark:
     """Make the mark for a heading that appears only after the gate has run."""
     section = Section(page.name, id="", title="", parent=None, anchor="", path=page.path, line=1)
-    return mark_for(SectionStatus(page, section, Settings(), Entry(), Entry(), Basis.NONE), options)
+    status = SectionStatus(page, section, Settings(), Entry(), Entry(), Basis.NONE)
+    return mark_for(status, options, {})
 
 
-def mark_for(
-    status: SectionStatus, options: Options, disclosure: Disclosure = Disclosure.UNSTATED
-) -> Mark:
+def mark_for(status: SectionStatus, options: Options, disclosures: Disclosures) -> Mark:
     """Make a section's mark."""
-    labels, name = options.labels, label_name(status)
-    has_something_to_tell = (
-        status.verdict not in (Verdict.UNMEASURED, Verdict.EXEMPT)
-        or name == RECORD_UNREADABLE
-        or _needs_warning(status, disclosure)
-        or bool(checks_of(status))
+    labels, name = options.labels, details.label_name(status)
+    disclosure, facts = _disclosure(status, disclosures), list(_facts(status, options))
+    is_notable = name not in ("unmeasured", "exempt") or _is_flagged(status, disclosures)
+    has_badge = options.badges == "all" or (options.badges == "measured" and is_notable)
+    has_banner = options.banners == "all" or (
+        options.banners == "measured" and (is_notable or bool(facts))
     )
-    values_that_show = ("all", "measured") if has_something_to_tell else ("all",)
-    has_badge = options.badges in values_that_show
-    has_banner = options.banners in values_that_show
     label = labels[f"badge_{name}"] if has_badge else ""
     notes = tuple(_notes(status, disclosure, labels, has_banner)) if has_badge else ()
+    mark = Mark(status.verdict.slug, bool(status.contradicted), label, notes)
     if not has_banner:
-        return Mark(status.verdict.slug, bool(status.contradicted), label, notes)
+        return mark
 
-    rule, contact = labels[f"owner_{name}"], status.settings.contact
-    # The badge gives the rule, so the line has it only where it adds something.
-    is_rule_in_line = (
-        not has_badge
-        or status.verdict is Verdict.MODEL_OUTLINE
-        or is_reworded(labels, f"owner_{name}")
-    )
-    in_line, in_details = ([rule], []) if is_rule_in_line else ([], [rule])
-    return Mark(
-        status.verdict.slug,
-        bool(status.contradicted),
-        label,
-        notes,
-        warning=" ".join(_warnings(status, disclosure, labels)),
-        summary=" ".join([*in_line, *_summary(status, disclosure, options)]),
+    # The line is for what the badge does not say. All else waits in the open banner.
+    rules = [labels[f"owner_{name}"], *([labels["sealed"]] if status.settings.sealed else [])]
+    is_badge_enough = has_badge and status.verdict is not Verdict.MODEL_OUTLINE
+    are_rules_in_line = (is_notable and not has_badge) or not (facts or is_badge_enough)
+    line, rest = ([*rules, *facts], []) if are_rules_in_line else (facts, rules)
+    warning = " ".join(_warnings(status, disclosure, labels))
+    if disclosure not in _MODEL_TEXT and not status.approval:
+        (rest if facts or warning else line).append(labels[f"text_{disclosure.value}"])
+    contact = status.settings.contact
+    link = _link_to(contact) if contact else ""
+    return mark._replace(
+        warning=warning,
+        summary=" ".join(line),
         contact=labels["contact"].format(contact=contact) if contact else "",
-        details=(*contradictions_in(status, options), *in_details, *reasons_for(status, options)),
+        address=contact if contact and link else "",
+        link=link,
+        details=(*details.trace_of(status, options), *rest, *details.reasons_for(status, options)),
     )
 
 
-def _model_text(status: SectionStatus, disclosure: Disclosure) -> Disclosure | None:
-    """Give how sure readers may be of model text, or None if they are told of none."""
+def _disclosure(status: SectionStatus, disclosures: Disclosures) -> Disclosure:
     if status.settings.written_by == "model":
         return Disclosure.MODEL
-    return disclosure if disclosure in (Disclosure.MODEL, Disclosure.POSSIBLY_MODEL) else None
+    return disclosures.get(status.section.key, Disclosure.UNSTATED)
 
 
-def _needs_warning(status: SectionStatus, disclosure: Disclosure) -> bool:
-    return bool(status.contradicted or _model_text(status, disclosure))
+def _is_flagged(status: SectionStatus, disclosures: Disclosures) -> bool:
+    """Say whether a section needs a badge, whatever its verdict."""
+    has_model_text = _disclosure(status, disclosures) in _MODEL_TEXT
+    return (
+        has_model_text or status.settings.sealed or bool(status.contradicted or checks_of(status))
+    )
 
 
 def _notes(
@@ -145,10 +161,12 @@ def _notes(
     """Give what follows the label in a badge."""
     if status.contradicted:
         yield Note("contradicted", labels["badge_contradicted"])
-    elif has_own_measurement(status) and score_decided(status.measurement):
-        yield Note("score", f"{rounded_score(status.measurement):.2f}")
-    if not has_banner and (model_text := _model_text(status, disclosure)):
-        yield Note("model-text", labels[f"badge_text_{model_text.value}"])
+    elif details.has_own_measurement(status) and details.score_decided(status.measurement):
+        yield Note("score", f"{details.rounded_score(status.measurement):.2f}")
+    if status.settings.sealed:
+        yield Note("sealed", labels["badge_sealed"])
+    if not has_banner and disclosure in _MODEL_TEXT:
+        yield Note("model-text", labels[f"badge_text_{disclosure.value}"])
     if status.changed_inputs:
         yield Note("stale", labels["badge_stale"])
     if status.sources_unreadable:
@@ -160,27 +178,30 @@ def _warnings(status: SectionStatus, disclosure: Disclosure, labels: Labels) -> 
         yield labels["contradicted"]
     if status.settings.written_by == "model":
         yield labels["declared"]
-    elif model_text := _model_text(status, disclosure):
-        yield labels[f"text_{model_text.value}"]
+    elif disclosure in _MODEL_TEXT:
+        yield labels[f"text_{disclosure.value}"]
 
 
-def _summary(status: SectionStatus, disclosure: Disclosure, options: Options) -> Iterator[str]:
-    """Give the line's sentences on approval, authorship and checks."""
-    labels = options.labels
+def _facts(status: SectionStatus, options: Options) -> Iterator[str]:
+    """Give the line's sentences on the trace, the approval and checks."""
+    labels, count = options.labels, len(details.borne_out(status))
+    if count or (status.is_traced and status.unsourced):
+        label = labels["traced" if status.is_traced else "traced_in_part"]
+        yield label.format(count=count, total=len(status.statements))
+    is_required = options.require_approval and status.verdict is Verdict.MODEL_DRAFT
     if status.approval:
         yield labels["approved"].format(by=status.approval.by)
-    else:
-        if not _model_text(status, disclosure):
-            yield from _unknown_author(status.verdict, disclosure, labels)
-        if options.require_approval and status.verdict is Verdict.MODEL_DRAFT:
-            yield labels["approval_awaited"]
+    elif status.approval_has_lapsed:
+        yield labels["approval_lapsed"]
+    elif is_required or status.settings.sealed:
+        yield labels["approval_awaited"]
     if checks := checks_of(status):
-        tally = Counter(check_state(check, labels) for check in checks)
+        tally = Counter(details.check_state(check, labels) for check in checks)
         yield labels["checks"].format(tally=", ".join(f"{n} {state}" for state, n in tally.items()))
 
 
-def _unknown_author(verdict: Verdict, disclosure: Disclosure, labels: Labels) -> Iterator[str]:
-    """Say that no author is named, unless that would put English in a translated line."""
-    name = f"text_{disclosure.value}"
-    if is_reworded(labels, name) or not is_reworded(labels, f"owner_{verdict.name.lower()}"):
-        yield labels[name]
+def _link_to(contact: str) -> str:
+    """Give the link for a contact that is a web or mail address. No other scheme is linked."""
+    if mail := _MAIL_ADDRESS.fullmatch(contact):
+        return f"mailto:{quote(mail[1], safe='@+')}"
+    return contact if _WEB_ADDRESS.fullmatch(contact) else ""

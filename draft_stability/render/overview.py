@@ -10,12 +10,33 @@ from draft_stability.gate.upkeep import awaiting_approval
 from draft_stability.model.page import Page, Section
 from draft_stability.model.verdicts import Verdict
 from draft_stability.render.details import RECORD_UNREADABLE, label_name
-from draft_stability.render.folding import Group, Listing, Row
 
 OVERVIEW_MARKER = r"<!--\s*stability-overview\s*-->"
+MAX_ROWS_AT_ONCE = 100
 
 Linker = Callable[[Section], str | None]
 """The address of a section from the overview's own page, or None if readers cannot see it."""
+
+
+class Row(NamedTuple):
+    """A link to a section, or a row that opens: a page, or a range of pages or of sections."""
+
+    title: str
+    link: str = ""
+    note: str = ""
+    rows: "tuple[Row, ...]" = ()
+    size: int = 1
+    """How many sections it stands for."""
+
+
+def folded(title: str, rows: Sequence[Row]) -> Row:
+    """Make a row that opens to others. More than a reader can look through are cut into ranges."""
+    if len(rows) > MAX_ROWS_AT_ONCE:
+        runs = (rows[at : at + MAX_ROWS_AT_ONCE] for at in range(0, len(rows), MAX_ROWS_AT_ONCE))
+        rows = [
+            folded(f"{run[0].title} … {run[-1].title}", run) if run[1:] else run[0] for run in runs
+        ]
+    return Row(title, rows=tuple(rows), size=sum(row.size for row in rows))
 
 
 class Share(NamedTuple):
@@ -25,7 +46,7 @@ class Share(NamedTuple):
     label: str
     meaning: str
     percent: int
-    sections: Listing
+    sections: Row
 
 
 class Overview(NamedTuple):
@@ -33,18 +54,21 @@ class Overview(NamedTuple):
 
     coverage: str
     shares: tuple[Share, ...]
-    attention: tuple[tuple[str, Listing], ...]
+    attention: tuple[tuple[str, Row], ...]
     """Titled lists: what is contradicted, stale or not checked, and what awaits approval."""
 
     def as_text(self) -> Iterator[str]:
         """Give the overview as lines, for formats without HTML."""
         yield self.coverage
         for share in self.shares:
-            yield f"{share.label}: {share.sections.count} ({share.percent}%). {share.meaning}"
+            yield f"{share.label}: {share.sections.size} ({share.percent}%). {share.meaning}"
         for title, sections in self.attention:
             yield title
-            for page in sections.pages:
-                yield f"{page.title}: {'; '.join(row.title for row in page.items)}"
+            yield from (f"{page.title}: {'; '.join(_titles_in(page))}" for page in sections.rows)
+
+
+def _titles_in(row: Row) -> list[str]:
+    return [title for below in row.rows for title in _titles_in(below)] or [row.title]
 
 
 def overview_of(
@@ -60,7 +84,7 @@ def overview_of(
     shown = [statuses[key] for key in links]
     page_titles = _page_titles(shown, titles)
 
-    def listed(chosen: Iterable[SectionStatus]) -> Listing:
+    def listed(chosen: Iterable[SectionStatus]) -> Row:
         rows = defaultdict(list)
         for status in chosen:
             section = status.section
@@ -68,16 +92,17 @@ def overview_of(
             title = section.title or labels["overview_top"]
             rows[section.page].append(Row(title, links[section.key], note))
         in_order = (name for name in page_titles if name in rows)
-        return Listing(tuple(Group(page_titles[name], tuple(rows[name])) for name in in_order))
+        return folded("", [folded(page_titles[name], rows[name]) for name in in_order])
 
     shares = []
     for verdict in Verdict:
         name = verdict.name.lower()
         label, meaning = labels[f"badge_{name}"], labels[f"owner_{name}"]
         sections = listed(s for s in shown if label_name(s) == name)
-        percent = round(100 * sections.count / max(1, len(shown)))
+        percent = round(100 * sections.size / max(1, len(shown)))
         shares.append(Share(verdict.slug, label, meaning, percent, sections))
     required = {status.section.key for status in awaiting_approval(statuses, options)}
+    required |= {s.section.key for s in shown if s.settings.sealed and not s.approval}
     attention = {
         "contradicted": listed(s for s in shown if s.contradicted),
         "stale": listed(s for s in shown if s.changed_inputs),
@@ -86,15 +111,15 @@ def overview_of(
         "waiting": listed(s for s in shown if s.section.key in required or s.approval_has_lapsed),
     }
     # A count of 0 reads as a clean result, so it is given only for what this build checked.
-    checked = {"waiting"} if attention["unreadable"].count else {"stale", "waiting"}
+    checked = {"waiting"} if attention["unreadable"].size else {"stale", "waiting"}
     covered = sum(status.verdict is not Verdict.UNMEASURED for status in shown)
     return Overview(
         coverage=labels["overview_coverage"].format(covered=covered, total=len(shown)),
         shares=tuple(shares),
         attention=tuple(
-            (labels[f"overview_{name}"].format(count=sections.count), sections)
+            (labels[f"overview_{name}"].format(count=sections.size), sections)
             for name, sections in attention.items()
-            if sections.count or name in checked
+            if sections.size or name in checked
         ),
     )
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from draft_stability.render.folding import MAX_ROWS_AT_ONCE
+from draft_stability.render.overview import MAX_ROWS_AT_ONCE
 from tests.support.pages import page_of
 
 pytestmark = pytest.mark.xdist_group("browser")
@@ -26,7 +26,7 @@ def test_each_click_opens_few_rows_and_leads_to_a_section(browser, mkdocs_projec
         page.goto((site.out / "index.html").as_uri())
         shown = page.locator(ROWS).count()
         assert shown == 0
-        for title in ("Not measured", "Home … Topic 97", "Topic 42"):
+        for title in ("Who writes: not set", "Home … Topic 97", "Topic 42"):
             page.locator(".stability-overview summary").get_by_text(title, exact=True).click()
             before, shown = shown, page.locator(ROWS).count()
             assert 0 < shown - before <= MAX_ROWS_AT_ONCE

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.browser.themes import DARK, HEADINGS, LONG_CONTACT, THEMES
+from tests.browser.themes import DARK, HEADINGS, LAYOUTS, LONG_CONTACT, THEMES
 
 # One worker takes them all, so that Chromium starts once and each site is built once.
 pytestmark = pytest.mark.xdist_group("browser")
@@ -127,6 +127,27 @@ def test_a_heading_in_a_narrow_cell_has_a_badge_on_one_line(visit, theme):
     assert_accessible(page)
 
 
+@pytest.mark.parametrize("theme", ["material", "furo"])
+def test_in_flex_and_grid_a_mark_is_readable_and_the_authors_items_keep_their_places(visit, theme):
+    def places():
+        return each(page, ".laid-out > :is(h2, span)", "it.offsetLeft")
+
+    page = visit(theme, "layouts/")
+    sizes = each(page, ".laid-out .stability-mark", "[it.offsetWidth, it.offsetHeight]")
+    assert len(sizes) == len(LAYOUTS) and all(wide > 400 and tall < 32 for wide, tall in sizes)
+    with_marks = places()
+    each(page, ".stability-unquoted, .stability-mark", "it.remove()")
+    assert places() == with_marks
+
+
+@pytest.mark.parametrize(("theme", "query"), [("material", "h"), ("sphinx_rtd_theme", "highlight")])
+def test_a_search_highlights_no_word_of_a_mark(visit, theme, query):
+    page, found = visit(theme, f"guide/?{query}=person"), ".stability-mark :is(mark, .highlighted)"
+    page.wait_for_selector(found, state="attached")
+    look = "[getComputedStyle(it).backgroundColor, getComputedStyle(it, '::before').content]"
+    assert {tuple(seen) for seen in each(page, found, look)} == {("rgba(0, 0, 0, 0)", "none")}
+
+
 def test_a_contradicted_section_loses_its_verdicts_colour(visit):
     page = visit("material", "guide/")
     tint = "getComputedStyle(it).getPropertyValue('--stability-%s')"
@@ -140,7 +161,8 @@ def test_a_screen_reader_gets_the_whole_line_and_its_state(visit):
     tree = page.context.new_cdp_session(page).send("Accessibility.getFullAXTree")["nodes"]
     buttons = [node for node in tree if node.get("role", {}).get("value") == "DisclosureTriangle"]
     assert len(buttons) == HEADINGS
-    [retry] = [node for node in buttons if LONG_CONTACT in node["name"]["value"]]
+    [retry] = [node for node in buttons if "Person must write" in node["name"]["value"]]
+    assert page.get_by_role("link", name=LONG_CONTACT).get_attribute("href") == LONG_CONTACT
     assert {it["name"]: it["value"].get("value") for it in retry["properties"]}["expanded"] is False
 
 

@@ -15,7 +15,11 @@ from tests.support.sites import Project, run_module
 
 # Web fonts and highlight.js are the themes' own outside requests. With them off, any is ours.
 MKDOCS_THEMES = {
-    "material": {"name": "material", "font": False, "features": ["navigation.instant"]},
+    "material": {
+        "name": "material",
+        "font": False,
+        "features": ["navigation.instant", "search.highlight"],
+    },
     "mkdocs": {"name": "mkdocs", "highlightjs": False},
     "readthedocs": {"name": "readthedocs", "highlightjs": False},
     "zensical": {"font": False},
@@ -47,6 +51,15 @@ TABLE = (
     '<table><tr><td><h2 id="a">A</h2>x</td>'
     f"<td>{'This cell takes all the room that it can get. ' * 12}</td></tr></table>"
 )
+LAYOUTS = (
+    "display:flex",
+    "display:flex;flex-direction:column;align-items:center",
+    "display:grid;grid-template-columns:3em 1fr 3em",
+)
+LAID_OUT = "".join(
+    f'<div class="laid-out" style="{style}"><span>A</span><h2>Title</h2><span>B</span></div>'
+    for style in LAYOUTS
+)
 
 
 def build(theme, folder, address):
@@ -55,8 +68,9 @@ def build(theme, folder, address):
     marker = "<!-- stability-overview -->" if site.host == "mkdocs" else ".. stability-overview::"
     site.page("overview", f"# Overview\n\n{marker}\n")
     site.page("guide", GUIDE)
-    table = TABLE if site.host == "mkdocs" else f".. raw:: html\n\n   {TABLE}"
-    site.page("table", f"# Table\n\n{table}\n")
+    for name, markup in (("table", TABLE), ("layouts", LAID_OUT)):
+        raw = markup if site.host == "mkdocs" else f".. raw:: html\n\n   {markup}"
+        site.page(name, f"# {name.title()}\n\n{raw}\n")
     source = "source.txt" if site.host == "mkdocs" else "../source.txt"
     site.write("source.txt", "As measured.")
     options = {"require_approval": True, "rules": [{"match": "guide.*", "sources": [source]}]}

@@ -144,7 +144,7 @@ def test_a_corrupt_record_is_not_shown_as_no_measurement(tmp_path, host):
     page = project.html("guide")
     assert "could not read the record" in page
     assert "Nobody has measured" not in page
-    assert "Not measured" not in page
+    assert "Who writes: not set" not in page
 
 
 def test_a_page_whose_macros_fail_is_missing_its_text(tmp_path):

@@ -10,7 +10,7 @@ from draft_stability.render import STYLESHEET
 from draft_stability.util.errors import StabilityError
 from tests.support.pages import with_guide
 
-MANUAL = Path(__file__).parents[2] / "docs" / "readers.md"
+MANUAL = Path(__file__).parents[2] / "docs"
 
 
 def built_with(project, labels):
@@ -65,10 +65,8 @@ def test_an_unknown_name_stops_the_build_and_suggests_the_nearest(either_project
 
 
 def test_the_manual_lists_every_label_and_colour():
-    def table(heading):
-        section = MANUAL.read_text(encoding="utf-8").split(f"\n## {heading}\n")[1].split("\n## ")[0]
-        return dict(re.findall(r"(?m)^\| `([^`]+)` \| (.*?) \|", section))
-
-    assert table("Labels") == LABELS
+    listed = (MANUAL / "reference" / "labels.md").read_text(encoding="utf-8")
+    assert dict(re.findall(r"(?m)^\| `([^`]+)` \| (.*?) \|", listed)) == LABELS
+    colours = re.findall(r"`(--stability-[\w-]+)`", (MANUAL / "readers.md").read_text("utf-8"))
     defaults = STYLESHEET.read_text(encoding="utf-8").split("}")[0]
-    assert list(table("Colours")) == re.findall(r"(--stability-[\w-]+):", defaults)
+    assert colours == re.findall(r"(--stability-[\w-]+):", defaults)

@@ -1,16 +1,23 @@
 """The badge's score and notes, and which sections show a mark."""
 
+import re
 import shutil
+from dataclasses import asdict
 
 import pytest
+import yaml
 
 from draft_stability.config.labels import LABELS
 from draft_stability.hosts import mark_html
+from draft_stability.hosts.discovery import load_site
+from draft_stability.model.shown import ShownText
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records.model import Entry
-from draft_stability.render.scores import rounded_score, score_decided
+from draft_stability.render.details import rounded_score, score_decided
+from draft_stability.sources.citations import CitedText
+from draft_stability.util.folders import working_in
 from tests.support.marks import contradict, edit_entry, marks_of
-from tests.support.pages import SETUP, guide, with_guide
+from tests.support.pages import SETUP, guide, page_of, with_guide
 
 HUMAN, OUTLINE, DRAFT = Verdict.HUMAN, Verdict.MODEL_OUTLINE, Verdict.MODEL_DRAFT
 OVERVIEW = "# Overview\n\n<!-- stability-overview -->\n"
@@ -124,11 +131,93 @@ def test_badges_and_banners_are_chosen_apart(mkdocs_project, badges, banners):
     assert rule_is_in_line == (badges == "none" != banners)
 
 
-def test_a_line_translated_for_the_first_release_gains_no_english(mkdocs_project):
-    labels = {"badge_human": "MENSCH", "owner_human": "Ein Mensch schreibt dies."}
+def test_reworded_labels_change_no_layout(mkdocs_project):
+    labels = {"badge_human": "MENSCH", "owner_human": "Ein Mensch.", "text_unstated": "Unbekannt."}
     with_guide(mkdocs_project).configure(labels=labels)
-    assert marks_of(mkdocs_project, "guide")["retry"].as_text() == (
-        "[MENSCH] Ein Mensch schreibt dies."
-    )
-    mkdocs_project.configure(labels={**labels, "text_unstated": "Ohne Angabe."})
-    assert marks_of(mkdocs_project, "guide")["retry"].summary.endswith("dies. Ohne Angabe.")
+    mark = marks_of(mkdocs_project, "guide")["retry"]
+    assert mark.as_text() == "[MENSCH] Unbekannt." and "Ein Mensch." in mark.details
+
+
+PORT, WORKERS, PROMISE = "The port is 8000.", "It starts two workers.", "Support never ends."
+CODE = "PORT = 8000\n\n\ndef zeppelin():\n    return 2\n"
+QUIET = {"badges": "measured", "banners": "measured"}
+
+
+def traced(site, **options):
+    """Store a whole trace of an unmeasured section, as `verify` does."""
+    site.configure(**QUIET, **options)
+    site.page("guide", page_of(("Serve", f"{PORT} {WORKERS} {PROMISE}")))
+    site.write("server.py", CODE)
+    with working_in(site.root):
+        section = load_site(None).pages[f"guide{site.suffix}"].sections[-1]
+    cite = CitedText("server.py", CODE).cite
+    statements = [
+        {"text": PORT, "state": "supported", "citations": [asdict(cite(1, 1))]},
+        {"text": WORKERS, "state": "supported", "citations": [asdict(cite(4, 5))]},
+        {"text": PROMISE, "state": "unsourced"},
+    ]
+    entry = {"title": "Serve", "statements": statements, "traced": ShownText(section).digest}
+    site.write(site.record("guide"), yaml.safe_dump({"format": 3, "sections": {"serve": entry}}))
+    return site
+
+
+def test_a_traced_section_counts_what_the_code_bears_out_until_that_changes(either_project):
+    def line():
+        assert site.build(strict=False).code == 0
+        return re.findall(r'class="stability-line"><bdi>(.*?)<', site.html("guide"))
+
+    site = traced(either_project)
+    assert line() == ["2 of 3 statements checked against the code."]
+    assert "stability-badge" not in site.html("guide")
+    site.write("server.py", CODE.replace("8000", "9000"))
+    assert line() == ["Statements checked against the code: 1. A new check is due."]
+    site.page("guide", page_of(("Serve", f"{PORT} It starts six workers. {PROMISE}")))
+    assert line() == []
+
+
+def test_a_trace_does_not_cover_an_added_sentence(mkdocs_project):
+    site = traced(mkdocs_project)
+    site.page("guide", page_of(("Serve", f"{PORT} {WORKERS} {PROMISE} It needs no memory.")))
+    assert marks_of(site, "guide")["serve"].summary == LABELS["traced_in_part"].format(count=2)
+
+
+@pytest.mark.parametrize("publish", [False, True])
+def test_a_trace_names_paths_and_quotes_only_on_request(mkdocs_project, publish):
+    html = mark_html(marks_of(traced(mkdocs_project, publish_questions=publish), "guide")["serve"])
+    assert ("server.py" in html, PROMISE in html, "zeppelin" in html) == (publish, publish, False)
+
+
+def test_a_seal_and_a_lapsed_approval_show_with_few_marks(mkdocs_project):
+    def write(text):
+        site.page("guide", page_of(("Terms", f"<!-- stability: {{sealed: true}} -->\n\n{text}")))
+
+    def line():
+        return marks_of(site, "guide")["terms"].as_text()
+
+    site, badge = mkdocs_project, f"[{LABELS['badge_unmeasured']}, sealed]"
+    site.configure(**QUIET)
+    write("No refunds.")
+    assert line() == f"{badge} Awaiting approval."
+    site.decide("approve", "guide", "Terms")
+    assert line() == f"{badge} Approved by @example/docs."
+    write("Full refunds.")
+    assert line() == f"{badge} Changed since it was last approved."
+    assert marks_of(site, "guide")["guide"].is_empty
+
+
+@pytest.mark.parametrize(
+    ("contact", "links"),
+    [
+        ("docs@example.org", ["mailto:docs@example.org"]),
+        ("mailto:docs@example.org", ["mailto:docs@example.org"]),
+        ("https://example.org/ask?a=1&b=2", ["https://example.org/ask?a=1&amp;b=2"]),
+        ('https://example.org/"onclick="x', ["https://example.org/&#34;onclick=&#34;x"]),
+        ("javascript:alert(1)//docs@example.org", []),
+        ("@example/docs", []),
+        ("@docs@example.org", []),
+    ],
+)
+def test_only_a_mail_or_web_address_is_a_link(mkdocs_project, contact, links):
+    mkdocs_project.configure(**QUIET, rules=[{"match": "**", "owner": "human", "contact": contact}])
+    html = mark_html(marks_of(mkdocs_project, "index").popitem()[1])
+    assert re.findall(r'<a href="([^"]*)">', html) == links and "Contact: " in html

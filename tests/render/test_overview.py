@@ -9,7 +9,7 @@ import pytest
 
 from draft_stability.hosts import verdicts_only
 from draft_stability.hosts.discovery import load_site
-from draft_stability.render.folding import MAX_ROWS_AT_ONCE, Group, Listing, Row
+from draft_stability.render.overview import MAX_ROWS_AT_ONCE, Row, folded
 from draft_stability.util.folders import working_in
 from tests.support.drafts import SETTLED
 from tests.support.pages import SETUP, guide, page_of, with_guide
@@ -170,7 +170,7 @@ def test_rows_are_grouped_under_titles_and_hidden_sections_are_not_counted(mkdoc
     )
     assert overview.coverage.startswith("2 of 6 ")
     [unmeasured] = [share for share in overview.shares if share.verdict == "unmeasured"]
-    assert [(page.title, page.count) for page in unmeasured.sections.pages] == [
+    assert [(page.title, page.size) for page in unmeasured.sections.rows] == [
         ("Start", 1),
         ("bare.md", 1),
         ("Guide (guide)", 1),
@@ -182,11 +182,11 @@ def test_rows_are_grouped_under_titles_and_hidden_sections_are_not_counted(mkdoc
 def test_no_list_is_longer_than_a_reader_can_look_through(pages, sections):
     def rows_in(items):
         assert len(items) <= MAX_ROWS_AT_ONCE
-        return sum(rows_in(item.items) if isinstance(item, Group) else 1 for item in items)
+        return sum(rows_in(item.rows) or 1 for item in items)
 
     rows = tuple(Row(f"Section {number}", "") for number in range(sections))
-    listing = Listing(tuple(Group(f"Page {number}", rows) for number in range(pages)))
-    assert rows_in(listing.folded) == listing.count == pages * sections
+    listing = folded("", [folded(f"Page {number}", rows) for number in range(pages)])
+    assert rows_in(listing.rows) == listing.size == pages * sections
 
 
 def test_it_counts_as_many_sections_as_status_does(mkdocs_project):
@@ -195,3 +195,14 @@ def test_it_counts_as_many_sections_as_status_does(mkdocs_project):
     build(site)
     total = len(site.cli("status", "--format", "json").json["sections"])
     assert f"2 of {total} sections" in site.html("overview")
+
+
+@pytest.mark.parametrize("host", ["mkdocs", "myst"])
+def test_a_link_above_a_title_has_no_badge_and_is_not_counted(tmp_path, host):
+    site = with_overview(Project(tmp_path, host))
+    site.page("linked", "[Back](https://example.org/)\n\n# Linked\n\nText.\n")
+    build(site)
+    pages = ("index", "overview", "guide", "linked")
+    badges = sum(site.html(page).count('class="stability-badge"') for page in pages)
+    assert site.html("linked").count('class="stability-badge"') == 1
+    assert f"2 of {badges} sections" in site.html("overview")

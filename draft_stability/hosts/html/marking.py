@@ -33,11 +33,6 @@ def with_marks(markup: str, page: Page, marks: Mapping[str, Mark], fallback: Mar
     return top + LANDMARK.sub(decorated, markup)
 
 
-def opens_with_title(markup: str) -> bool:
-    """Say whether a page's first heading is its title. Otherwise the theme supplies one."""
-    return next((it["level"] for it in LANDMARK.finditer(markup) if it["level"]), None) == "1"
-
-
 def _with_target(heading: Match[str], section: Section) -> str:
     """Give a heading that has no id something to link to."""
     if section.anchor:
