@@ -54,6 +54,7 @@ def _with_entry(text: str, options: Mapping[str, Any]) -> str | None:
         return None
     entry = _entry(options, in_list=isinstance(plugins, SequenceNode))
     ours = yaml.compose(entry)
+    assert ours
     if plugins.flow_style:
         head, tail = text[: plugins.end_mark.index - 1], text[plugins.end_mark.index - 1 :]
         edited = (

@@ -70,6 +70,7 @@ def hook_notes(paths: Paths) -> Iterator[str]:
     scripts = {script for agent in AGENTS for script in scripts_before_tools(root, agent)}
     if failure := next(filter(None, (_failure_of(script, paths) for script in scripts)), ""):
         yield f"The hook let a trial edit through: {failure}"
+        yield "Run this command again to try it once more. Left for you to do:"
     else:
         yield "The hook refused a trial edit, as it should. Left for you to do:"
     if not any((root / environment).glob("*/draft-stability*")):
@@ -98,7 +99,8 @@ def _failure_of(script: str, paths: Paths) -> str:
         return f"it could not be started here ({error})."
     if turn := turn_file(paths.root, _TRIAL_SESSION):
         turn.unlink(missing_ok=True)
-    return "" if '"deny"' in done.stdout else " ".join(done.stderr.split()) or "it said nothing."
+    said = " ".join(done.stderr.split()).removeprefix("draft-stability: this was not checked: ")
+    return "" if '"deny"' in done.stdout else said or "it said nothing."
 
 
 def agent_changes(root: Path, config_file: Path) -> list[Change]:

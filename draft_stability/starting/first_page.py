@@ -1,5 +1,6 @@
 """Choosing the page on which a first `verify` is cheap and likely to tell something."""
 
+import re
 from dataclasses import replace
 
 from draft_stability.config.backend import Backend
@@ -11,9 +12,11 @@ from draft_stability.model.site import Site
 from draft_stability.text.binding import is_binding
 from draft_stability.verify.tracing import Tracer
 
-# About eight sections of ordinary length. A larger page has to be that much more telling.
-_MODEST_SECTIONS = 8
+# A larger page costs more, so it has to be much more telling.
+_MODEST_SECTIONS = 6
 _MODEST_CHARACTERS = 8000
+# Such a page tells of earlier code, or of none.
+_NOT_ON_THE_CODE = re.compile(r"upgrad|migrat|change|release|histor|contribut|blog", re.IGNORECASE)
 
 
 def first_page(site: Site, statuses: Statuses, backend: Backend) -> tuple[Page, Usage] | None:
@@ -29,6 +32,8 @@ def first_page(site: Site, statuses: Statuses, backend: Backend) -> tuple[Page, 
 
 def _promise(page: Page, statuses: Statuses) -> float:
     """Count the paragraphs that give a limit or default and name code, less for a large page."""
+    if _NOT_ON_THE_CODE.search(page.name):
+        return 0
     blocks = [
         block
         for section in page.sections
