@@ -8,7 +8,7 @@ from itertools import groupby
 from draft_stability.cli.colour import BOLD, DIM, RED, YELLOW, painted
 from draft_stability.cli.output import counted
 from draft_stability.config.codes import Code, without_links
-from draft_stability.model.findings import Finding, printable, shortened
+from draft_stability.model.findings import Edit, Finding, edit_lines, printable, shortened
 from draft_stability.util.files import shown
 
 _WIDTH = 100
@@ -35,6 +35,12 @@ def print_reports(reports: Iterable[Finding]) -> None:
             print(*lines, "", sep="\n")
 
 
+def edit_listing(edits: Sequence[Edit], indent: str, limit: int = 5) -> Iterator[str]:
+    """List edits with their texts in one column, where a difference is easy to see."""
+    for label, text in edit_lines(edits, limit):
+        yield indent + printable(f"{label + ':':8} {text.expandtabs(4)}" if label else text)
+
+
 def _label(report: Finding) -> str:
     if report.notice:
         return painted(f"notice [{report.code.value}]", YELLOW)
@@ -57,6 +63,7 @@ def _file_lines(name: str, reports: Sequence[Finding]) -> Iterator[str]:
                 yield printable(f'      "{words}"')
         if report.change:
             yield printable(f"      It {report.change}.")
+        yield from edit_listing(report.edits, " " * 6)
         previous_facts = facts
 
 

@@ -1,16 +1,16 @@
 """What has changed in a section since its approval, as far as git shows it."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
-from draft_stability.gate.comparison.rule import text_change
+from draft_stability.cli.listing import edit_listing
+from draft_stability.gate.comparison.edits import edits_between
 from draft_stability.gate.comparison.sides import Comparison, Side
+from draft_stability.gate.comparison.steps import steps_between
 from draft_stability.gate.ownership import SectionStatus
 from draft_stability.history.checkout import Base
 from draft_stability.hosts.earlier import side_at
-from draft_stability.model.page import Section
+from draft_stability.model.shown import lines_of
 from draft_stability.model.site import Site
-from draft_stability.text.alignment import differences
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.git import git
 
@@ -35,13 +35,6 @@ def changes_since_approval(status: SectionStatus, record: Path, site: Site) -> l
     was = Comparison(then, Side.of(site)).predecessors.get(status.section.key)
     if not (was and was.approval):
         return [f"The change came before {commit}."]
-    change = text_change(was, status)
-    detail = f" {change.detail}." if change else ""
-    return [f"Since {commit}:{detail}", *_changed_blocks(was.section, status.section)]
-
-
-def _changed_blocks(was: Section, now: Section) -> Iterator[str]:
-    before, after = ([it.title, *(block.text for block in it.blocks)] for it in (was, now))
-    for same, gone, came in differences(before, after):
-        for sign, texts in () if same else (("-", before[gone]), ("+", after[came])):
-            yield from (f"  {sign} {line}" for text in texts for line in text.split("\n"))
+    steps = steps_between(was.section.form(), status.section.form())
+    edits = edits_between(lines_of(was.section), lines_of(status.section), steps)
+    return [f"Since {commit}:", *edit_listing(edits, "  ", limit=len(edits))]

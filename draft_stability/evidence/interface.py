@@ -71,6 +71,8 @@ class Match(NamedTuple):
     """How many words the section shares with a passage."""
     quote: str = ""
     """The model's words, where a single sentence holds others' too."""
+    former: str = ""
+    """The sentence before the swaps."""
 
 
 @dataclass(frozen=True)

@@ -39,9 +39,8 @@ def landing_reports(site: Site, base: Base, gate: Review) -> Iterator[Finding]:
                 code=Code.SQUASHED_MODEL_TEXT,
                 statement="This project squashes, and a squash does not show who wrote what. An "
                 "agent signed part of this branch, so once it lands this protected text will fail "
-                "a strict build, whoever wrote it",
+                "a strict build, whoever wrote it" + ("" if finding.excerpt else "."),
                 commit=squash.signed.name,
                 evidence=squash.signed.description,
-                change="",
                 remedy=Remedy(_ADVICE, finding.remedy.commands),
             )

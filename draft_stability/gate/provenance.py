@@ -3,24 +3,23 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import chain, groupby
+from itertools import groupby
 
 from draft_stability.config.codes import Code
-from draft_stability.evidence.interface import Match, Origin, Swaps
+from draft_stability.evidence.interface import Match, Origin
 from draft_stability.gate.assignment import binds, is_unsourced
-from draft_stability.gate.comparison.steps import change_in_words
 from draft_stability.gate.ownership import SectionStatus
-from draft_stability.model.findings import Finding, reported_once, section_called, shortened
+from draft_stability.model.findings import Edit, Finding, reported_once, section_called, shortened
 from draft_stability.model.locate import Locator
 from draft_stability.model.page import SectionKey
 from draft_stability.model.prose import Prose
 from draft_stability.model.remedies import sign_off
+from draft_stability.model.shown import line_at
 from draft_stability.model.verdicts import Verdict
 from draft_stability.text.binding import swap_binds
 from draft_stability.text.words import clusters
 
 _QUOTE_LENGTH = 200
-_MAX_SWAPS_NAMED = 4
 
 
 @dataclass(frozen=True)
@@ -78,7 +77,7 @@ def text_findings(model_texts: Iterable[ModelText]) -> Iterator[Finding]:
     for section, found in groupby(model_texts, key=lambda item: item.status.section.key):
         for model_text, passage in _passages(found):
             finding = _finding(model_text, passage, locator)
-            place = finding.code, finding.path, finding.line, finding.quote, finding.change
+            place = finding.code, finding.path, finding.line, finding.quote, finding.edits
             # Only text from another file is merged across sections.
             is_shared = finding.path != model_text.status.page.path
             by_place[place, None if is_shared else section].setdefault(section, finding)
@@ -115,9 +114,10 @@ def _finding(model_text: ModelText, passage: list[int], locator: Locator) -> Fin
     sentences = (prose.sentence(number).text for number in passage)
     has_no_source = not is_human and any(is_unsourced(status, text) for text in sentences)
     kind = "statement that no code supports," if has_no_source else "limit, guarantee or default"
-    edits = [model_text.matches[n].swaps for n in passage if model_text.matches[n].swaps]
-    if swaps := list(chain(*edits)):
-        shown = _edited_sentences(model_text, passage)
+    matches = model_text.matches
+    edits = dict.fromkeys(edit_by(matches[n], prose, n) for n in passage if matches[n].swaps)
+    if swaps := [swap for number in passage for swap in matches[number].swaps]:
+        shown = ""
         what = "change to text" if is_human else f"change to a {kind}"
         remedy = "Put that back" if any(old for old, _ in swaps) else "Undo that"
         words = " … ".join(new for _, new in swaps if new)
@@ -137,7 +137,7 @@ def _finding(model_text: ModelText, passage: list[int], locator: Locator) -> Fin
         model_text.code,
         path,
         line,
-        statement,
+        f"{statement}." if edits else statement,
         status.section.id,
         origin.notice,
         commit=origin.name if origin.agent else "",
@@ -145,24 +145,12 @@ def _finding(model_text: ModelText, passage: list[int], locator: Locator) -> Fin
         quote=words,
         excerpt=shown,
         evidence=origin.description,
-        change=" and ".join(map(_changes_in_words, edits)),
+        edits=tuple(edits),
         remedy=sign_off(f"{remedy}, or have a person sign it off", status.command("approve")),
     )
 
 
-def _edited_sentences(model_text: ModelText, passage: list[int]) -> str:
-    """Show each edited sentence, or the part of a long one where it was first changed."""
-
-    def around_edit(number: int) -> str:
-        sentence = model_text.prose.sentence(number).text
-        _, first_new = model_text.matches[number].swaps[0]
-        return shortened(sentence, _QUOTE_LENGTH, keep=sentence.find(first_new))
-
-    return " … ".join(" ".join(map(around_edit, run)) for run in clusters(passage, reach=1))
-
-
-def _changes_in_words(swaps: Swaps) -> str:
-    named = [change_in_words(old, new) for old, new in swaps[:_MAX_SWAPS_NAMED]]
-    if rest := len(swaps) - len(named):
-        named.append(f"made {rest} more {'changes' if rest > 1 else 'change'}")
-    return " and ".join(named)
+def edit_by(match: Match, prose: Prose, number: int) -> Edit:
+    """Give a sentence that a model changed, as it was and as it is."""
+    before, after = line_at(prose, number, match.former), line_at(prose, number)
+    return Edit(before, after)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from draft_stability.config.codes import Code
 from draft_stability.model.remedies import (
@@ -18,11 +19,21 @@ from draft_stability.util.files import FileError, shown
 
 # How far to look for a space at which to cut a text.
 _WORD_LENGTH = 20
+_LINE_LENGTH = 300
 _ENDS_IN_COMMAND = re.compile(
     # Looking for the command first saves trying every full stop where there is none.
     r"(?=.*run: draft-stability [a-z]+\Z)(.*\.) (.*run): (draft-stability [a-z]+)",
     re.DOTALL,
 )
+
+
+class Edit(NamedTuple):
+    """A sentence, a table's row or a line of code, before and after. It may be new, or removed."""
+
+    before: str = ""
+    after: str = ""
+    note: str = ""
+    """A sentence that says what changed, where the words do not show it."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +56,9 @@ class Finding:
     evidence: str = ""
     """The commit, draft or declaration that shows a model's hand."""
     change: str = ""
-    """What that did to the excerpt, as in "changed '30' to '14'"."""
+    """What happened to the code behind the excerpt, to follow "It"."""
     remedy: Remedy = field(default_factory=Remedy)
+    edits: tuple[Edit, ...] = ()
 
     @classmethod
     def unreadable(cls, error: FileError) -> "Finding":
@@ -63,6 +75,7 @@ class Finding:
         """The whole report, for where it stands alone: what happened, and what to do."""
         parts = (
             f'{self.statement}: "{self.excerpt}"' if self.excerpt else self.statement,
+            in_a_line(self.edits),
             self.evidence and f"Evidence: {self.evidence}.",
             self.change and f"It {self.change}.",
             str(self.remedy),
@@ -76,6 +89,32 @@ class Finding:
 
     def __str__(self) -> str:
         return printable(f"{self.location}: {self.message} [{self.code.value}]")
+
+
+def edit_lines(edits: Sequence[Edit], limit: int = 5) -> list[tuple[str, str]]:
+    """Give the first few edits as labels and texts. Our own sentences have no label."""
+    lines = []
+    for before, after, note in edits[:limit]:
+        if before == after:
+            sides = {"Moved": after}
+        elif before and after:
+            sides = {"Before": before, "After": after}
+        else:
+            sides = {"Removed": before, "New": after}
+        pairs = enumerate(zip(before, after, strict=False))
+        start = next((at for at, (old, new) in pairs if old != new), min(len(before), len(after)))
+        start = 0 if before == after else start
+        lines += [(label, shortened(text, _LINE_LENGTH, start)) for label, text in sides.items()]
+        lines.append(("", note))
+    if rest := len(edits[limit:]):
+        lines.append(("", f"And {rest} more."))
+    return [(label, text) for label, text in lines if text]
+
+
+def in_a_line(edits: Sequence[Edit]) -> str:
+    """Give the first few edits for a message that is one line."""
+    lines = edit_lines(edits, limit=3)
+    return " ".join(f'{label}: "{text}"' if label else text for label, text in lines)
 
 
 def printable(text: str) -> str:

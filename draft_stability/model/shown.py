@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from draft_stability.model.layout import BOX, DEFINITION, IMAGE, TAB
 from draft_stability.model.page import Block, BlockKind, Section
+from draft_stability.model.prose import Prose
 from draft_stability.text.inline import LINKED_TITLE, plain
 from draft_stability.text.quotes import statement_key
 from draft_stability.text.sentences import split_sentences
@@ -147,6 +148,27 @@ class ShownText:
             for unit in self.units
         ]
         return "".join(keys) + " ", [0, *accumulate(map(len, keys))][:-1]
+
+
+def lines_of(section: Section) -> list[str]:
+    """List a section's heading, sentences, rows and lines of code. Code keeps its indentation."""
+    lines = [section.title]
+    for block in section.blocks:
+        titles = iter(block.links)
+        for piece in _pieces(block):
+            lines.append(piece.rstrip() if block.code else " ".join(_titled(piece, titles).split()))
+    return list(filter(None, lines))
+
+
+def line_at(prose: Prose, number: int, wording: str | None = None) -> str:
+    """Give a sentence or its row as readers see it, or would see another wording of it."""
+    block, sentence = prose.block_of(number), prose.sentence(number)
+    text, titles = sentence.text, block.links
+    if is_row(block):
+        text = _shown(block)
+    else:
+        titles = titles[block.text.partition(text.strip())[0].count(_LINK) :]
+    return " ".join(_titled(text if wording is None else wording, iter(titles)).split())
 
 
 def is_row(block: Block) -> bool:

@@ -13,17 +13,18 @@ from draft_stability.config.codes import Code
 from draft_stability.config.options import Options
 from draft_stability.evidence.interface import Evidence, Match, Origin
 from draft_stability.evidence.search import gather_evidence
-from draft_stability.gate.comparison.steps import change_in_words
 from draft_stability.gate.ownership import SectionStatus, Statuses
+from draft_stability.gate.provenance import edit_by
 from draft_stability.gate.review import inquiry_about
 from draft_stability.history.authorship import agent_commits
 from draft_stability.history.checkout import Base
 from draft_stability.history.commits import is_shallow, list_commits
-from draft_stability.model.findings import Finding, shortened
+from draft_stability.model.findings import Edit, Finding, in_a_line
 from draft_stability.model.locate import Locator
 from draft_stability.model.page import Page
 from draft_stability.model.paths import Paths
 from draft_stability.model.prose import HEADING, Prose
+from draft_stability.model.shown import line_at
 from draft_stability.model.site import Site
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records.store import Store
@@ -39,7 +40,9 @@ _FIRM_WORDS = re.compile(
     re.IGNORECASE,
 )
 _QUOTABLE_WORD_COUNTS = range(6, 30)
-_QUOTE_LENGTH = 220
+_ISSUE_NUMBER = re.compile(r"#\d+")
+# Fewer words are a label, which states nothing.
+_MIN_WORDS = 4
 
 
 @dataclass(frozen=True)
@@ -74,8 +77,11 @@ class Statement:
     path: Path
     line: int
     quote: str
-    change: str
-    """What it changed, if the rest of the quote is not its own."""
+    """The whole sentence or row."""
+    own: Sequence[str]
+    """The runs of words in it that are the model's."""
+    edits: tuple[Edit, ...]
+    """How it changed the sentence, if that is mostly another's."""
     origin: Origin
 
     @property
@@ -84,14 +90,19 @@ class Statement:
         return self.origin.name if self.origin.agent else ""
 
     @property
+    def change(self) -> str:
+        """Its edits, in one line."""
+        return in_a_line(self.edits)
+
+    @property
     def row(self) -> Finding:
         """What a report shows of it."""
         kind = "commit" if self.origin.certain else "squash"
         note = f"{kind} {self.commit}" if self.commit else self.origin.description
-        if self.change:
-            note += f", which only {shortened(self.change, _QUOTE_LENGTH)}"
-        statement = f'"{shortened(self.quote, _QUOTE_LENGTH)}" ({note})'
-        return Finding(Code.FOR_REVIEW, self.path, self.line, statement, notice=True)
+        marked = _marked(self.quote, self.own)
+        statement = f"Changed in {note}." if self.edits else f'"{marked}" ({note})'
+        edits = tuple(edit._replace(after=marked) for edit in self.edits)
+        return Finding(Code.FOR_REVIEW, self.path, self.line, statement, notice=True, edits=edits)
 
 
 @dataclass(frozen=True)
@@ -134,7 +145,8 @@ def authorship_of(
         matches = _matches(prose, evidence, commits)
         for number, covered in _covered_by_sentence(prose, matches).items():
             _count(page, covered, len(prose.sentence(number).words))
-            if binding := next(filter(_binds, covered), None):
+            binding = next(filter(_binds, covered), None)
+            if binding and len(words_of(line_at(prose, number))) >= _MIN_WORDS:
                 found = _statement(status, prose, number, binding, locator)
                 # Several pages may include one file.
                 statements.setdefault((found.path, found.line, found.quote), found)
@@ -207,18 +219,30 @@ def _count(page: PageShare, covered: Sequence[_Covered], length: int) -> None:
 
 def _binds(part: _Covered) -> bool:
     """Say whether the model's own words bind, or took the place of some that did."""
-    swaps = part.match.swaps
-    return is_binding(part.text) or any(swap_binds(old, new.lower()) for old, new in swaps)
+    swaps, text = part.match.swaps, _ISSUE_NUMBER.sub("", part.text)
+    return is_binding(text) or any(swap_binds(old, new.lower()) for old, new in swaps)
 
 
 def _statement(
     status: SectionStatus, prose: Prose, number: int, part: _Covered, locator: Locator
 ) -> Statement:
-    swaps = part.match.swaps
-    quote = prose.sentence(number).text if swaps else part.text
-    change = " and ".join(change_in_words(old, new) for old, new in swaps)
+    match = part.match
+    runs = [new for _, new in match.swaps] or part.text.split("…")
+    own = [line_at(prose, number, run) for run in runs]
+    edits = (edit_by(match, prose, number),) if match.swaps else ()
     path, line = locator.find(status.page, prose, number)
-    return Statement(status, path, line, " ".join(quote.split()), change, part.match.origin)
+    return Statement(status, path, line, line_at(prose, number), own, edits, match.origin)
+
+
+def _marked(sentence: str, runs: Iterable[str]) -> str:
+    """Put brackets around some runs of a sentence's words, unless they are all of it."""
+    marked, rest = "", sentence
+    for words in filter(None, (re.findall(r"\w+", run) for run in runs)):
+        if found := re.search(r"(?<![a-z0-9])" + r"\W*".join(words) + r"(?![a-z0-9])", rest, re.I):
+            marked += f"{rest[: found.start()]}⟦{found[0]}⟧"
+            rest = rest[found.end() :]
+    marked += rest
+    return marked if re.search(r"\w", re.sub("⟦.*?⟧", "", marked)) else sentence
 
 
 def _most_telling_first(statements: Iterable[Statement]) -> list[Statement]:
@@ -236,12 +260,11 @@ def _most_telling_first(statements: Iterable[Statement]) -> list[Statement]:
 def _rank(statement: Statement) -> tuple[bool, ...]:
     """Give a sort key: a statement's weak points, the gravest first. False sorts before True."""
     verdict, quote = statement.status.verdict, statement.quote
-    is_whole = not statement.change and quote.endswith((".", "。"))
+    is_whole = not statement.edits and quote.endswith((".", "。"))
     return (
         not statement.origin.certain,
         verdict is Verdict.EXEMPT,
-        "…" in quote,
-        not _FIRM_WORDS.search(statement.change or quote),
+        not _FIRM_WORDS.search(" ".join(statement.own)),
         not verdict.protected,
         statement.status.section.is_reference,
         not (is_whole and len(quote.split()) in _QUOTABLE_WORD_COUNTS),

@@ -43,9 +43,11 @@ def find(inquiry: Inquiry) -> Evidence:
     for name, result in results.items():
         commits = result["commits"]
         origins = {commit: _origin(inquiry, commit, *data) for commit, data in commits.items()}
-        for section, number, commit, swaps, quote in result["found"]:
+        for section, number, commit, swaps, quote, former in result["found"]:
             changes = tuple((old, new) for old, new in swaps)
-            match = Match(origins[commit], (number,), (number,), changes, quote=quote)
+            match = Match(
+                origins[commit], (number,), (number,), changes, quote=quote, former=former
+            )
             matches[name, section].append(match)
     return Evidence(matches, list(_untraced(inquiry, results)))
 

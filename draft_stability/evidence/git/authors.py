@@ -101,8 +101,8 @@ def _replayed(repository: Repository, patterns: Sequence[str], options: Options)
 
 def _as_data(marks: Marks) -> list[Any]:
     """Turn marks into plain data: just a count and a name if one commit brought every word."""
-    rows = [(mark.at, mark.commit, mark.was, mark.side) for mark in marks]
-    if rows and all(row == (at, marks[0].commit, (), ON) for at, row in enumerate(rows)):
+    rows = [(mark.at, mark.commit, mark.was, mark.side, mark.former) for mark in marks]
+    if rows and all(row == (at, marks[0].commit, (), ON, "") for at, row in enumerate(rows)):
         return [len(rows), marks[0].commit]
     return rows
 
@@ -110,4 +110,4 @@ def _as_data(marks: Marks) -> list[Any]:
 def _marks_from(data: Sequence[Any]) -> Marks:
     if data and isinstance(data[0], int):
         return tuple(Mark(at, data[1]) for at in range(data[0]))
-    return tuple(Mark(at, commit, tuple(was), side) for at, commit, was, side in data)
+    return tuple(Mark(at, commit, tuple(was), *rest) for at, commit, was, *rest in data)

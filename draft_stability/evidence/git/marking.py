@@ -71,10 +71,20 @@ def agents_marks(new: Traced, gaps: list[Gap]) -> Marks:
     if new.is_new:
         count = 0 if is_field_name(new.text) else len(new.terms)
         return tuple(Mark(at, THIS_COMMIT) for at in range(count))
-    marks = list(_kept(new))
+    marks, former = list(_kept(new)), _former_text(new)
     for gap in gaps:
-        marks += _marks_for(new, gap)
+        marks += (mark._replace(former=former) for mark in _marks_for(new, gap))
     return tuple(sorted(marks))
+
+
+def _former_text(new: Traced) -> str:
+    """Give the sentences that a changed one was made from, as they were before agents' edits."""
+    olds = [new.replaces] if new.replaces else (new.sources[at][0] for at in sorted(new.sources))
+    texts = (
+        next((mark.former for mark in old.marks if mark.former), old.text)
+        for old in dict.fromkeys(olds)
+    )
+    return " ".join(" ".join(texts).split())
 
 
 def _marks_for(new: Traced, gap: Gap) -> Iterator[Mark]:

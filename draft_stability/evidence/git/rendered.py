@@ -38,6 +38,8 @@ class AgentWords(NamedTuple):
     """What it changed, if the sentence is mostly another's."""
     quote: str
     """Its own words, if the sentence is mostly those."""
+    former: str
+    """The sentence before it was changed."""
 
 
 def find_on_page(
@@ -66,7 +68,8 @@ def find_on_page(
             own_icons = {mark: icon for mark, icon in icons.items() if mark.commit == commit}
             if own_icons or _is_evidence(sentence, marks, block.kind, is_label):
                 shown = _shown(sentence, marks, own_icons, block.kind)
-                found.append(AgentWords(prose.section.id, number, commit, *shown))
+                former = next((mark.former for mark in (*marks, *own_icons) if mark.former), "")
+                found.append(AgentWords(prose.section.id, number, commit, *shown, former))
     return found
 
 

@@ -31,6 +31,8 @@ class Mark(NamedTuple):
     """The words that stood there before any agent changed them."""
     side: int = ON
     """`BEFORE` or `AFTER` for a cut."""
+    former: str = ""
+    """The whole sentence before any agent changed it, if it is not new."""
     written: Written | None = None
     """Known only during a replay."""
 

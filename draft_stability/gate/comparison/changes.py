@@ -3,13 +3,16 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from draft_stability.config.codes import Code
+from draft_stability.gate.comparison.edits import edits_between
 from draft_stability.gate.comparison.steps import Step
 from draft_stability.gate.ownership import Basis, SectionStatus
-from draft_stability.model.findings import Finding, section_called, shortened
+from draft_stability.model.findings import Edit, Finding, in_a_line, section_called, shortened
+from draft_stability.model.shown import lines_of
 from draft_stability.model.verdicts import Verdict
 
 _MAX_QUESTIONS = 2
@@ -71,7 +74,7 @@ class Change:
     steps: tuple[Step, ...] = ()
     """The words before and after. If it needs a person, only those that do."""
     detail: str = ""
-    """How the section differs, in words."""
+    """What it does, if that is not to change words."""
     stored: frozenset[Hashable] = frozenset()
     """What a decision put into the records or the config, or what a section lost."""
     contact: str = ""
@@ -95,7 +98,7 @@ class Change:
         """Make a report at its place."""
         assert self.path
         section = self.status.section.id if self.was or self.now else None
-        return Finding(code, self.path, self.line, statement, section, **more)
+        return Finding(code, self.path, self.line, statement, section, edits=self.edits, **more)
 
     def telling(self, code: Code, statement: str) -> "Change":
         """Give it a notice for the reviewer."""
@@ -108,6 +111,14 @@ class Change:
         assert status
         return status
 
+    @cached_property
+    def edits(self) -> tuple[Edit, ...]:
+        """The lines in which its steps were taken."""
+        if self.detail or not self.act.is_of_text:
+            return ()
+        old, new = (lines_of(status.section) if status else [] for status in (self.was, self.now))
+        return tuple(edits_between(old, new, self.steps))
+
     def is_like(self, other: "Change") -> bool:
         """Say whether both change words, both are moves, or both decide the same."""
         if self.act.is_of_text and other.act.is_of_text:
@@ -117,7 +128,8 @@ class Change:
     @property
     def proposal(self) -> str:
         """What it does, to follow "It"."""
-        return f"{self.act.does} {self.subject}" + (self.detail and f" ({self.detail})")
+        detail = self.detail or in_a_line(self.edits)
+        return f"{self.act.does} {self.subject}" + (detail and f" ({detail})")
 
     @property
     def deed(self) -> str:

@@ -7,16 +7,17 @@ from dataclasses import replace
 from draft_stability.config.codes import Code
 from draft_stability.gate.comparison.blame import Branch
 from draft_stability.gate.comparison.changes import Act, Change, guard_of
+from draft_stability.gate.comparison.edits import words_in
 from draft_stability.gate.comparison.sides import sentences_of
 from draft_stability.gate.comparison.sources import SourceChanges
-from draft_stability.gate.comparison.steps import Step, describe, is_within
+from draft_stability.gate.comparison.steps import Step, is_within
 from draft_stability.gate.landing import landing_reports
 from draft_stability.gate.provenance import ModelText, as_reported
 from draft_stability.gate.review import Review, with_fail_on
 from draft_stability.gate.unseen import base_notices
 from draft_stability.history.authorship import AgentCommit
-from draft_stability.model.findings import Finding, command_for, reported_once
-from draft_stability.model.form import Kind, Piece, tokens_of
+from draft_stability.model.findings import Finding, command_for, in_a_line, reported_once
+from draft_stability.model.form import Kind, Piece
 from draft_stability.model.page import SectionKey
 from draft_stability.model.remedies import Remedy, run_this, sign_off
 from draft_stability.model.verdicts import Verdict
@@ -37,7 +38,9 @@ def change_reports(branch: Branch, gate: Review) -> list[Finding]:
     for cause in branch.unreadable.values():
         message = f"An agent's part in this branch may be missed: {cause}"
         reports.append(Finding(Code.UNTRACED, site.paths.config_file, 1, message, notice=True))
-    return with_fail_on(dict.fromkeys(reports), site.options)
+    # The base's count too, or one change could drop the option and edit the page.
+    fail_on = (*site.options.fail_on, *comparison.old.site.options.fail_on)
+    return with_fail_on(dict.fromkeys(reports), replace(site.options, fail_on=fail_on))
 
 
 def _overrides(branch: Branch) -> Iterator[Finding]:
@@ -86,17 +89,27 @@ def _edit_reports(change: Change, branch: Branch, texts: Sequence[ModelText]) ->
             yield _accusation(Code.MODEL_EDIT, part, agent, _remedy(change))
     by_agents = [step for _, steps in shares for step in steps]
     rest = [step for step in change.steps if not is_within(step, by_agents)]
-    # `protection-released` says that a section was removed.
-    if change.now and (rest or not shares) and (part := _unreported(change, rest, texts)):
-        what = "is new" if change.act is Act.ADD else "changed"
-        statement = f"T{change.subject[1:]} {what}: {part.detail}."
-        yield change.finding(Code.PROTECTED_CHANGED, statement, notice=True, quote=part.detail)
+    sides = branch.comparison.old, branch.comparison.new
+    fails = any(Code.PROTECTED_CHANGED.value in side.site.options.fail_on for side in sides)
+    # As a notice, `protection-released` says that a section was removed.
+    is_told = (change.now or fails) and (rest or not shares)
+    if is_told and (part := _unreported(change, rest, texts)):
+        what = {Act.ADD: "is new", Act.DELETE: "was removed"}.get(change.act, "changed")
+        statement = f"T{change.subject[1:]} {what}{change.detail and f': {change.detail}'}."
+        remedy = _remedy(change) if fails else Remedy()
+        yield part.finding(
+            Code.PROTECTED_CHANGED, statement, notice=True, quote=_quote(part), remedy=remedy
+        )
+
+
+def _quote(change: Change) -> str:
+    return change.detail or in_a_line(change.edits)
 
 
 def _accusation(code: Code, change: Change, agent: AgentCommit, remedy: Remedy) -> Finding:
     statement = f"An agent {'' if agent.certain else 'may have '}{change.deed}."
     evidence = {"commit": agent.name, "agent": agent.agent, "evidence": agent.description}
-    return change.finding(code, statement, quote=change.detail, remedy=remedy, **evidence)
+    return change.finding(code, statement, quote=_quote(change), remedy=remedy, **evidence)
 
 
 def _remedy(change: Change) -> Remedy:
@@ -120,7 +133,7 @@ def _unreported(change: Change, steps: Sequence[Step], texts: Sequence[ModelText
                 written.update(_words(sentence))
                 cut.update(*(_words(old) for old, _ in found.matches[number].swaps))
     left = [part for step in steps if (part := _beyond(step, written, cut))]
-    return replace(change, steps=tuple(left), detail=describe(left)) if left else None
+    return replace(change, steps=tuple(left)) if left else None
 
 
 def _beyond(step: Step, written: set[str], cut: set[str]) -> Step | None:
@@ -145,6 +158,4 @@ def _beyond(step: Step, written: set[str], cut: set[str]) -> Step | None:
 
 
 def _words(text: str) -> set[str]:
-    """Give a text's words, cut alike whether it is prose or code."""
-    tokens = tokens_of((Piece(Kind.TEXT, text.lower()),))
-    return {token.text for token in tokens if token.kind is Kind.TEXT}
+    return words_in([Piece(Kind.TEXT, text)])

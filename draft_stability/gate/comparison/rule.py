@@ -8,7 +8,7 @@ from draft_stability.gate.comparison.changes import Act, Change, guard_of
 from draft_stability.gate.comparison.decisions import decisions_in
 from draft_stability.gate.comparison.protection import losses_in
 from draft_stability.gate.comparison.sides import Comparison, sentences_of
-from draft_stability.gate.comparison.steps import Step, describe, steps_between, terms_in
+from draft_stability.gate.comparison.steps import Step, steps_between, terms_in
 from draft_stability.gate.ownership import SectionStatus
 from draft_stability.model.form import Form, Kind, Piece, form_digests
 from draft_stability.model.verdicts import Verdict
@@ -41,11 +41,8 @@ def text_change(was: SectionStatus | None, now: SectionStatus | None) -> Change 
     is_approved = now is not None and now.is_approved_in_full
     steps = reserved if needs_person else steps
     act = Act.EDIT if was and now else Act.ADD if now else Act.DELETE
-    detail = describe(steps) or "changed its spelling or punctuation"
     needs_person = needs_person and not is_approved
-    return Change.of(
-        act, was, now, "", needs_person=needs_person, steps=tuple(steps), detail=detail
-    )
+    return Change.of(act, was, now, "", needs_person=needs_person, steps=tuple(steps))
 
 
 def _section_changes(comparison: Comparison) -> Iterator[Change]:

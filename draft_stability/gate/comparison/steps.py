@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from draft_stability.model.findings import shortened
 from draft_stability.model.form import Form, Kind, Piece, tokens_of
 from draft_stability.text.alignment import differences
 from draft_stability.text.corrections import is_grammar_fix, without_fixes
@@ -12,8 +11,6 @@ from draft_stability.text.terms import Terms, terms_of
 
 # Steps this close together read better as one.
 _NEAR = 2
-_MAX_STEPS_NAMED = 3
-_CHANGE_LENGTH = 100
 # How many tokens on each side of a step help to tell a correction from a change.
 _CONTEXT = 10
 
@@ -61,22 +58,6 @@ def is_within(step: Step, others: Sequence[Step]) -> bool:
 def _share(tokens: Sequence[Piece], runs: Sequence[Sequence[Piece]]) -> float:
     found = differences(list(map(_key, tokens)), [_key(token) for run in runs for token in run])
     return sum(len(tokens[own]) for same, own, _ in found if same) / len(tokens) if tokens else 1
-
-
-def describe(steps: Sequence[Step]) -> str:
-    """Say briefly what some steps did."""
-    named = [change_in_words(_text(it.old), _text(it.new)) for it in steps[:_MAX_STEPS_NAMED]]
-    if rest := len(steps) - len(named):
-        named.append(f"and {rest} more")
-    return "; ".join(named)
-
-
-def change_in_words(old: str, new: str) -> str:
-    """Say what an edit did, as in "changed '30' to '14'"."""
-    old, new = shortened(old, _CHANGE_LENGTH), shortened(new, _CHANGE_LENGTH)
-    if old and new:
-        return f"changed '{old}' to '{new}'"
-    return f"added '{new}'" if new else f"cut '{old}'"
 
 
 def terms_in(tokens: Sequence[Piece]) -> Terms:
@@ -129,11 +110,3 @@ def _is_cosmetic(old: Sequence[Piece], section: Sequence[Piece], place: slice) -
     around = terms_in(section[max(0, place.start - _CONTEXT) : place.stop + _CONTEXT])
     old_rest, new_rest = without_fixes(was, now, around)
     return not (was[old_rest] or now[new_rest])
-
-
-def _text(tokens: Sequence[Piece]) -> str:
-    words = (
-        it.text if it.kind in (Kind.TEXT, Kind.CODE) else f"[{it.kind.value}: {it.text}]"
-        for it in tokens
-    )
-    return " ".join(" ".join(words).split()) or ("[indentation]" if tokens else "")
