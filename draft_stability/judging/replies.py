@@ -4,8 +4,7 @@ import math
 import re
 from typing import NamedTuple
 
-from draft_stability.llm.replies import Reply
-from draft_stability.llm.thinking import without_reasoning
+from draft_stability.llm.replies import Reply, without_reasoning
 
 _DIGITS = ("1", "2", "3", "4", "5")
 # Maps full-width characters to ASCII. NFKC would too, but in quadratic time on a run of accents.

@@ -1,18 +1,22 @@
-"""Coding agents as backends: the user's own program, with all but its model switched off."""
+"""Programs as backends, and the user's coding agent with all but its model switched off."""
 
+import atexit
 import json
 import os
 import re
+import signal
+import subprocess
+import sys
 from collections.abc import Mapping, Sequence
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from shutil import which
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from draft_stability.config.backend import AGENT_NAMES
-from draft_stability.llm.programs import run_program
-from draft_stability.llm.replies import BackendError, Reply, Unavailable
+from draft_stability.llm.replies import BackendError, Reply, Unavailable, timed_out
 
 
 class _Invocation(NamedTuple):
@@ -151,3 +155,41 @@ def _failure(name: str, said: str) -> BackendError:
         login = _INVOCATIONS[name].login
         return Unavailable(f"{name} is not logged in. Run `{login}` first. It says: {said}")
     return BackendError(f"{name} failed: {said}")
+
+
+def run_program(
+    words: Sequence[str],
+    folder: Path,
+    prompt: str,
+    timeout: float,
+    environment: Mapping[str, str] | None = None,
+) -> "subprocess.CompletedProcess[bytes]":
+    """Run a program in a folder until it ends, or its time or ours does."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        words,
+        cwd=folder,
+        env=environment,
+        stdin=pipe,
+        stdout=pipe,
+        stderr=pipe,
+        start_new_session=True,
+    ) as process:
+        # In a session of its own, the program does not get the Ctrl-C that ends us.
+        kill = atexit.register(partial(_kill, process))
+        try:
+            stdout, stderr = process.communicate(prompt.encode(), timeout)
+        except subprocess.TimeoutExpired:
+            kill()
+            raise timed_out("command", timeout) from None
+        finally:
+            atexit.unregister(kill)
+    return subprocess.CompletedProcess(words, process.returncode, stdout, stderr)
+
+
+def _kill(process: "subprocess.Popen[bytes]") -> None:
+    if sys.platform == "win32":
+        process.kill()
+    else:  # with its children, since the program is often a wrapper script
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)

@@ -4,18 +4,26 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from concurrent.futures import Future
 from concurrent.futures import TimeoutError as StillRunning
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
+from threading import Thread
+from typing import TypeVar
 
 from draft_stability.config.backend import Backend
-from draft_stability.llm.agents import ask_agent
-from draft_stability.llm.background import in_background
-from draft_stability.llm.programs import run_program
-from draft_stability.llm.replies import BackendError, Complete, Reply, Request, timed_out
-from draft_stability.llm.thinking import without_reasoning
+from draft_stability.llm.agents import ask_agent, run_program
+from draft_stability.llm.provider import Provider
+from draft_stability.llm.replies import (
+    BackendError,
+    Complete,
+    Reply,
+    Request,
+    timed_out,
+    without_reasoning,
+)
 from draft_stability.text.secrets import masked
 from draft_stability.text.words import normalized
 
@@ -30,8 +38,6 @@ def connect(backend: Backend, folder: Path) -> Complete:
     if backend.agent:
         return guarded(lambda request: ask_agent(backend.agent, request.prompt, backend.timeout))
     if backend.model:
-        from draft_stability.llm.provider import Provider
-
         return guarded(Provider(backend), backend.api_key_env)
     if backend.callable:
         return guarded(function_backend(_imported(backend.callable, folder), backend.timeout))
@@ -102,3 +108,24 @@ def _run_command(backend: Backend, folder: Path, prompt: str) -> Reply:
         last_line = redacted(said).rpartition("\n")[2]
         raise BackendError(f"the command exited with status {ended.returncode}: {last_line}")
     return Reply(ended.stdout.decode("utf-8-sig"))
+
+
+T = TypeVar("T")
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """Start `work` in a daemon thread.
+
+    A thread cannot be stopped, and Python waits for a pool's threads before it exits. That would
+    hold Ctrl-C up for as long as the slowest call.
+    """
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return outcome

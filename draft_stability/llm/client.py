@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -12,10 +13,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from draft_stability.config.backend import Backend
-from draft_stability.llm.backends import connect
-from draft_stability.llm.background import in_background
-from draft_stability.llm.failures import wait_after
-from draft_stability.llm.prefixes import is_kept, prefix_of
+from draft_stability.llm.backends import connect, in_background
 from draft_stability.llm.replies import (
     BackendError,
     Complete,
@@ -39,6 +37,9 @@ MAX_ERRORS = 3
 MAX_USELESS_REPLIES = 25
 # On Windows, Ctrl-C is noticed only between waits.
 _WAIT_SECONDS = 0.25
+_LONGEST_BACKOFF = 30
+# Providers keep no prefix of fewer tokens.
+_SHORTEST_KEPT = 1024
 _WITH_ODDS = {"logprobs": True, "top_logprobs": 20}
 
 
@@ -62,6 +63,8 @@ class Call:
     """In place of the backend's own."""
     odds: bool = False
     """Whether to ask for log-probabilities."""
+    prefix: str = field(default="", compare=False)
+    """The start of the prompt that other calls may have too."""
     accepts: Callable[[Reply], bool] = field(default=lambda reply: True, compare=False)
     """A reply that it rejects is not cached, so that the next run asks again."""
     note: Callable[[str], tuple[str, ...]] = field(default=_no_note, compare=False)
@@ -173,33 +176,33 @@ class Client:
         self, pending: list[Call], reply_tokens: int
     ) -> Iterator[tuple[Call, Sample | BackendError]]:
         """Start calls while there is room for them, and yield each as it ends or is given up."""
-        shared = _shared_prefixes(pending)
+        uses = Counter(call.prefix for call in pending)
         # A provider keeps a prefix only once it has answered, so one call goes ahead of the rest.
-        # A prefix is cold until then, and warming while that call runs.
-        cold = {prefix for prefix in set(shared.values()) if is_kept(self.backend.model, prefix)}
+        long = {prefix for prefix in uses if estimate_tokens(prefix) >= _SHORTEST_KEPT}
+        cold = long if self.backend.model else set()
         running: dict[Future[Sample | BackendError], Call] = {}
         failed_tries: Counter[Call] = Counter()
         delays: dict[Call, float] = {}
         while pending or running:
-            warming = cold.intersection(shared[call.prompt] for call in running.values())
-            call = next((call for call in pending if shared[call.prompt] not in warming), None)
+            warming = cold.intersection(call.prefix for call in running.values())
+            call = next((call for call in pending if call.prefix not in warming), None)
             if call and (error := self._failed_prompts.get(call.prompt) or self._given_up):
                 pending.remove(call)
                 yield call, error
             elif call and self._has_room(call, list(running.values()), reply_tokens):
                 pending.remove(call)
-                running[self._start(call, shared[call.prompt], delays.get(call, 0))] = call
+                running[self._start(call, uses[call.prefix] > 1, delays.get(call, 0))] = call
             else:
                 for future in wait(running, _WAIT_SECONDS, FIRST_COMPLETED).done:
                     call, answer = running.pop(future), future.result()
-                    cold.discard(shared[call.prompt])
+                    cold.discard(call.prefix)
                     if isinstance(answer, BackendError):
                         if answer.billed:
                             self.budget.charge_expected(estimate_tokens(call.prompt), reply_tokens)
                         failed_tries[call] += 1
                         # A retry queues like any call, so it too must fit under the cap.
                         if answer.temporary and failed_tries[call] <= self.backend.retries:
-                            delays[call] = wait_after(answer, failed_tries[call])
+                            delays[call] = _wait_after(answer, failed_tries[call])
                             pending.insert(0, call)
                             continue
                     yield call, self._counted(call, answer)
@@ -216,10 +219,11 @@ class Client:
             )
         return not cap
 
-    def _start(self, call: Call, shared: str, delay: float) -> Future[Sample | BackendError]:
+    def _start(self, call: Call, is_shared: bool, delay: float) -> Future[Sample | BackendError]:
         # Sources come masked, but a page's text, a brief and an item to judge do not.
-        prompt = self._masked(call.prompt)
-        request = Request(prompt, prefix_of(prompt) if shared else "")
+        prompt, prefix = self._masked(call.prompt), self._masked(call.prefix)
+        # To have a prefix kept can cost extra.
+        request = Request(prompt, prefix if is_shared and prompt.startswith(prefix) else "")
         complete = self._connection(call.temperature, call.odds)
         return in_background(partial(self._attempt, complete, call, request, delay))
 
@@ -270,8 +274,9 @@ class Client:
         return error
 
 
-def _shared_prefixes(calls: Sequence[Call]) -> dict[str, str]:
-    """Give each prompt's prefix, or nothing if no other call has it: keeping one can cost extra."""
-    prefixes = {prompt: prefix_of(prompt) for prompt in {call.prompt for call in calls}}
-    uses = Counter(prefixes[call.prompt] for call in calls)
-    return {prompt: prefix if uses[prefix] > 1 else "" for prompt, prefix in prefixes.items()}
+def _wait_after(error: BackendError, attempt: int) -> float:
+    """Give the seconds to wait after the nth failed attempt: as asked, or else doubling."""
+    if error.asked_wait is not None:
+        return error.asked_wait
+    # At random, so that calls which failed together do not come back together.
+    return random.uniform(0.5, 1) * min(1 << attempt, _LONGEST_BACKOFF)

@@ -1,42 +1,49 @@
-"""What a model costs, from the price table that comes with LiteLLM."""
+"""What a model costs, from LiteLLM's price table."""
 
-import json
+import re
 from dataclasses import dataclass
-from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
-_TABLE = "model_prices_and_context_window_backup.json"
+from draft_stability.llm.provider import load_litellm
+from draft_stability.llm.replies import BackendError
+
+_READ, _WRITTEN = "input_cost_per_token", "output_cost_per_token"
+_HIGHER_TIER = re.compile(rf"{_READ}(_above_(\d+)k_tokens)")
 
 
 @dataclass(frozen=True)
 class Price:
-    """A model's list price, in US dollars for each token."""
+    """A model's list price."""
 
-    prompt: float
-    reply: float
-    rewards_reuse: bool
-    """Whether the provider charges less for the start of a prompt that it has just seen."""
+    tiers: dict[float, tuple[float, float]]
+    """US dollars for a token read and one written, by the length that a prompt must pass."""
 
     def of(self, prompt_tokens: int, reply_tokens: int) -> float:
         """Give the cost of one call, with no discount."""
-        return prompt_tokens * self.prompt + reply_tokens * self.reply
+        passed = (length for length in self.tiers if length < prompt_tokens)
+        read, written = self.tiers[max(passed, default=min(self.tiers))]
+        return prompt_tokens * read + reply_tokens * written
 
 
 def price_of(model: str) -> Price | None:
     """Look up a LiteLLM model name. A callable or a command has none, and so no price."""
     if not model:
         return None
+    # `responses/` chooses an API, not a model.
+    table, model = _table(), re.sub(r"(^|/)responses/", r"\1", model)
     provider, _, name = model.partition("/")
-    entry = _table().get(model)
+    entry = table.get(model, {})
     # Another host of the same model has its own price.
-    if not entry and _table().get(name, {}).get("litellm_provider", "").startswith(provider):
-        entry = _table()[name]
-    if not entry or "input_cost_per_token" not in entry or "output_cost_per_token" not in entry:
-        return None
-    rewards_reuse = bool(entry.get("cache_read_input_token_cost"))
-    return Price(entry["input_cost_per_token"], entry["output_cost_per_token"], rewards_reuse)
+    if not entry and table.get(name, {}).get("litellm_provider", "").startswith(provider):
+        entry = table[name]
+    tiers = {
+        tier.get("range", [0])[0]: (tier[_READ], tier[_WRITTEN])
+        for tier in (entry, *entry.get("tiered_pricing", ()))
+        if _READ in tier and _WRITTEN in tier
+    }
+    for tier in filter(None, map(_HIGHER_TIER.fullmatch, entry if _WRITTEN in entry else ())):
+        tiers[1000 * int(tier[2])] = entry[tier[0]], entry.get(_WRITTEN + tier[1], entry[_WRITTEN])
+    return Price(tiers) if tiers else None
 
 
 def dollars(amount: float) -> str:
@@ -44,13 +51,9 @@ def dollars(amount: float) -> str:
     return f"${amount:.4f}" if 0 < amount < 0.01 else f"${amount:,.2f}"
 
 
-@cache
-def _table() -> dict[str, Any]:
-    # Read as a file, since importing LiteLLM takes seconds and its look-ups may ask a server.
+def _table() -> Any:
+    # LiteLLM's own look-ups may ask a server, which a dry run must not.
     try:
-        spec = find_spec("litellm")
-        if spec and spec.origin:
-            return dict(json.loads(Path(spec.origin).with_name(_TABLE).read_bytes()))
-    except (OSError, ValueError):
-        pass
-    return {}
+        return load_litellm().model_cost
+    except BackendError:
+        return {}

@@ -1,18 +1,18 @@
-"""Any provider or local server, through LiteLLM."""
+"""Any provider or local server, through LiteLLM. No other file touches its private parts."""
 
 import logging
 import os
+import re
+import time
 from contextlib import closing, suppress
+from email.utils import parsedate_to_datetime
 from functools import cache
 from threading import Lock
 from typing import Any
 
 from draft_stability.config.backend import Backend
-from draft_stability.llm.failures import failure_of, refuses
 from draft_stability.llm.keys import key_for
-from draft_stability.llm.prefixes import message_for
 from draft_stability.llm.replies import BackendError, Reply, Request
-from draft_stability.llm.responses import reply_of
 
 # Without these, LiteLLM downloads two tables, and takes keys and addresses from a `.env`.
 _LITELLM_DEFAULTS = {
@@ -23,20 +23,23 @@ _LITELLM_DEFAULTS = {
 _WARNING = Lock()
 
 
+def load_litellm() -> Any:
+    """Import LiteLLM, which takes seconds, so only a run that names a model does."""
+    for name, value in _LITELLM_DEFAULTS.items():
+        os.environ.setdefault(name, value)
+    try:
+        import litellm
+    except ImportError:
+        raise BackendError("a 'model' backend needs the 'llm' extra of draft-stability.") from None
+    litellm.suppress_debug_info = True
+    return litellm
+
+
 class Provider:
     """A backend that calls a model through LiteLLM."""
 
     def __init__(self, backend: Backend) -> None:
-        for name, value in _LITELLM_DEFAULTS.items():
-            os.environ.setdefault(name, value)
-        try:
-            import litellm
-        except ImportError:
-            raise BackendError(
-                "a 'model' backend needs the 'llm' extra of draft-stability."
-            ) from None
-        litellm.suppress_debug_info = True
-        self._litellm = litellm
+        self._litellm = load_litellm()
         self._backend = backend
         self._arguments: dict[str, Any] = {
             "model": backend.model,
@@ -48,7 +51,7 @@ class Provider:
         }
         if backend.api_base:
             self._arguments["api_base"] = backend.api_base
-        if key := key_for(backend, litellm):
+        if key := key_for(backend, self._litellm):
             self._arguments["api_key"] = key
         self._temperature_unchecked = "temperature" in self._arguments
 
@@ -69,11 +72,11 @@ class Provider:
     def _do_without_refused(self, sent: dict[str, Any], error: Exception) -> None:
         """Leave the parameter that `error` is about out of later calls, or else raise."""
         # Some servers refuse to give log-probabilities, and LiteLLM cannot know which.
-        if sent.get("logprobs") and refuses(error, "logprob"):
+        if sent.get("logprobs") and _refuses(error, "logprob"):
             self._arguments.pop("logprobs", None)
             self._arguments.pop("top_logprobs", None)
-        elif "temperature" not in sent or not refuses(error, "temperature"):
-            raise failure_of(error) from None
+        elif "temperature" not in sent or not _refuses(error, "temperature"):
+            raise _failure_of(error) from None
         elif sent.get("drop_params"):
             self._arguments.pop("temperature", None)
             self._warn()
@@ -89,9 +92,9 @@ class Provider:
             _warn_of_temperature(self._backend.model)
 
     def _send(self, request: Request, arguments: dict[str, Any]) -> Reply:
-        messages = [message_for(self._backend.model, request)]
+        messages = [_message_for(self._backend.model, request)]
         if not self._backend.model.startswith("ollama/"):
-            return reply_of(self._litellm.completion(messages=messages, **arguments))
+            return _reply_of(self._litellm.completion(messages=messages, **arguments))
         # LiteLLM reports "stop" whatever this API says, so we read the server's own answer too.
         answers: list[Any] = []
         with closing(self._litellm.HTTPHandler(timeout=self._backend.timeout)) as handler:
@@ -99,7 +102,7 @@ class Provider:
             response = self._litellm.completion(messages=messages, client=handler, **arguments)
         body = answers[-1].json() if answers else {}
         reason = body.get("done_reason", "") if body.get("done", True) else "incomplete"
-        return reply_of(response, reason)
+        return _reply_of(response, reason)
 
     def _drops_temperature(self) -> bool:
         """Tell whether LiteLLM silently leaves the temperature out of this model's requests."""
@@ -124,3 +127,120 @@ def _warn_of_temperature(model: str) -> None:
         "samples at its own. Its replies may vary more, or less, than you expect.",
         model,
     )
+
+
+def _message_for(model: str, request: Request) -> dict[str, Any]:
+    """Make the message for a request, with its shared prefix marked where that is needed."""
+    if not (request.shared and _needs_marker(model)):
+        return {"role": "user", "content": request.prompt}
+    marked = {"type": "text", "text": request.shared, "cache_control": {"type": "ephemeral"}}
+    rest = request.prompt.removeprefix(request.shared)
+    return {
+        "role": "user",
+        "content": [marked, {"type": "text", "text": rest}] if rest else [marked],
+    }
+
+
+def _needs_marker(model: str) -> bool:
+    """Tell whether a model's provider keeps only a prefix that the request marks."""
+    # A server of OpenAI's kind may refuse a key that it does not know.
+    is_anthropic = model.startswith("anthropic/") or "claude" in model.lower()
+    return is_anthropic and not model.startswith("openai/")
+
+
+_UNFINISHED = re.compile(
+    r"length|max_|content_filter|error|abort|cancel|time_?out|incomplete|insufficient|malformed",
+    re.IGNORECASE,
+)
+
+
+def _reply_of(response: Any, own_reason: str = "") -> Reply:
+    """Read a response. `own_reason` is why the server stopped, where LiteLLM loses that."""
+    choice = response.choices[0].model_dump(warnings=False)
+    # LiteLLM turns every reason that it does not know, and some failures, into "stop".
+    native_reason = (choice.get("provider_specific_fields") or {}).get("native_finish_reason")
+    usage = getattr(response, "usage", None)
+    return Reply(
+        text=choice["message"].get("content") or "",
+        cut_off=bool(_UNFINISHED.search(f"{choice['finish_reason']} {native_reason} {own_reason}")),
+        tokens=getattr(usage, "total_tokens", None) or None,
+        odds=_odds(choice.get("logprobs")),
+        prompt_tokens=getattr(usage, "prompt_tokens", None) or None,
+        cost=getattr(response, "_hidden_params", {}).get("response_cost") or None,
+    )
+
+
+def _odds(logprobs: Any) -> list[tuple[str, dict[str, float]]]:
+    """List each token that holds a digit, with the log-probabilities of its alternatives."""
+    tokens = logprobs.get("content") if isinstance(logprobs, dict) else None
+    return [
+        (chosen["token"], {one["token"]: one["logprob"] for one in (chosen, *others)})
+        for chosen in tokens or ()
+        if (others := chosen.get("top_logprobs")) and any(map(str.isdigit, chosen["token"]))
+    ]
+
+
+# Seconds. A provider that asks for more has run out for the hour or the day.
+LONGEST_WAIT = 300
+# A timeout, a conflict and a rate limit.
+_TEMPORARY_STATUSES = (408, 409, 429)
+_CAUSES = {
+    401: "the provider refused the key (401). Keys come from the environment, not from `.env`, and "
+    "a server that is not the provider's gets only the one that `api_key_env` names.",
+    403: "the provider denied access (403).",
+    408: "the call timed out.",
+    429: "the provider's rate limit or quota was reached (429).",
+}
+
+
+def _failure_of(error: BaseException) -> BackendError:
+    """Turn one of LiteLLM's errors into ours."""
+    timed_out = _status(error) in (408, 504)
+    return BackendError(_cause_of(error), _is_temporary(error), _asked_wait(error), timed_out)
+
+
+def _is_temporary(error: BaseException) -> bool:
+    """Whether the same call could succeed in a while."""
+    if _is_unpaid(error) or (_asked_wait(error) or 0) > LONGEST_WAIT:
+        return False
+    return _status(error) in _TEMPORARY_STATUSES or _status(error) >= 500
+
+
+def _asked_wait(error: BaseException) -> float | None:
+    """Read the seconds that a `Retry-After` header asks for, as a number or as a date."""
+    sent = getattr(error, "litellm_response_headers", None) or {}
+    headers = {name.lower(): value for name, value in sent.items()}
+    with suppress(KeyError, ValueError):
+        return max(0, float(headers["retry-after-ms"]) / 1000)
+    with suppress(KeyError, ValueError):
+        return max(0, float(headers["retry-after"]))
+    with suppress(KeyError, ValueError):
+        return max(0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
+    return None
+
+
+def _refuses(error: BaseException, parameter: str) -> bool:
+    """Whether a request was turned down for one of its parameters."""
+    return _status(error) not in _CAUSES and parameter in str(error).lower()
+
+
+def _cause_of(error: BaseException) -> str:
+    """Say what went wrong in our words, and then in the provider's."""
+    cause = _CAUSES.get(_status(error), "")
+    if type(error).__name__ == "ContextWindowExceededError":
+        cause = "the prompt is too long for the model. Lower `source_budget`."
+    if (wait := _asked_wait(error) or 0) > LONGEST_WAIT:
+        cause += f" It asks for a wait of {wait / 60:.0f} minutes."
+    return f"{cause} {error}"
+
+
+def _is_unpaid(error: BaseException | None) -> bool:
+    # OpenAI gives an empty account the status of a rate limit, and LiteLLM wraps the code away.
+    if error is None:
+        return False
+    return getattr(error, "code", None) == "insufficient_quota" or _is_unpaid(error.__context__)
+
+
+def _status(error: BaseException) -> int:
+    status = getattr(error, "status_code", None)
+    return status if isinstance(status, int) else 0

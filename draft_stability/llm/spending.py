@@ -55,11 +55,13 @@ class Budget:
     def cap_passed(self, prompts: Sequence[str] = (), reply_tokens: int = 0) -> str | None:
         """Name the cap that the run passes, or would pass with these further calls."""
         most_tokens, most_cost = self._backend.max_total_tokens, self._backend.max_cost
-        read = sum(map(estimate_tokens, prompts))
-        written = len(prompts) * max(reply_tokens, self.usage.longest_reply)
-        if most_tokens is not None and self.usage.tokens + read + written > most_tokens:
+        lengths = list(map(estimate_tokens, prompts))
+        written = max(reply_tokens, self.usage.longest_reply)
+        tokens = self.usage.tokens + sum(read + written for read in lengths)
+        cost = (self.usage.cost or 0) + sum(self._cost(read, written) for read in lengths)
+        if most_tokens is not None and tokens > most_tokens:
             return f"{most_tokens:,} tokens (`max_total_tokens`)"
-        if most_cost is not None and (self.usage.cost or 0) + self._cost(read, written) > most_cost:
+        if most_cost is not None and cost > most_cost:
             return f"${most_cost:g} (`max_cost`)"
         return None
 

@@ -10,7 +10,7 @@ from draft_stability.llm.client import TYPICAL_DRAFT_TOKENS, Call, Client, Sampl
 from draft_stability.llm.replies import BackendError, Reply, or_raise
 from draft_stability.llm.tokens import estimate_tokens
 from draft_stability.measure.plan import Job
-from draft_stability.measure.prompt import drafting_prompt
+from draft_stability.measure.prompt import drafting_prompt, up_to_sources
 from draft_stability.model.prose import Prose
 from draft_stability.model.site import Site
 from draft_stability.records.model import Draft
@@ -89,13 +89,14 @@ class Drafter:
         def already_on_page(draft: str) -> tuple[str, ...]:
             return shared_runs(draft, self._page_grams(job.section.page))
 
+        templates = options.prompt, up_to_sources(options.prompt) if job.sources else ""
         prompts = (
-            drafting_prompt(options.prompt, job.heading, brief, job.sources)
+            [drafting_prompt(template, job.heading, brief, job.sources) for template in templates]
             for brief in (job.stated_brief, *job.rewordings)
         )
         return [
-            Call(prompt, number, accepts=_is_draft, note=already_on_page)
-            for prompt in prompts
+            Call(prompt, number, prefix=prefix, accepts=_is_draft, note=already_on_page)
+            for prompt, prefix in prompts
             for number in range(options.samples)
         ]
 

@@ -1,5 +1,6 @@
 """What a model is told while a section is measured, apart from its trace."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from draft_stability.config.prompt import PROMPT_FIELD
@@ -46,6 +47,12 @@ def drafting_prompt(template: str, heading: str, brief: str, files: Mapping[str,
     }
     # One pass, so that braces in what is filled in stay as they are.
     return PROMPT_FIELD.sub(lambda field: fields.get(field[1], field[0]), template)
+
+
+def up_to_sources(template: str) -> str:
+    """Give the start of a template that sections with the same sources have in common."""
+    start = re.match(r".*\{sources\}\s*", template, re.DOTALL)
+    return start[0] if start else ""
 
 
 def finding_prompt(heading: str, brief: str) -> str:

@@ -25,7 +25,7 @@ def test_one_call_warms_the_providers_cache_for_the_rest(tmp_path):
 
     client = Client(Backend(model="anthropic/m"), tmp_path, None, complete=complete)
     prompt = fenced("source a.py", "LIMIT = 14\n" * 1000)
-    assert len(list(client.run([Call(prompt, n) for n in range(4)]))) == 4
+    assert len(list(client.run([Call(prompt, n, prefix=prompt) for n in range(4)]))) == 4
     assert answered_before == [0, 1, 1, 1]
 
 

@@ -14,6 +14,7 @@ from draft_stability.config.backend import read_backend
 from draft_stability.llm import client, provider
 from draft_stability.llm.client import Call, Client
 from draft_stability.llm.fences import fenced
+from draft_stability.llm.prices import price_of
 from draft_stability.llm.replies import BackendError
 from draft_stability.util.cache import Cache
 from tests.support.server import completion
@@ -47,8 +48,8 @@ def ask(server, tmp_path, monkeypatch):
 @pytest.fixture
 def waits(monkeypatch):
     """The waits before retries, which are noted and not waited."""
-    seconds, wait_after = [], client.wait_after
-    monkeypatch.setattr(client, "wait_after", lambda *it: seconds.append(wait_after(*it)) or 0)
+    seconds, wait_after = [], client._wait_after
+    monkeypatch.setattr(client, "_wait_after", lambda *it: seconds.append(wait_after(*it)) or 0)
     return seconds
 
 
@@ -150,10 +151,13 @@ def test_a_truncated_prompt_gives_no_reply(ask, server, tmp_path, read, whole):
     assert (tmp_path / "samples").exists() is whole
 
 
-def test_anthropic_is_told_of_shared_sources_only(ask, server):
+def test_anthropic_is_told_of_shared_sources_only(server, tmp_path):
     server.respond = lambda request: ANTHROPIC_REPLY
     alone = fenced("source b.py", "X = 1") + "\nThree."
-    replies = ask(SOURCES + "One.", SOURCES + "Two.", alone, model="anthropic/m", concurrency=1)
+    calls = [Call(SOURCES + rest, prefix=SOURCES) for rest in ("One.", "Two.")]
+    calls.append(Call(alone, prefix=alone.removesuffix("Three.")))
+    backend = read_backend(server.backend(model="anthropic/m", concurrency=1))
+    replies = Client(backend, tmp_path, None).ask(calls, 1)
     assert [reply.text for reply in replies] == ["Fine."] * 3
     marked = {"type": "text", "text": SOURCES, "cache_control": {"type": "ephemeral"}}
     assert server.prompts == [
@@ -161,6 +165,14 @@ def test_anthropic_is_told_of_shared_sources_only(ask, server):
         [marked, {"type": "text", "text": "Two."}],
         [{"type": "text", "text": alone}],
     ]
+
+
+def test_litellm_still_tells_the_cost_with_its_discount(ask, server):
+    usage = {"prompt_tokens": 2000, "completion_tokens": 10, "total_tokens": 2010}
+    usage["prompt_tokens_details"] = {"cached_tokens": 1900}
+    server.respond = lambda request: {**completion("Fine."), "model": "gpt-5.4", "usage": usage}
+    [reply] = ask(model="openai/gpt-5.4")
+    assert 0 < reply.cost < price_of("openai/gpt-5.4").of(2000, 10) / 2
 
 
 def test_litellm_reads_no_dot_env(tmp_path):

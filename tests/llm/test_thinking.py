@@ -1,6 +1,6 @@
 import pytest
 
-from draft_stability.llm.thinking import without_reasoning
+from draft_stability.llm.replies import without_reasoning
 
 ANSWER = "Parcels wait for `14` days."
 HARMONY = "<|channel|>analysis<|message|>Hm.<|end|><|start|>assistant<|channel|>final<|message|>"
