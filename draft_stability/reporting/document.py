@@ -3,7 +3,8 @@
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from draft_stability.gate.comparison.code import CodeChange
 from draft_stability.gate.comparison.sources import SourceNotice
 from draft_stability.gate.comparison.untraced import CHANGELOG_PAGE
 from draft_stability.hosts.discovery import find_config
-from draft_stability.model.findings import Finding, command_for, shortened
+from draft_stability.model.findings import Edit, Finding, command_for, shortened
 from draft_stability.model.remedies import Remedy, config_flag, run_this, with_flag
 from draft_stability.reporting.authorship import Authorship
 from draft_stability.reporting.report import Report
@@ -47,13 +48,6 @@ _UNSEEN = {
     "off": "The config has `git: false`, so agents' commits were not read.",
 }
 _CAUSE_LENGTH = 220
-
-
-@dataclass(frozen=True)
-class CodeEdit(Finding):
-    """One change to the code, with the text that rests on it."""
-
-    diff: tuple[str, ...] = ()
 
 
 class Bar(NamedTuple):
@@ -110,20 +104,20 @@ def agents_document(authorship: Authorship) -> Document:
     if possible:
         another = "another " if certain else ""
         summary.append(f"Agents may have written {another}{amount(possible)}, in squashes.")
-    if not summary:
-        summary = [
-            f"No evidence of agents' text was found{where}. That does not show there is none."
-        ]
+    if not (summary or where):
+        summary = ["No evidence of agents' text was found. That does not show there is none."]
     counts = ((page, {"certain": page.certain, "possible": page.possible}) for page in pages)
     bars = [
         Bar(page.path, own, f"{_listed(own, _EVIDENCE)} of {_counted(page.words, 'word')}")
         for page, own in counts
     ]
-    parts = [] if where else [_chart("Agents' words, by page", bars, _EVIDENCE)]
+    parts = []
     for is_certain, wrote in ((True, "wrote"), (False, "may have written")):
         rows = [each.row for each in authorship.statements if each.origin.certain == is_certain]
         title = f"Limits, guarantees and defaults that agents {wrote}"
         parts.append(Part(title, rows, remedy=Remedy("Check that you stand by each.")))
+    if not where:
+        parts.append(_chart("Agents' words, by page", bars, _EVIDENCE))
     return Document("", summary, _filled(parts), list(_history_caveats(authorship)))
 
 
@@ -228,14 +222,12 @@ def _by_code_change(rows: Sequence[Finding], root: Path) -> Iterator[tuple[Findi
         row = Finding(notice.code, notice.path, notice.line, text, notice.section, notice=True)
         groups[max(notice.code_changes, key=reach.__getitem__)].append(row)
     for change, group in groups.items():
-        diff = (
-            *(f"- {line.text}" for line in change.old),
-            *(f"+ {line.text}" for line in change.new),
-        )
+        sides = ([line.text.strip() for line in side] for side in (change.old, change.new))
+        edits = tuple(Edit(old, new) for old, new in zip_longest(*sides, fillvalue=""))
         number = next((line.number for line in (*change.new, *change.old)), 1)
         statement = f"Check {_counted(len(group), 'place')} in the docs."
         place = root / change.path, number
-        yield CodeEdit(Code.SOURCE_CHANGED, *place, statement, diff=diff), group
+        yield Finding(Code.SOURCE_CHANGED, *place, statement, edits=edits), group
 
 
 def caveats_of(report: Report) -> list[str]:
@@ -254,6 +246,8 @@ def _history_caveats(authorship: Authorship) -> Iterator[str]:
     commits = f"the {whose}'s {_counted(history.commits, 'commit')}"
     if history.state != "read":
         yield _UNSEEN[history.state]
+    elif not history.commits:
+        yield "Nothing is committed yet, so there is no agent's signature to read."
     elif history.signed:
         yield f"Agents signed {history.signed:,} of {commits}. Who wrote the other text is unknown."
     else:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from textwrap import wrap
 from typing import Any
@@ -10,17 +11,17 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from draft_stability.config.codes import Code
-from draft_stability.model.findings import Finding, printable, shortened
+from draft_stability.model.findings import Finding, edit_lines, printable, shortened
 from draft_stability.model.remedies import Remedy
-from draft_stability.reporting.document import Bar, CodeEdit, Document, Part
-from draft_stability.reporting.report import Project, steps_of, text_of
+from draft_stability.reporting.document import Bar, Document, Part
+from draft_stability.reporting.report import Project, steps_of
 from draft_stability.util.files import shown
 
 _WIDTH = 100
 _SCREEN_LINES = 48
-_GLANCE_LINES = 15
 _MAX_ROWS = 8
 _PLACES_PER_EDIT = 3
+_EDITS_ON_SCREEN = 2
 _ROW_LENGTH = 400
 _INLINE_CODE = re.compile(r"(?<!`)`([^`]+)`(?!`)")
 # These would show the text around them in another order.
@@ -50,10 +51,11 @@ def screen(document: Document) -> list[str]:
 
 
 def glance(document: Document) -> list[str]:
-    """Give the few lines that tell most: the summary, and the top of the first two lists."""
-    head, foot = _wrapped(document.summary), _wrapped(document.caveats[:1])
-    body = _fitted(document.parts[:2], _GLANCE_LINES - len(head) - len(foot))
-    return [*head, *filter(None, body), *foot]
+    """Give the few lines that tell most: the summary, and the first sentence that is listed."""
+    quoted = (row for part in document.parts for row in part.rows if isinstance(row, Finding))
+    first = next((row for row in quoted if not row.edits), None)
+    example = first and f"Such as {first.location}: {shortened(first.statement, _WIDTH)}"
+    return _wrapped([*document.summary, example or document.caveats[0]])
 
 
 def _fitted(parts: Sequence[Part], room: int) -> list[str]:
@@ -85,23 +87,24 @@ def _part_lines(part: Part, count: int) -> Iterator[str]:
 
 def _row_lines(row: Finding, below: Sequence[Finding]) -> Iterator[str]:
     def told(finding: Finding, indent: str) -> list[str]:
-        text = f"{finding.location}: {shortened(text_of(finding), _ROW_LENGTH)}"
+        text = f"{finding.location}: {shortened(_text_of(finding), _ROW_LENGTH)}"
         return _wrapped([text], indent, f"{indent}  ")
 
     yield from told(row, "  ")
-    yield from (f"    {_one_line(line)}" for line in diff_of(row))
+    for label, text in edit_lines(row.edits, _EDITS_ON_SCREEN):
+        yield from _wrapped([f"{label}: {text}" if label else text], "    ", "      ")
     places = below[:_PLACES_PER_EDIT] if row.code is Code.SOURCE_CHANGED else ()
     for place in places:
         yield from told(place, "    ")
     if rest := len(below) - len(places):
-        yield f"    And {rest} more."
+        yield f"    And {rest} more {'in the docs' if places else 'in this section'}."
     yield from _remedy_lines(row.remedy, "    ")
 
 
-def diff_of(row: Finding) -> list[str]:
-    """Give the first few of a row's lines before and after."""
-    lines = row.diff if isinstance(row, CodeEdit) else ()
-    return [shortened(line, 94) for line in lines[:4]]
+def _text_of(row: Finding) -> str:
+    """Give a row's message less its edits and remedy. A commit's hash stands for its evidence."""
+    evidence = f"commit {row.commit}" if row.commit else row.evidence
+    return replace(row, evidence=evidence, edits=(), remedy=Remedy()).message
 
 
 def _remedy_lines(remedy: Remedy, indent: str, lead: str = "") -> Iterator[str]:
@@ -148,7 +151,7 @@ def _render(name: str, escape: Callable[[str], str], **values: object) -> str:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        grouped="{:,}".format, shown=shown, text=text_of, steps=steps_of, diff=diff_of
+        grouped="{:,}".format, shown=shown, text=_text_of, steps=steps_of, lines=edit_lines
     )
     return environment.get_template(name).render(values).rstrip()
 

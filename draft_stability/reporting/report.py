@@ -133,11 +133,6 @@ def _with_advice(row: Finding) -> Finding:
     return row if row.remedy.advice else replace(row, remedy=Remedy(without_links(row.code.advice)))
 
 
-def text_of(row: Finding) -> str:
-    """Give a row's message, less what to do about it."""
-    return replace(row, remedy=Remedy()).message
-
-
 def steps_of(remedy: Remedy) -> tuple[str, str]:
     """Give a remedy's advice, and apart from that the command in which it ends, if any."""
     if not remedy.advice.endswith("{}"):
@@ -159,7 +154,7 @@ def as_data(report: Report) -> dict[str, Any]:
             "path": shown(row.path),
             "line": row.line,
             "section": row.section,
-            "text": text_of(row),
+            "text": replace(row, remedy=Remedy()).message,
             "advice": advice,
             "command": command or None,
             "code": row.code.value,

@@ -20,6 +20,7 @@ Lists = dict[str, list[Finding]]
 """Rows by their key in the JSON, the most urgent list first."""
 
 _FEWEST_WORDS = 4
+_MEANT = Remedy("Check that this is meant.")
 _LOOSENINGS = (Code.PROTECTION_RELEASED, Code.BASELINE_GREW, Code.OPTION_LOOSENED)
 # A change can bring these about without touching the section that they point at.
 _FROM_AFAR = (Code.STALE, Code.TEXT_MISSING, Code.DRAFTS_MISSING, Code.RECORD_ORPHANED)
@@ -41,12 +42,13 @@ def site_lists(gate: Review) -> Lists:
 def change_lists(branch: Branch, reports: Sequence[Finding]) -> Lists:
     """Sort a branch's changes, and all that `check --base` gives, by what a reviewer does."""
     changes, had_gate = branch.changes, bool(branch.comparison.old.site.pages)
+    losses = *_coded(reports, *_LOOSENINGS), *_unreported_losses(changes)
     return {
         "findings": [report for report in reports if not report.notice],
         "contradictions": _coded(reports, Code.CONTRADICTED),
         "protected_changed": list(_protected_changes(changes)) if had_gate else [],
         "source_changed": _coded(reports, Code.SOURCE_CHANGED),
-        "loosened": [*_coded(reports, *_LOOSENINGS), *_unreported_losses(changes)],
+        "loosened": [replace(row, remedy=_MEANT) for row in losses],
         "approvals": _coded(reports, Code.APPROVAL_ADDED),
         "answers": list(_answers(changes)),
     }
@@ -137,17 +139,17 @@ def _protected_changes(changes: Iterable[Change]) -> Iterator[Finding]:
         else:
             approved = " It is approved as it now reads." if change.now.approval else ""
             what = "changed" if change.was else "is new"
-            statement = f"T{change.subject[1:]} {what}: {change.detail}.{approved}"
+            statement = (
+                f"T{change.subject[1:]} {what}{change.detail and ': '}{change.detail}.{approved}"
+            )
         yield change.finding(Code.PROTECTED_CHANGED, statement, notice=True)
 
 
 def _unreported_losses(changes: Iterable[Change]) -> Iterator[Finding]:
     """List the losses of which `check --base` says nothing, if a person made them."""
-    remedy = Remedy("Check that this is meant.")
     for change in changes:
         if change.act is Act.WEAKEN and not change.report:
-            statement = f"The change {change.proposal}."
-            yield change.finding(Code.FOR_REVIEW, statement, notice=True, remedy=remedy)
+            yield change.finding(Code.FOR_REVIEW, f"The change {change.proposal}.", notice=True)
 
 
 def _answers(changes: Iterable[Change]) -> Iterator[Finding]:

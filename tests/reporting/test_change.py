@@ -40,7 +40,9 @@ def test_a_summary_has_changes_code_approvals_and_findings(any_story):
     story.agent(page.format(TERMS.replace("30", "14"), PARAGRAPH, f" {BINDING}"))
     found = change(story, base)
     assert [it["section"] for it in found["protected_changed"]] == ["claims", "storage"]
-    assert "changed '30' to '14'. It is approved" in found["protected_changed"][0]["text"]
+    assert re.search(
+        "It is approved.*Before: .*30.*After: .*14", found["protected_changed"][0]["text"]
+    )
     assert [it["section"] for it in found["source_changed"]] == ["guide"]
     assert [it["section"] for it in found["approvals"]] == ["claims"]
     assert [it["code"] for it in found["findings"]] == project.codes("--base", base) != []
@@ -82,7 +84,9 @@ def test_text_is_grouped_under_the_code_that_changed(story):
     project.write("src/upload.py", "def retry_upload():\n    return 5\n")
     text = project.cli("report", "--base", base).stdout
     assert text.count("return 5") == 1
-    assert re.search(r"upload.py:2.*- +return 3.*\+ +return 5.*guide.md:1.*help.md:1", text, re.S)
+    assert re.search(
+        r"upload.py:2.*Before: return 3.*After: return 5.*guide.md.*help.md", text, re.S
+    )
     assert f"$ draft-stability verify --base {base}" in text
 
 
