@@ -2,17 +2,20 @@
 
 import sys
 from argparse import Namespace
+from contextlib import suppress
+from pathlib import Path
 
 from draft_stability.cli import arguments as shared
 from draft_stability.cli.output import print_json
+from draft_stability.cli.scope import reviewed
 from draft_stability.gate.assessment import assess
-from draft_stability.hosts.declaration import Request
+from draft_stability.hosts.declaration import NotEnabled, Request
 from draft_stability.hosts.discovery import load_site
 from draft_stability.model.site import Site
 from draft_stability.reporting import formats
 from draft_stability.reporting.authorship import authorship_of
 from draft_stability.reporting.document import agents_document, as_document, caveats_of
-from draft_stability.reporting.report import Project, as_data, report_on
+from draft_stability.reporting.report import Project, Report, as_data, report_on
 
 
 def add_commands(commands: shared.Commands) -> None:
@@ -23,8 +26,7 @@ def add_commands(commands: shared.Commands) -> None:
 
 def run(arguments: Namespace) -> int:
     """Show what is known and what to do next, for the site or for one change."""
-    site = load_site(arguments.config_file, Request(even_if_off=True))
-    report = report_on(site, arguments.base)
+    report = _report(arguments.config_file, arguments.base)
     if arguments.format == "json":
         print_json({**as_data(report), "caveats": caveats_of(report)})
         return 0
@@ -36,10 +38,20 @@ def run(arguments: Namespace) -> int:
         # These are saved as files, which are read as UTF-8 whatever the console uses.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     if arguments.format == "html":
-        print(formats.html(document, Project.at(site.paths.root)))
+        print(formats.html(document, Project.at(report.site.paths.root)))
     else:
         print(formats.markdown(document))
     return 0
+
+
+def _report(given: Path | None, ref: str | None) -> Report:
+    """Report on a site even if the plugin is off. A change that switched it off fails."""
+    with suppress(NotEnabled):
+        return report_on(load_site(given), ref)
+    switching_off = []
+    with suppress(NotEnabled):
+        switching_off = reviewed(given, (), ref)[1].findings if ref else []
+    return report_on(load_site(given, Request(even_if_off=True)), ref, switching_off)
 
 
 def first_report(site: Site) -> list[str]:

@@ -107,11 +107,14 @@ def _standing_of(standing: Standing) -> str:
     return "supported" if is_supported else "people"
 
 
-def report_on(site: Site, ref: str | None = None) -> Report:
-    """Gather the report on a site, or on what has changed since HEAD left `ref`."""
+def report_on(site: Site, ref: str | None = None, known: Sequence[Finding] = ()) -> Report:
+    """Gather the report on a site, or on what has changed since HEAD left `ref`.
+
+    `known` are findings about the change that the site itself cannot show.
+    """
     branch = branch_since(ref, site) if ref else None
     gate = review(site)
-    reports = [*gate.reports, *(change_reports(branch, gate) if branch else ())]
+    reports = [*known, *gate.reports, *(change_reports(branch, gate) if branch else ())]
     lists = change_lists(branch, reports) if branch else site_lists(gate)
 
     def advised(rows: Iterable[Finding]) -> list[Finding]:

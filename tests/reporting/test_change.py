@@ -123,6 +123,14 @@ def test_a_base_without_the_gate_is_said_to_be_one(story):
     assert "0 protected sections changed" not in text
 
 
+def test_a_change_that_switches_the_gate_off_fails(story):
+    base = story.person(TERMS)
+    story.project.write("mkdocs.yml", "site_name: Test\n")
+    text = story.project.cli("report", "--base", base).stdout
+    assert "`check --base` fails." in text
+    assert "switches draft-stability off" in text
+
+
 def test_an_unknown_base_is_an_error(story):
     story.person(TERMS)
     result = story.project.cli("report", "--base", "nowhere", "--format", "markdown")
