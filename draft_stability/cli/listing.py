@@ -54,7 +54,7 @@ def _file_lines(name: str, reports: Sequence[Finding]) -> Iterator[str]:
     for report in reports:
         start = f"  {printable(report.location)}: {_label(report)}"
         facts = report.code, report.section, report.statement, report.evidence
-        words = report.excerpt if report.change else shortened(report.excerpt, _EXCERPT_LENGTH)
+        words = shortened(report.excerpt, _EXCERPT_LENGTH, keep=report.excerpt.find("⟦"))
         if words and facts == previous_facts:
             yield start + printable(f' Likewise: "{words}"')
         else:

@@ -74,6 +74,11 @@ class Match(NamedTuple):
     former: str = ""
     """The sentence before the swaps."""
 
+    @property
+    def is_edit(self) -> bool:
+        """Whether it changed a sentence that stood there. An altered copy of one is new."""
+        return bool(self.swaps and self.former)
+
 
 @dataclass(frozen=True)
 class Evidence:

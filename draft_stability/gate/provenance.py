@@ -1,5 +1,6 @@
 """Model-written text in sections that a person must write."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -101,7 +102,7 @@ def _passages(model_texts: Iterable[ModelText]) -> Iterator[tuple[ModelText, lis
         written: list[int] = []
         edited: dict[int, list[int]] = defaultdict(list)  # by paragraph
         for number in found.sentences:
-            if found.matches[number].swaps:
+            if found.matches[number].is_edit:
                 edited[found.prose.sentence(number).paragraph].append(number)
             else:
                 written.append(number)
@@ -115,16 +116,18 @@ def _finding(model_text: ModelText, passage: list[int], locator: Locator) -> Fin
     has_no_source = not is_human and any(is_unsourced(status, text) for text in sentences)
     kind = "statement that no code supports," if has_no_source else "limit, guarantee or default"
     matches = model_text.matches
-    edits = dict.fromkeys(edit_by(matches[n], prose, n) for n in passage if matches[n].swaps)
-    if swaps := [swap for number in passage for swap in matches[number].swaps]:
+    edits = dict.fromkeys(edit_by(matches[n], prose, n) for n in passage if matches[n].is_edit)
+    if edits:
+        swaps = [swap for number in passage for swap in matches[number].swaps]
         shown = ""
         what = "change to text" if is_human else f"change to a {kind}"
         remedy = "Put that back" if any(old for old, _ in swaps) else "Undo that"
         words = " … ".join(new for _, new in swaps if new)
     else:
         what = "text" if is_human else kind
-        words = " ".join(model_text.matches[n].quote or prose.sentence(n).text for n in passage)
-        shown, remedy = shortened(words, _QUOTE_LENGTH), origin.remedy
+        words = " ".join(_own_words(matches[n], prose, n) for n in passage)
+        marked = " ".join(dict.fromkeys(marked_line(matches[n], prose, n) for n in passage))
+        shown, remedy = shortened(marked, _QUOTE_LENGTH, marked.find("⟦")), origin.remedy
         if has_no_source and not origin.code:
             remedy = "Delete it, have a person who knows it to be true write it"
     verdict = status.verdict.short if status.verdict.protected else ""
@@ -152,5 +155,22 @@ def _finding(model_text: ModelText, passage: list[int], locator: Locator) -> Fin
 
 def edit_by(match: Match, prose: Prose, number: int) -> Edit:
     """Give a sentence that a model changed, as it was and as it is."""
-    before, after = line_at(prose, number, match.former), line_at(prose, number)
-    return Edit(before, after)
+    return Edit(line_at(prose, number, match.former), line_at(prose, number))
+
+
+def marked_line(match: Match, prose: Prose, number: int) -> str:
+    """Give a whole sentence or row, with brackets around a model's words unless all are."""
+    marked, rest = "", line_at(prose, number)
+    for run in _own_words(match, prose, number).split("…"):
+        words = r"\W*".join(re.findall(r"\w+", line_at(prose, number, run)))
+        if words and (found := re.search(rf"(?i)(?<![a-z0-9]){words}(?![a-z0-9])", rest)):
+            marked += f"{rest[: found.start()]}⟦{found[0]}⟧"
+            rest = rest[found.end() :]
+    has_others = re.search(r"\w", re.sub("⟦.*?⟧", "", marked) + rest)
+    return marked + rest if has_others else line_at(prose, number)
+
+
+def _own_words(match: Match, prose: Prose, number: int) -> str:
+    if match.swaps:
+        return " … ".join(new for _, new in match.swaps if new)
+    return match.quote or prose.sentence(number).text

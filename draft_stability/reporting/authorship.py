@@ -14,7 +14,7 @@ from draft_stability.config.options import Options
 from draft_stability.evidence.interface import Evidence, Match, Origin
 from draft_stability.evidence.search import gather_evidence
 from draft_stability.gate.ownership import SectionStatus, Statuses
-from draft_stability.gate.provenance import edit_by
+from draft_stability.gate.provenance import edit_by, marked_line
 from draft_stability.gate.review import inquiry_about
 from draft_stability.history.authorship import agent_commits
 from draft_stability.history.checkout import Base
@@ -78,8 +78,8 @@ class Statement:
     line: int
     quote: str
     """The whole sentence or row."""
-    own: Sequence[str]
-    """The runs of words in it that are the model's."""
+    marked: str
+    """The same, with the model's words in brackets."""
     edits: tuple[Edit, ...]
     """How it changed the sentence, if that is mostly another's."""
     origin: Origin
@@ -99,9 +99,8 @@ class Statement:
         """What a report shows of it."""
         kind = "commit" if self.origin.certain else "squash"
         note = f"{kind} {self.commit}" if self.commit else self.origin.description
-        marked = _marked(self.quote, self.own)
-        statement = f"Changed in {note}." if self.edits else f'"{marked}" ({note})'
-        edits = tuple(edit._replace(after=marked) for edit in self.edits)
+        statement = f"Changed in {note}." if self.edits else f'"{self.marked}" ({note})'
+        edits = tuple(edit._replace(after=self.marked) for edit in self.edits)
         return Finding(Code.FOR_REVIEW, self.path, self.line, statement, notice=True, edits=edits)
 
 
@@ -227,22 +226,10 @@ def _statement(
     status: SectionStatus, prose: Prose, number: int, part: _Covered, locator: Locator
 ) -> Statement:
     match = part.match
-    runs = [new for _, new in match.swaps] or part.text.split("…")
-    own = [line_at(prose, number, run) for run in runs]
-    edits = (edit_by(match, prose, number),) if match.swaps else ()
+    quote, marked = line_at(prose, number), marked_line(match, prose, number)
+    edits = (edit_by(match, prose, number),) if match.is_edit else ()
     path, line = locator.find(status.page, prose, number)
-    return Statement(status, path, line, line_at(prose, number), own, edits, match.origin)
-
-
-def _marked(sentence: str, runs: Iterable[str]) -> str:
-    """Put brackets around some runs of a sentence's words, unless they are all of it."""
-    marked, rest = "", sentence
-    for words in filter(None, (re.findall(r"\w+", run) for run in runs)):
-        if found := re.search(r"(?<![a-z0-9])" + r"\W*".join(words) + r"(?![a-z0-9])", rest, re.I):
-            marked += f"{rest[: found.start()]}⟦{found[0]}⟧"
-            rest = rest[found.end() :]
-    marked += rest
-    return marked if re.search(r"\w", re.sub("⟦.*?⟧", "", marked)) else sentence
+    return Statement(status, path, line, quote, marked, edits, match.origin)
 
 
 def _most_telling_first(statements: Iterable[Statement]) -> list[Statement]:
@@ -260,11 +247,11 @@ def _most_telling_first(statements: Iterable[Statement]) -> list[Statement]:
 def _rank(statement: Statement) -> tuple[bool, ...]:
     """Give a sort key: a statement's weak points, the gravest first. False sorts before True."""
     verdict, quote = statement.status.verdict, statement.quote
-    is_whole = not statement.edits and quote.endswith((".", "。"))
+    is_whole = statement.marked == quote and quote.endswith((".", "。"))
     return (
         not statement.origin.certain,
         verdict is Verdict.EXEMPT,
-        not _FIRM_WORDS.search(" ".join(statement.own)),
+        not _FIRM_WORDS.search(quote),
         not verdict.protected,
         statement.status.section.is_reference,
         not (is_whole and len(quote.split()) in _QUOTABLE_WORD_COUNTS),

@@ -240,8 +240,8 @@ def test_a_person_may_do_it_all_between_an_agents_commits(branch, committed):
 def test_explain_shows_what_broke_a_seal(branch):
     branch.person(PAGES["policy"].replace("Nobody", "Everybody"), "policy")
     shown = branch.project.cli("explain", f"{branch.project.path('policy')}#policy").stdout
-    assert "changed 'Nobody' to 'Everybody'" in shown
-    assert "  + We keep logs, and you will recieve a copy. Everybody else gets one." in shown
+    assert "  Before:  Nobody else gets one." in shown
+    assert "  After:   Everybody else gets one." in shown
 
 
 @pytest.mark.parametrize(

@@ -398,7 +398,7 @@ def test_an_edit_to_an_earlier_agents_sentence_is_shown(story):
     base = story.agent(f"{PARAGRAPH}\n\n{TERMS}")
     made = story.agent(f"{PARAGRAPH}\n\n{TERMS.replace('30', '14')}")
     [own] = [it for it in story.findings("--base", base) if it["commit"] == made[:12]]
-    assert "changed '30' to '14'" in own["message"]
+    assert 'After: "Customers must report a lost parcel within 14 days' in own["message"]
 
 
 @pytest.mark.parametrize(("by", "code"), [("agent", "model-edit"), ("person", "protected-changed")])

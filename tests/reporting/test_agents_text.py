@@ -56,7 +56,16 @@ def test_an_edit_counts_only_its_own_words(story):
     story.agent(TERMS.replace("30", "14").replace("support", "billing"))
     found = data(story)
     assert found["totals"]["certain"] == 2
-    assert [it["change"] for it in found["statements"]] == ["changed '30' to '14'"]
+    line = "Customers must report a lost parcel within {} days of its dispatch."
+    change = f'Before: "{line.format(30)}" After: "{line.format(14)}"'
+    assert [it["change"] for it in found["statements"]] == [change]
+    assert "⟦14⟧" in story.project.cli("report").stdout
+
+
+def test_an_issues_number_is_no_limit(story):
+    story.person(TERMS)
+    story.agent(f"{TERMS}\n\n- #1586\n- Mended the colour of the courier's label (#1587).")
+    assert data(story)["statements"] == []
 
 
 def test_a_quote_keeps_its_brackets(story):

@@ -95,6 +95,6 @@ def test_one_changed_number_is_found_in_long_input(story, layout):
     story.agent(text("wait for 60"))
     story.person(text("usually wait for 60"))
     [finding] = story.findings()
-    assert "changed '30' to '60'" in finding["message"]
+    assert finding["quote"] == "60"
     story.write(text("usually wait for 30"))
     assert story.findings() == []

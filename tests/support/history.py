@@ -62,5 +62,6 @@ class Story:
         return self.project.check(*flags)["findings"]
 
     def quotes(self):
-        """The passage that each finding quotes."""
-        return [finding["message"].split('"')[1] for finding in self.findings()]
+        """The passage that each finding quotes, as it now reads."""
+        messages = (finding["message"] for finding in self.findings())
+        return [message.split("After: ", 1)[-1].split('"')[1] for message in messages]

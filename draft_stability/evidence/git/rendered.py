@@ -69,6 +69,7 @@ def find_on_page(
             if own_icons or _is_evidence(sentence, marks, block.kind, is_label):
                 shown = _shown(sentence, marks, own_icons, block.kind)
                 former = next((mark.former for mark in (*marks, *own_icons) if mark.former), "")
+                former = _UNCLOSED.sub("", former)
                 found.append(AgentWords(prose.section.id, number, commit, *shown, former))
     return found
 

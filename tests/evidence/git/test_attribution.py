@@ -1,5 +1,6 @@
 """Attribution follows words. Each case is a history of one HUMAN section."""
 
+import re
 import textwrap
 
 import pytest
@@ -224,7 +225,7 @@ def test_an_edit_in_restructuredtext(tmp_path, text):
         story.project.write("docs/terms.rst", f"Terms\n=====\n\nRead this.\n\n{body}\n")
         by()
     [finding] = story.findings()
-    assert "It changed '30' to '90'. Put that back" in finding["message"]
+    assert re.search("Before: .*30 days.* After: .*90 days.* Put that back", finding["message"])
 
 
 def test_putting_back_one_of_two_words_is_not_enough(story):
@@ -372,14 +373,14 @@ def test_a_finding_shows_the_change_at_the_end_of_a_long_sentence(story):
     story.person(f"{opening} in the paper log.")
     story.agent(f"{opening} in the shared ledger, which covers late vans.")
     [finding] = story.findings()
-    assert "changed 'paper log' to 'shared ledger, which covers late vans'" in finding["message"]
+    assert re.search("paper log.* After: .*shared ledger, which covers late", finding["message"])
     assert "shared ledger" in story.quotes()[0]
 
 
 def test_a_persons_words_are_left_out_of_a_quoted_passage(story):
     story.agent(PARAGRAPH)
     story.person(PARAGRAPH.replace("the courier", "our own driver"))
-    assert story.quotes() == [PARAGRAPH.replace("the courier", "…")]
+    assert story.quotes() == [f"⟦{PARAGRAPH[:-1]}⟧.".replace(" the courier ", "⟧ the courier ⟦")]
 
 
 def test_a_flipped_icon_counts(story):

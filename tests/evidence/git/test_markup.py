@@ -134,14 +134,15 @@ def test_a_change_that_only_looks_like_markup_counts(tmp_path, before, after):
 @pytest.mark.parametrize(
     ("after", "said"),
     [
-        ("You may never :ref:`cancel` after 30 days of use.", "changed 'must' to 'may'. Put"),
-        ("You must :ref:`cancel` after 30 days of use.", "cut 'never'. Put"),
+        ("You may never :ref:`cancel` after 30 days of use.", "may"),
+        ("You must :ref:`cancel` after 30 days of use.", None),
     ],
 )
 def test_a_word_beside_a_changed_target_counts_alone(tmp_path, after, said):
     before = "You must never :ref:`leave` after 30 days of use."
     [finding] = changed(tmp_path, "rst", before, after).findings()
-    assert said in finding["message"]
+    assert finding["quote"] == said
+    assert 'Before: "You must never ' in finding["message"]
 
 
 @pytest.mark.parametrize(("host", "comment"), [("mkdocs", "<!--\n{}\n-->"), ("rst", "..\n   {}")])

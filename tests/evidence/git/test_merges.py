@@ -1,5 +1,7 @@
 """A merge that an agent signs is credited only with what neither side had."""
 
+import re
+
 import pytest
 
 from tests.support.drafts import PARAGRAPH
@@ -41,17 +43,20 @@ def test_joining_two_edits_of_one_sentence_is_clean(story, sides, page):
 @pytest.mark.parametrize(
     ("own", "said"),
     [
-        (("may", "must"), "It changed 'may' to 'must'. Put"),
-        (("14", "7"), "to '7'. Put"),
-        (("signed ", ""), "It cut 'signed'. Put"),
+        (("may", "must"), "must"),
+        (("14", "7"), "7"),
+        (("signed ", ""), "signed"),
     ],
 )
 def test_a_word_that_neither_side_had_counts(story, own, said):
     [message] = merged(story, SOONER, ACCOUNT, (SOONER, ACCOUNT, own))
-    assert said in message
+    before, after = (
+        set(line.split()) for line in re.findall(r'(?:Before|After): "(.*?)"', message)
+    )
+    assert said in before ^ after
 
 
 def test_an_agents_edit_on_one_side_still_stands(story):
     [message] = merged(story, SOONER, ACCOUNT, (SOONER, ACCOUNT), by="agent")
     assert git(story.root, "rev-parse", "topic")[:12] in message
-    assert "It changed '30' to '14'. Put" in message
+    assert re.search("Before: .*30.* After: .*14", message)

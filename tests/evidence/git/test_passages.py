@@ -9,10 +9,9 @@ def test_edits_to_one_paragraph_are_one_finding_that_names_each(story):
     story.person(TERMS)
     story.agent(EDITED)
     [finding] = story.findings()
-    assert (
-        "It changed '30' to '14' and changed 'two members' to 'one member'." in finding["message"]
-    )
-    assert "its dispatch. … Each claim" in finding["message"]
+    assert finding["message"].count("Before: ") == 2
+    assert 'After: "Customers must report a lost parcel within 14 days' in finding["message"]
+    assert 'Before: "Each claim is read by two members of the support team."' in finding["message"]
 
 
 def test_edits_to_different_paragraphs_each_have_their_line(story):
@@ -43,7 +42,7 @@ def test_text_that_a_section_shows_twice_is_reported_once(story):
     [finding] = story.findings()
     assert finding["message"].startswith("Model-written change")
     assert finding["message"].count("within 14 days") == 1
-    assert "It changed '30' to '14'. " in finding["message"]
+    assert finding["message"].count("within 30 days") == 1
 
 
 def test_an_edited_heading_is_no_part_of_the_first_paragraph(story):
@@ -56,4 +55,12 @@ def test_a_change_keeps_the_bracket_that_it_closes(story):
     story.person(TERMS)
     story.agent(TERMS.replace("its dispatch", "its dispatch or loss (if earlier)"))
     [finding] = story.findings()
-    assert "It added 'or loss (if earlier)'." in finding["message"]
+    assert finding["quote"] == "or loss (if earlier)"
+
+
+def test_the_sentence_before_is_the_persons_after_two_edits(story):
+    story.person("Parcels to the islands are N/A in Winter, whatever they weigh.")
+    story.agent("Parcels to the islands are free in Winter, whatever they weigh.")
+    story.agent("Parcels to the islands are slow in Winter, whatever they weigh.")
+    [finding] = story.findings()
+    assert 'Before: "Parcels to the islands are N/A in Winter, whatever' in finding["message"]
