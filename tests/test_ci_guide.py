@@ -12,6 +12,7 @@ import yaml
 
 from tests.support.drafts import TERMS
 from tests.support.history import git
+from tests.support.measuring import measuring
 
 ROOT = Path(__file__).parents[1]
 GUIDE = (ROOT / "docs/ci.md").read_text(encoding="utf-8")
@@ -25,8 +26,20 @@ def examples(heading):
 WORKFLOWS = {yaml.safe_load(text)["name"]: text for text in examples("GitHub Actions")}
 
 
+def run_steps(steps, root, summary):
+    """Run those of a job's steps that are ours, as a runner would, and give the worst status."""
+    env = {
+        **os.environ,
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "GITHUB_BASE_REF": "main",
+        "GITHUB_STEP_SUMMARY": str(summary),
+    }
+    ours = [step["run"] for step in steps if step.get("run", "").startswith("draft-stability")]
+    return max(subprocess.run(["bash", "-ec", run], cwd=root, env=env).returncode for run in ours)
+
+
 def test_every_workflow_is_found():
-    assert len(WORKFLOWS) == GUIDE.count("runs-on:") > 0
+    assert len(WORKFLOWS) == GUIDE.count("\njobs:") > 0
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
@@ -56,14 +69,29 @@ def test_the_summary_is_written_though_the_check_fails(story, tmp_path):
     git(story.root, "update-ref", "refs/remotes/origin/main", "HEAD")
     story.agent(TERMS.replace("30", "14"))
     summary = tmp_path / "summary.md"
-    env = {
-        **os.environ,
-        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-        "GITHUB_BASE_REF": "main",
-        "GITHUB_STEP_SUMMARY": str(summary),
-    }
     steps = yaml.safe_load(WORKFLOWS["Docs"])["jobs"]["gate"]["steps"]
-    ours = [step["run"] for step in steps if step.get("run", "").startswith("draft-stability")]
-    done = subprocess.run(["bash", "-ec", "\n".join(ours)], cwd=story.root, env=env)
-    assert done.returncode == 1
+    assert run_steps(steps, story.root, summary) == 1
     assert "### Protected sections changed (1)" in summary.read_text(encoding="utf-8")
+
+
+def test_no_key_reaches_a_fork():
+    workflow = yaml.safe_load(WORKFLOWS["Docs"])
+    assert workflow[True] == "pull_request"  # YAML reads the key `on` as true
+    [job] = (job for job in workflow["jobs"].values() if "secrets." in str(job))
+    assert job["if"].startswith("github.event.pull_request.head.repo.full_name == github.repo")
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="bash is not on PATH")
+@pytest.mark.parametrize(("name", "status"), [("Docs", 1), ("Verify docs", 0)])
+def test_a_workflow_finds_a_contradiction(story, server, tmp_path, name, status):
+    server.respond = measuring(TERMS, {"We try 3 times.": ("RETRIES = 5", "We try 5 times.")})
+    story.configure(backend=server.backend(model="openai/gpt-5.4-mini"), samples=3, rules=[])
+    story.project.write("src/upload.py", "RETRIES = 5\n")
+    story.person("Welcome.")
+    git(story.root, "update-ref", "refs/remotes/origin/main", "HEAD")
+    story.person("We try 3 times.")
+    summary = tmp_path / "summary.md"
+    steps = yaml.safe_load(WORKFLOWS[name])["jobs"]["verify"]["steps"]
+    assert run_steps(steps, story.root, summary) == status
+    assert "contradicted" in story.project.cli("check").stdout
+    assert not status or "RETRIES = 5" in summary.read_text(encoding="utf-8")

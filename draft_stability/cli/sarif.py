@@ -2,7 +2,9 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -10,6 +12,7 @@ from urllib.parse import quote
 
 from draft_stability.config.codes import Code, without_links
 from draft_stability.model.findings import Finding, printable
+from draft_stability.util.files import FileError, digest, read_text
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -24,7 +27,8 @@ def sarif_log(reports: Sequence[Finding], root: Path) -> dict[str, Any]:
         "version": version("draft-stability"),
         "rules": list(map(_rule, _CODES)),
     }
-    run = {"tool": {"driver": driver}, "results": [_result(report, root) for report in reports]}
+    results = list(_results(reports, root))
+    run = {"tool": {"driver": driver}, "columnKind": "utf16CodeUnits", "results": results}
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
@@ -39,11 +43,35 @@ def _rule(code: Code) -> dict[str, Any]:
     }
 
 
-def _result(report: Finding, root: Path) -> dict[str, Any]:
-    place = {
-        "artifactLocation": _file(report.path, root),
-        "region": {"startLine": max(report.line, 1)},
-    }
+def _results(reports: Sequence[Finding], root: Path) -> Iterator[dict[str, Any]]:
+    """Give each report its whole line, and a fingerprint that stays when the line moves."""
+    lines_of = cache(_lines_of)
+    seen: Counter[str] = Counter()
+    for report in reports:
+        file, line = _file(report.path, root), max(report.line, 1)
+        text = "".join(lines_of(report.path)[line - 1 : line])
+        width = len(text.encode("utf-16-le")) // 2
+        region = {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": width + 1}
+        # Not the message, which names commits that a rebase replaces.
+        identity = digest(
+            report.code.value, file["uri"], report.section or "", report.quote or text
+        )
+        seen[identity] += 1
+        yield _result(report) | {
+            "locations": [{"physicalLocation": {"artifactLocation": file, "region": region}}],
+            # The only kind that GitHub reads.
+            "partialFingerprints": {"primaryLocationLineHash": f"{identity[:16]}:{seen[identity]}"},
+        }
+
+
+def _lines_of(path: Path) -> list[str]:
+    try:
+        return read_text(path).split("\n")
+    except FileError:  # a report may be about a file that is gone, or cannot be read
+        return []
+
+
+def _result(report: Finding) -> dict[str, Any]:
     facts = {
         "section": report.section,
         "commit": report.commit,
@@ -55,7 +83,6 @@ def _result(report: Finding, root: Path) -> dict[str, Any]:
         "ruleIndex": _CODES.index(report.code),
         "level": "note" if report.notice else "error",
         "message": _message(report.message),
-        "locations": [{"physicalLocation": place}],
         "properties": {name: fact for name, fact in facts.items() if fact},
     }
 

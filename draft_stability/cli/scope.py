@@ -57,12 +57,12 @@ def reviewed(given: Path | None, targets: Sequence[str], ref: str | None) -> tup
     return site, _narrowed(result, site, sections) if targets else result
 
 
-def reviewed_for_change(given: Path | None, names: Sequence[str]) -> tuple[Site, Review]:
+def review_of_change(site: Site, names: Sequence[str]) -> Review:
     """Run the gate, and keep what is about the pages that show some changed files.
 
-    The whole site is read, since only a page can say which files it includes.
+    It takes the whole site, since only a page can say which files it includes.
     """
-    site, files = load_site(given), {Path(name).resolve() for name in names}
+    files = {Path(name).resolve() for name in names}
     result = review(site)
     decides = (
         file == site.paths.config_file or RECORD_FOLDER in file.parts or is_record_file(file)
@@ -70,9 +70,9 @@ def reviewed_for_change(given: Path | None, names: Sequence[str]) -> tuple[Site,
     )
     # A list of changed files leaves out those that were deleted.
     if any(decides) or has_deleted_pages(site.paths):
-        return site, result
+        return result
     shown = [section for section in site.sections() if files & {*site.pages[section.page].files}]
-    return site, _narrowed(result, site, shown)
+    return _narrowed(result, site, shown)
 
 
 def _named_pages(given: Path | None, targets: Sequence[str]) -> Site | None:

@@ -104,7 +104,7 @@ def test_sarif_names_files_from_the_root_and_escapes_messages(story):
     assert "history.md" not in rule["fullDescription"]["text"]
     place = found["locations"][0]["physicalLocation"]
     assert place["artifactLocation"]["uri"] == "docs/terms%20%C3%A9%20100%25.md"
-    assert place["region"] == {"startLine": 3}
+    assert place["region"] == {"startLine": 3, "startColumn": 1, "endLine": 3, "endColumn": 54}
     assert r"`\[terms\](3)` or `{{0}}` or `C:\\temp`" in found["message"]["text"]
 
 

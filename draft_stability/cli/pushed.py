@@ -1,0 +1,58 @@
+"""The site as a push would publish it, which need not be the one in the work tree."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from draft_stability.history.checkout import Base, SiteReader, site_at_base
+from draft_stability.hosts.declaration import Request
+from draft_stability.hosts.discovery import is_our_config, load_copy, load_site
+from draft_stability.model.site import Site
+from draft_stability.util.folders import work_tree_of, working_in
+from draft_stability.util.git import NOTES_REF, git
+
+
+def pushed_commit() -> Base | None:
+    """Give the commit that pre-commit says is being pushed, unless the work tree is just that."""
+    branch, repository = os.environ.get("PRE_COMMIT_LOCAL_BRANCH"), work_tree_of(Path.cwd())
+    if not (branch and repository):
+        return None
+    # A push that includes the first commit has no range.
+    ref = os.environ.get("PRE_COMMIT_TO_REF", branch)
+    commit = _output(repository, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+    is_dirty = _output(repository, "status", "--porcelain", "--untracked-files=normal")
+    is_elsewhere = commit != _output(repository, "rev-parse", "--revs-only", "HEAD")
+    return Base(repository, commit) if is_dirty or is_elsewhere else None
+
+
+@contextmanager
+def site_as_pushed(given: Path | None, at: Base) -> Iterator[tuple[Site | None, list[str]]]:
+    """Work in a copy of a commit. Give its site, if the gate is on, and the files that changed."""
+    here = load_site(given, Request(even_if_off=True))
+    with site_at_base(here, at, SiteReader(load_copy, is_our_config)) as site:
+        copy = site and work_tree_of(site.paths.config_file.parent)
+        if not copy:
+            yield None, []
+            return
+        _lend_history(at.repository, copy)
+        # pre-commit names only those files that the work tree has too.
+        listing = ""
+        if start := os.environ.get("PRE_COMMIT_FROM_REF"):
+            listing = _output(copy, "diff-tree", "-r", "-z", "--name-only", start, at.commit, "--")
+        with working_in(copy):
+            yield site, listing.split("\0")[:-1]
+
+
+def _lend_history(repository: Path, copy: Path) -> None:
+    """Give a copy what it lacks to read its history: git-ai's notes, and where a clone was cut."""
+    if notes := _output(repository, "for-each-ref", "--format=%(objectname)", NOTES_REF):
+        git(copy, "update-ref", NOTES_REF, notes)
+    shallow = repository / _output(repository, "rev-parse", "--git-path", "shallow")
+    if shallow.is_file():
+        shutil.copyfile(shallow, copy / ".git/shallow")
+
+
+def _output(repository: Path, *arguments: str) -> str:
+    return os.fsdecode(git(repository, *arguments)).removesuffix("\n")
