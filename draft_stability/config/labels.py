@@ -58,7 +58,6 @@ LABELS = {
     "why_traced": "A model found code that bears out each checked statement. Models can err.",
     "why_traced_in_part": "The text or its code has changed, or part of it was never checked.",
     "traced_in": "Checked against: {sources}",
-    "unsourced": "Statements that the code cannot decide, which are a person's to write: {count}.",
     "unsourced_quote": "The code cannot decide: “{text}”",
     "sealed": "It is sealed: every change needs a person's approval.",
     "checks": "Checks: {tally}.",

@@ -76,7 +76,7 @@ def trace_of(status: SectionStatus, options: Options) -> Iterator[str]:
         if not status.is_traced:
             yield labels["why_traced_in_part"]
     if status.unsourced and status.verdict is not Verdict.EXEMPT:
-        yield labels["unsourced"].format(count=len(status.unsourced))
+        yield labels["why_unsourced"]
         for standing in status.unsourced if quotes else ():
             yield labels["unsourced_quote"].format(text=standing.statement.text)
 

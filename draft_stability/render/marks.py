@@ -126,6 +126,7 @@ def mark_for(status: SectionStatus, options: Options, disclosures: Disclosures) 
     is_badge_enough = has_badge and status.verdict is not Verdict.MODEL_OUTLINE
     are_rules_in_line = (is_notable and not has_badge) or not (facts or is_badge_enough)
     line, rest = ([*rules, *facts], []) if are_rules_in_line else (facts, rules)
+    rest = [*rest, *details.reasons_for(status, options)]
     warning = " ".join(_warnings(status, disclosure, labels))
     if disclosure not in _MODEL_TEXT and not status.approval:
         (rest if facts or warning else line).append(labels[f"text_{disclosure.value}"])
@@ -137,7 +138,8 @@ def mark_for(status: SectionStatus, options: Options, disclosures: Disclosures) 
         contact=labels["contact"].format(contact=contact) if contact else "",
         address=contact if contact and link else "",
         link=link,
-        details=(*details.trace_of(status, options), *rest, *details.reasons_for(status, options)),
+        # The trace may also be the reason for the verdict, which is said once.
+        details=tuple(dict.fromkeys([*details.trace_of(status, options), *rest])),
     )
 
 
