@@ -8,11 +8,10 @@ from itertools import groupby
 from draft_stability.cli.colour import BOLD, DIM, RED, YELLOW, painted
 from draft_stability.cli.output import counted
 from draft_stability.config.codes import Code, without_links
-from draft_stability.model.findings import Edit, Finding, edit_lines, printable, shortened
+from draft_stability.model.findings import Edit, Finding, edit_lines, printable
 from draft_stability.util.files import shown
 
 _WIDTH = 100
-_EXCERPT_LENGTH = 120
 _MAX_EXAMPLES = 3
 _MAX_FILES_NAMED = 5
 # A report that suggests one of these commands may point into a record. Its PATH:LINE is then no
@@ -54,7 +53,7 @@ def _file_lines(name: str, reports: Sequence[Finding]) -> Iterator[str]:
     for report in reports:
         start = f"  {printable(report.location)}: {_label(report)}"
         facts = report.code, report.section, report.statement, report.evidence
-        words = shortened(report.excerpt, _EXCERPT_LENGTH, keep=report.excerpt.find("⟦"))
+        words = report.excerpt
         if words and facts == previous_facts:
             yield start + printable(f' Likewise: "{words}"')
         else:

@@ -126,7 +126,7 @@ def _finding(model_text: ModelText, passage: list[int], locator: Locator) -> Fin
     else:
         what = "text" if is_human else kind
         words = " ".join(_own_words(matches[n], prose, n) for n in passage)
-        marked = " ".join(dict.fromkeys(marked_line(matches[n], prose, n) for n in passage))
+        marked = marked_lines(prose, {number: matches[number] for number in passage})
         shown, remedy = shortened(marked, _QUOTE_LENGTH, marked.find("⟦")), origin.remedy
         if has_no_source and not origin.code:
             remedy = "Delete it, have a person who knows it to be true write it"
@@ -158,16 +158,26 @@ def edit_by(match: Match, prose: Prose, number: int) -> Edit:
     return Edit(line_at(prose, number, match.former), line_at(prose, number))
 
 
-def marked_line(match: Match, prose: Prose, number: int) -> str:
-    """Give a whole sentence or row, with brackets around a model's words unless all are."""
-    marked, rest = "", line_at(prose, number)
-    for run in _own_words(match, prose, number).split("…"):
-        words = r"\W*".join(re.findall(r"\w+", line_at(prose, number, run)))
-        if words and (found := re.search(rf"(?i)(?<![a-z0-9]){words}(?![a-z0-9])", rest)):
-            marked += f"{rest[: found.start()]}⟦{found[0]}⟧"
-            rest = rest[found.end() :]
-    has_others = re.search(r"\w", re.sub("⟦.*?⟧", "", marked) + rest)
-    return marked + rest if has_others else line_at(prose, number)
+def marked_lines(prose: Prose, matches: Mapping[int, Match]) -> str:
+    """Give whole sentences or rows, with brackets around a model's words unless all are."""
+    runs: dict[str, list[str]] = defaultdict(list)  # a row may hold several sentences
+    for number, match in matches.items():
+        own = _own_words(match, prose, number).split("…")
+        runs[line_at(prose, number)] += (line_at(prose, number, run) for run in own)
+    marked = " ".join(_bracketed(line, own) for line, own in runs.items())
+    has_others = re.search(r"\w", re.sub("⟦.*?⟧", "", marked))
+    return re.sub(r"⟧(\W*)⟦", r"\1", marked) if has_others else " ".join(runs)
+
+
+def _bracketed(line: str, runs: Iterable[str]) -> str:
+    """Find runs of words in a line, in order and whatever their punctuation, and mark them."""
+    done = ""
+    for run in runs:
+        words = r"\W*".join(re.findall(r"\w+", run))
+        if words and (found := re.search(rf"(?i)`?(?<![a-z0-9]){words}(?![a-z0-9])`?", line)):
+            done += f"{line[: found.start()]}⟦{found[0]}⟧"
+            line = line[found.end() :]
+    return done + line
 
 
 def _own_words(match: Match, prose: Prose, number: int) -> str:

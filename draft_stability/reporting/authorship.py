@@ -14,7 +14,7 @@ from draft_stability.config.options import Options
 from draft_stability.evidence.interface import Evidence, Match, Origin
 from draft_stability.evidence.search import gather_evidence
 from draft_stability.gate.ownership import SectionStatus, Statuses
-from draft_stability.gate.provenance import edit_by, marked_line
+from draft_stability.gate.provenance import edit_by, marked_lines
 from draft_stability.gate.review import inquiry_about
 from draft_stability.history.authorship import agent_commits
 from draft_stability.history.checkout import Base
@@ -226,7 +226,7 @@ def _statement(
     status: SectionStatus, prose: Prose, number: int, part: _Covered, locator: Locator
 ) -> Statement:
     match = part.match
-    quote, marked = line_at(prose, number), marked_line(match, prose, number)
+    quote, marked = line_at(prose, number), marked_lines(prose, {number: match})
     edits = (edit_by(match, prose, number),) if match.is_edit else ()
     path, line = locator.find(status.page, prose, number)
     return Statement(status, path, line, quote, marked, edits, match.origin)

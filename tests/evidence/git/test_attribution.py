@@ -377,10 +377,10 @@ def test_a_finding_shows_the_change_at_the_end_of_a_long_sentence(story):
     assert "shared ledger" in story.quotes()[0]
 
 
-def test_a_persons_words_are_left_out_of_a_quoted_passage(story):
+def test_a_persons_words_are_left_unmarked_in_a_quoted_passage(story):
     story.agent(PARAGRAPH)
     story.person(PARAGRAPH.replace("the courier", "our own driver"))
-    assert story.quotes() == [f"⟦{PARAGRAPH[:-1]}⟧.".replace(" the courier ", "⟧ the courier ⟦")]
+    assert story.quotes() == [f"⟦{PARAGRAPH[:-1]}⟧.".replace(" the courier ", "⟧ our own driver ⟦")]
 
 
 def test_a_flipped_icon_counts(story):
