@@ -24,7 +24,8 @@ def measured(bench: Bench, case: Case, *, dry_run: bool) -> dict[str, Any]:
 
 def verdict_of(result: dict[str, Any]) -> str:
     """Give the short name of the verdict that `measure` came to."""
-    return str(result["measure"]["sections"][0]["verdict"]).partition(" /")[0]
+    sections = result["measure"]["sections"]
+    return str(sections[0]["verdict"]).partition(" /")[0] if sections else "UNMEASURED"
 
 
 def main() -> None:
@@ -40,7 +41,7 @@ def main() -> None:
     for label, is_derivable in (("Derivable", True), ("With facts from outside the code", False)):
         names = [name for name in results if (cases[name]["derivable"] == "yes") is is_derivable]
         print(f"{label}:")
-        for verdict in ("MODEL-DRAFT", "MODEL-OUTLINE", "HUMAN"):
+        for verdict in ("MODEL-DRAFT", "MODEL-OUTLINE", "HUMAN", "UNMEASURED"):
             print(f"  {verdict}: {share(verdict_of(results[name]) == verdict for name in names)}")
 
 
