@@ -110,7 +110,7 @@ def test_a_removed_section_is_listed(story):
     base = story.person(f"# Terms\n\n{TERMS}\n\n## Damage\n\n{PARAGRAPH}\n")
     story.person(TERMS)
     [row] = change(story, base)["protected_changed"]
-    assert row["text"] == "The HUMAN section 'Damage' was removed."
+    assert row["text"].startswith("The HUMAN section 'Damage' was removed. Removed: ")
 
 
 def test_a_base_without_the_gate_is_said_to_be_one(story):
