@@ -110,6 +110,6 @@ def test_sarif_names_files_from_the_root_and_escapes_messages(story):
 
 def test_a_sarif_level_follows_fail_on(mkdocs_project):
     for fail_on, level in (([], "note"), (["rule-unmatched"], "error")):
-        mkdocs_project.configure(rules=[{"match": "none.md", "sealed": True}], fail_on=fail_on)
+        mkdocs_project.configure(rules=[{"match": "none.md", "brief": "How."}], fail_on=fail_on)
         [run] = mkdocs_project.cli("check", "--format", "sarif").json["runs"]
         assert [result["level"] for result in run["results"]] == [level]
