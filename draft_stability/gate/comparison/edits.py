@@ -35,18 +35,16 @@ def edits_between(old: Sequence[str], new: Sequence[str], steps: Sequence[Step])
     changed = list(_changed_lines(old, new))
     if not steps:
         return changed or [Edit(note="Its punctuation or markup changed.")]
-    cut = words_in(token for step in steps for token in step.old)
-    written = words_in(token for step in steps for token in step.new)
-    edits = [edit for edit in changed if _shows(edit, cut, written)]
+    edits = _lines_of_steps(changed, steps)
     shown = set(_words(" ".join(f"{edit.before} {edit.after}" for edit in edits)))
     notes = (note for step in steps for note in _notes(step, shown, bool(edits)))
     edits += (Edit(note=note) for note in dict.fromkeys(notes))
     return edits or changed or [Edit(note="Its layout changed.")]
 
 
-def words_in(tokens: Iterable[Piece]) -> set[str]:
-    """Give the words among some tokens, cut alike whether they are prose or code."""
-    return set(_words(" ".join(token.text for token in tokens if token.kind in _WORDS)))
+def words_in(tokens: Iterable[Piece]) -> Counter[str]:
+    """Count the words among some tokens, cut alike whether they are prose or code."""
+    return _words(" ".join(token.text for token in tokens if token.kind in _WORDS))
 
 
 def _words(text: str) -> Counter[str]:
@@ -81,13 +79,32 @@ def _paired(gone: Sequence[str], came: Sequence[str]) -> Iterator[Edit]:
     yield from (Edit(after=line) for line in came[start:])
 
 
-def _shows(edit: Edit, cut: set[str], written: set[str]) -> bool:
-    """Say whether a line lost or gained any of some words, or has the same ones in another way."""
-    old, new = _words(edit.before), _words(edit.after)
-    if old == new:
-        is_in_code = edit.before != edit.after and edit.before.split() == edit.after.split()
-        return is_in_code or not (cut | written).isdisjoint(new) or not (cut or written)
-    return not (cut.isdisjoint(old - new) and written.isdisjoint(new - old))
+def _lines_of_steps(changed: Sequence[Edit], steps: Sequence[Step]) -> list[Edit]:
+    """Pick the lines that lost or gained the steps' words. The others may be another author's."""
+    cut = words_in(token for step in steps for token in step.old)
+    written = words_in(token for step in steps for token in step.new)
+    sides = {edit: (_words(edit.before), _words(edit.after)) for edit in changed}
+
+    def share(edit: Edit) -> float:
+        old, new = sides[edit]
+        explained = ((old - new) & cut).total() + ((new - old) & written).total()
+        return explained / ((old - new).total() + (new - old).total() or 1)
+
+    picked = set()
+    cut_left, written_left = cut.copy(), written.copy()
+    # Each word goes to the line that the steps explain best, and not to all that share it.
+    for edit in sorted(changed, key=share, reverse=True):
+        old, new = sides[edit]
+        lost, gained = (old - new) & cut_left, (new - old) & written_left
+        cut_left.subtract(lost)
+        written_left.subtract(gained)
+        if old == new:  # moved, or indented
+            is_indented = edit.before != edit.after and edit.before.split() == edit.after.split()
+            if is_indented or new & cut or new & written or not (cut or written):
+                picked.add(edit)
+        elif lost or gained or share(edit) > 1 / 2:
+            picked.add(edit)
+    return [edit for edit in changed if edit in picked]
 
 
 def _notes(step: Step, shown: set[str], has_lines: bool) -> Iterator[str]:
@@ -95,6 +112,7 @@ def _notes(step: Step, shown: set[str], has_lines: bool) -> Iterator[str]:
     has_words = bool(words_in((*step.old, *step.new)))
     if has_words and shown.isdisjoint(words_in((*step.old, *step.new))):
         old, new = (" ".join(it.text for it in side if it.kind in _WORDS) for side in step)
+        old, new = old.replace(" / ", "/"), new.replace(" / ", "/")
         yield _note("Text outside its sentences, such as a title or an address,", old, new)
     for kind, noun in _NOUNS.items():
         olds, news = (_names(side, kind) for side in step)

@@ -158,4 +158,4 @@ def _beyond(step: Step, written: set[str], cut: set[str]) -> Step | None:
 
 
 def _words(text: str) -> set[str]:
-    return words_in([Piece(Kind.TEXT, text)])
+    return set(words_in([Piece(Kind.TEXT, text)]))

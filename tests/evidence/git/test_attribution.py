@@ -52,7 +52,7 @@ def test_a_person_does_not_launder_it(story, steps):
     for text in steps:
         story.person(text)
     [quote] = story.quotes()
-    assert quote.startswith("Damaged goods")
+    assert quote.lstrip("⟦").startswith("Damaged goods")
 
 
 @pytest.mark.parametrize("text", [BOTH, TERMS.replace("30", "14"), f"{TERMS} No exceptions."])
