@@ -1,5 +1,6 @@
 """A report as plain words, before any format. Each format shows as much as fits it."""
 
+import re
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -37,7 +38,7 @@ _STANDINGS = {
     "people": "known only to people",
     "outdated": "whose code has changed since",
 }
-_EVIDENCE = {"certain": "certain", "possible": "possible"}
+_EVIDENCE = {"certain": "certain", "possible": "possible (from squashes)"}
 _UNSEEN = {
     "shallow": "This is a shallow clone, so agents' commits cannot be seen. "
     "Run `git fetch --unshallow`.",
@@ -48,6 +49,7 @@ _UNSEEN = {
     "off": "The config has `git: false`, so agents' commits were not read.",
 }
 _CAUSE_LENGTH = 220
+_WORD = re.compile(r"[\w.]+")
 
 
 class Bar(NamedTuple):
@@ -268,17 +270,22 @@ def _history_caveats(authorship: Authorship) -> Iterator[str]:
 
 
 def _part(key: str, rows: Sequence[Finding]) -> Part:
-    """Make a list. Advice that all of several rows share is said once, above them."""
-    if key == "findings":
-        groups: dict[object, list[Finding]] = defaultdict(list)
-        for row in sorted(rows, key=lambda row: row.code is Code.SQUASHED_MODEL_TEXT):
-            groups[row.remedy.commands or row].append(row)
-        below = {first: rest for first, *rest in groups.values()}
-        return Part(_TITLES[key], list(below), below=below)
-    if rows[1:] and len({row.remedy for row in rows}) == 1:
-        bare = [replace(row, remedy=Remedy()) for row in rows]
-        return Part(_TITLES[key], bare, remedy=rows[0].remedy)
-    return Part(_TITLES[key], rows)
+    """Make a list, with like rows folded under the first. Advice for all of them is said once."""
+    shared = Remedy()
+    if key != "findings" and rows[1:] and len({row.remedy for row in rows}) == 1:
+        shared, rows = rows[0].remedy, [replace(row, remedy=Remedy()) for row in rows]
+    groups: dict[object, list[Finding]] = defaultdict(list)
+    for row in sorted(rows, key=lambda row: row.code is Code.SQUASHED_MODEL_TEXT):
+        groups[(row.remedy.commands if key == "findings" else _swapped(row)) or row].append(row)
+    below = {first: rest for first, *rest in groups.values()}
+    return Part(_TITLES[key], list(below), remedy=shared, below=below)
+
+
+def _swapped(row: Finding) -> frozenset[tuple[frozenset[str], ...]]:
+    """Give the words that a row's edits cut and wrote, which a version's bump repeats."""
+    sides = ([frozenset(_WORD.findall(side)) for side in edit[:2]] for edit in row.edits)
+    swaps = frozenset((old - new, new - old) for old, new in sides)
+    return swaps if all(map(all, swaps)) else frozenset()
 
 
 def _chart(title: str, bars: Sequence[Bar], legend: Mapping[str, str]) -> Part:

@@ -92,12 +92,12 @@ def _row_lines(row: Finding, below: Sequence[Finding]) -> Iterator[str]:
 
     yield from told(row, "  ")
     for label, text in edit_lines(row.edits, _EDITS_ON_SCREEN):
-        yield from _wrapped([f"{label}: {text}" if label else text], "    ", "      ")
+        yield from _wrapped([f"{label}: {text.strip()}" if label else text], "    ", "      ")
     places = below[:_PLACES_PER_EDIT] if row.code is Code.SOURCE_CHANGED else ()
     for place in places:
         yield from told(place, "    ")
     if rest := len(below) - len(places):
-        yield f"    And {rest} more {'in the docs' if places else 'in this section'}."
+        yield f"    And {rest} more {'in the docs' if places else 'like it'}."
     yield from _remedy_lines(row.remedy, "    ")
 
 

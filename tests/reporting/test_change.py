@@ -106,6 +106,15 @@ def test_a_link_goes_to_the_forge_without_credentials(story, monkeypatch, remote
     assert found == link.format(commit, "docs/a%20b.md?plain=1#L3")
 
 
+def test_one_swap_in_several_sections_is_one_row(story):
+    page = "# Terms\n\nUse 4.1 here.\n\n## Fees\n\nPin 4.1 too.\n\n## Claims\n\nWait 3 days.\n"
+    base = story.person(page)
+    story.person(page.replace("4.1", "4.2").replace("3 days", "5 days"))
+    text = story.project.cli("report", "--base", base).stdout
+    assert "And 1 more like it." in text
+    assert ("Use 4.2" in text, "Pin 4.2" in text, "Wait 5" in text) == (True, False, True)
+
+
 def test_a_removed_section_is_listed(story):
     base = story.person(f"# Terms\n\n{TERMS}\n\n## Damage\n\n{PARAGRAPH}\n")
     story.person(TERMS)
