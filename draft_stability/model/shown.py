@@ -99,12 +99,13 @@ class ShownText:
     def quotes(self, words: str) -> Iterator[Quote]:
         """Find each place where a quote stands: whole units first, and exact copies before others.
 
-        It may have markup, a list's marker and cell borders or none, and leave out a middle.
+        It may have markup, a list's marker and cell borders or none, leave out a middle, and run
+        over several sentences.
         """
         given = " ".join(words.split())
         bare = without_lead(given)
         for text in dict.fromkeys((given, bare)):
-            forms = ([text], [plain(text)], _ELISION.split(text))
+            forms = ([text], [plain(text)], _ELISION.split(text), split_sentences(plain(text)))
             places = next(filter(None, map(self._places, forms)), None) or self._relinked(text)
             if places:
                 if len(places) > 1:

@@ -66,6 +66,8 @@ class Exchange:
     """The characters of code that may still be shown."""
     result_tokens: int
     """The expected length of the result."""
+    is_unclear: Callable[[Counted], bool] = lambda counted: False
+    """Says whether a quote could mean several places, and it matters which."""
     _turns: list[str] = field(default_factory=list)
     _rounds: int = 0
     _corrected: bool = False
@@ -91,6 +93,8 @@ class Exchange:
         else:
             counted, faults = self._count(parsed.statements)
             ending = Result(counted, len(faults))
+            unclear = filter(self.is_unclear, counted)
+            faults += (f"Stands twice, so copy the words before it too: {q.text}" for q in unclear)
             if not faults:
                 return ending
             listed = fenced("left out", "\n".join(faults))

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from draft_stability.gate.ownership import Basis, SectionStatus, Statuses, heading_path
 from draft_stability.llm.client import Client
@@ -121,16 +122,16 @@ class Tracer:
         for unit in case.only:
             holding = (passage for passage in passages if is_quoted_from(unit, passage))
             asked[next(holding, passages[0])].append(unit)
-        exchanges = []
+        exchanges, is_unclear = [], partial(_may_accuse_its_twin, text)
         for passage, only in asked.items():
             if case.only and not only:
                 continue
             lookups = Lookups(case.files)
             lookups.note_shown(Lines(ANSWERS, 1, len(answers)))
-            task = tracing_prompt(case.heading, passage, answers, only)
+            task = tracing_prompt(f"{text.section.page}: {case.heading}", passage, answers, only)
             length = estimate_tokens("\n".join(only) or passage)
             room = self._site.options.source_budget
-            exchanges.append(Exchange(task, lookups, _LABELS, text.find, room, length))
+            exchanges.append(Exchange(task, lookups, _LABELS, text.find, room, length, is_unclear))
         return exchanges
 
     def _finish(self, run: TraceRun, case: Case, endings: Sequence[Result | BackendError]) -> None:
@@ -162,6 +163,12 @@ class Tracer:
         return Statement(
             quote.text, state, quote.context, citations, source_text, masked(counted.fix)
         )
+
+
+def _may_accuse_its_twin(text: ShownText, counted: Counted) -> bool:
+    """Say whether a contradicted sentence stands twice. It may be true in the other place."""
+    places = [quote for quote in text.quotes(counted.text) if not quote.units[0].block.code]
+    return counted.label == State.CONTRADICTED.name and len(places) > 1
 
 
 def _telling_line(counted: Counted, files: AllowedFiles) -> str:

@@ -65,7 +65,6 @@ def asking(*questions):
         ([TRIED], "MODEL-DRAFT", 3),
         ([TRIED, PROMISE], "MODEL-OUTLINE", 3),
         ([TRIED, PROMISE, CHEAP], "HUMAN", 0),
-        (["Read on."], "MODEL-DRAFT", 0),
     ],
 )
 def test_the_share_of_unsourced_statements_bounds_it(site, server, sentences, expected, drafts):
@@ -203,3 +202,26 @@ def test_a_section_still_to_be_written_is_drafted_from_a_look_up(site, server):
     write(site, "<!-- stability: {brief: Say what painting does.} -->")
     assert verdict(site) == "MODEL-DRAFT"
     assert "def paint" in server.prompts[-1] and "RETRY_LIMIT" not in server.prompts[-1]
+
+
+def test_a_section_that_nothing_bears_out_is_not_left_to_a_model(site, server):
+    write(site, "Read on.")
+    server.respond = lambda request: "NONE"
+    result = site.cli("measure", "--format", "json")
+    assert result.code == 0 and result.json["sections"] == []
+    assert result.json["skipped"]["with no code found"] == 1
+
+
+@pytest.mark.parametrize(
+    ("label", "expected"),
+    [("UNNEEDED", "MODEL-DRAFT"), ("RETRY_LIMIT", "HUMAN"), ("UNSOURCED", "HUMAN")],
+)
+def test_a_dispute_protects_unless_the_section_does_not_need_it(site, server, label, expected):
+    write(site, TRIED)
+    waits = itertools.cycle(("2", "2", "30"))
+
+    def draft(prompt):
+        return f"{DRAFT} The pause between tries is {next(waits)} seconds."
+
+    server.respond = measuring(draft, FACTS, {"Which holds": label})
+    assert verdict(site) == expected

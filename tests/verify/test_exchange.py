@@ -81,6 +81,15 @@ def test_an_invented_statement_does_not_cost_the_others(verify, project):
     assert stored(project) == [(SAYS, "supported")]
 
 
+def test_a_sentence_that_stands_twice_is_contradicted_only_where_it_is_meant(verify, server):
+    found = "CONTRADICTED: {}\nSOURCE: src/upload.py:1"
+    page = "Downloads are retried. The limit is 3.\n\nSo are uploads. The limit is 3."
+    replies = map(found.format, ("The limit is 3.", "So are uploads. The limit is 3."))
+    result = verify(LOOK, *replies, page=page)
+    assert "Stands twice" in server.prompts[2]
+    assert "guide.md:5" in result.stdout and "guide.md:3" not in result.stdout
+
+
 def test_a_long_table_is_covered_whole(verify, project, server):
     cells = [f"Option number {n} has a long and rather dull description" for n in range(150)]
     table = "| Option | Default |\n|---|---|\n" + "".join(f"| {cell} | 8 |\n" for cell in cells)
