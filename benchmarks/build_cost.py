@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.recorded import cost_of, record_everything
 from draft_stability.hosts.discovery import load_site
 from draft_stability.model.paths import CACHE_FOLDER
-from draft_stability.util.folders import working_in
+from draft_stability.util.files import working_in
 from tests.support.history import commit
 
 PACKAGES = ("draft_stability", "mkdocs_stability", "sphinx_stability")

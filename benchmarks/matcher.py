@@ -11,8 +11,7 @@ from docutils.core import publish_doctree
 
 from benchmarks import DATA, best_time, load
 from draft_stability.evidence.interface import Origin
-from draft_stability.evidence.matcher import Passage, find_matches
-from draft_stability.evidence.quotations import Quotable, shared_runs
+from draft_stability.evidence.matcher import Passage, Quotable, find_matches, shared_runs
 from draft_stability.hosts.html.parts import read_parts
 from draft_stability.model.page import Block, Section
 from draft_stability.model.prose import Prose

@@ -50,8 +50,13 @@ from mkdocs_stability.includes import (
     with_failed_macros,
     with_missing_snippets,
 )
-from mkdocs_stability.neighbours import values_from_git, without_placeholders
-from mkdocs_stability.places import edited_at, real_file, site_paths
+from mkdocs_stability.neighbours import (
+    edited_at,
+    real_file,
+    site_paths,
+    values_from_git,
+    without_placeholders,
+)
 from mkdocs_stability.recorder import RenderRecorder
 
 if TYPE_CHECKING:

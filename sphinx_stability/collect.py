@@ -1,6 +1,7 @@
-"""Keeping each document's page in the environment, across incremental and parallel builds."""
+"""Making a page of each document as Sphinx reads it."""
 
-from collections.abc import Set
+import sys
+from collections.abc import Iterable, Iterator, Set
 from functools import partial
 from pathlib import Path
 
@@ -23,11 +24,33 @@ from draft_stability.hosts import (
 from sphinx_stability.conditions import WrittenConfig, conditions_around
 from sphinx_stability.doctrees import Walker
 from sphinx_stability.forms import DocumentReader, values_made
-from sphinx_stability.modules import defining_files
 from sphinx_stability.options import config_file
 from sphinx_stability.overview import take_markers
 from sphinx_stability.raw_headings import RawHeading, headings_in
 from sphinx_stability.state import Document, build_of, kept_in, start_afresh
+
+
+def defining_files(env: BuildEnvironment, objects: Iterable[tuple[str, str]]) -> Iterator[Path]:
+    """Give the file of each module or class that the present document describes."""
+    parsed = getattr(env, "autoapi_all_objects", {})
+    modules = env.domaindata["py"]["modules"] if parsed else {}
+    described = {(name, "") for name, entry in modules.items() if entry.docname == env.docname}
+    for module, class_name in {*objects, *described}:
+        if module in parsed:  # by sphinx-autoapi, which imports nothing
+            file = parsed[module].obj.get("file_path")
+        else:
+            file = _imported_file(module, class_name)
+        if isinstance(file, str) and file.endswith((".py", ".pyi")):
+            yield Path(file).resolve()
+
+
+def _imported_file(module: str, class_name: str) -> object:
+    """Find a class's file, which autodoc loses for an attribute that has only an annotation."""
+    names = getattr(sys.modules.get(module), "__dict__", {})
+    owner = names.get(class_name.partition(".")[0])
+    home = owner.__module__ if isinstance(owner, type) else module
+    return getattr(sys.modules.get(home), "__file__", None)
+
 
 STAMP = "stability_id"
 """The attribute that ties a node to its section, also once documents are merged into one."""

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from draft_stability.hosts import ConfigOutline, FileError
-from sphinx_stability.source_dir import SOURCE_DIR_OPTION, source_dir_of
+from sphinx_stability.options import SOURCE_DIR_OPTION, source_dir_of
 
 EXTENSION = "sphinx_stability"
 _PREFIX = "stability_"

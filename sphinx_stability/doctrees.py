@@ -27,7 +27,7 @@ from draft_stability.hosts import (
     plain,
 )
 from sphinx_stability.directives import pin_node
-from sphinx_stability.node_text import text_in
+from sphinx_stability.forms import text_in
 
 _CODE = (nodes.literal_block, nodes.doctest_block, nodes.math_block, addnodes.desc_signature)
 _ANY_CODE = (nodes.literal, *_CODE)

@@ -1,4 +1,4 @@
-"""A section of a doctree as what readers get from it."""
+"""All that readers get of a doctree's sections."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,14 @@ from draft_stability.hosts import (
     hiding_classes,
 )
 from sphinx_stability.conditions import WrittenConfig, condition_of, conditions_around
-from sphinx_stability.node_text import text_in
+
+
+def text_in(node: nodes.Node) -> str:
+    """Give what `astext` gives, without its three searches for escapes where there are none."""
+    if type(node) is nodes.Text and "\0" not in node:
+        return str(node)
+    return node.astext()
+
 
 _CODE = (nodes.literal, nodes.literal_block, nodes.doctest_block, nodes.math, nodes.math_block)
 _NOT_CONTENT = (

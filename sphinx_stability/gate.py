@@ -1,28 +1,58 @@
-"""Running the gate.
+"""Running the gate, once links have their titles.
 
 It runs at `env-updated`, which fires on every build. Warnings from hooks that run only for
 changed documents would vanish on a second `-W` run.
 """
 
+from dataclasses import replace
 from pathlib import Path
 
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
-from sphinx.util import logging
+from sphinx.util import docname_join, logging
 
 from draft_stability.hosts import (
+    Block,
     GateResult,
+    Page,
     Paths,
+    Section,
     Site,
     StabilityError,
     digest,
     printable,
     run_gate,
 )
-from sphinx_stability.links import with_link_titles
 from sphinx_stability.options import config_file
 from sphinx_stability.overview import overview_in
 from sphinx_stability.state import build_of, kept_in
+
+
+def with_link_titles(page: Page, docname: str, env: BuildEnvironment) -> Page:
+    """Put a title in place of each link's target, where the site has one."""
+
+    def title_of(target: str) -> str:
+        if label := env.domaindata["std"]["labels"].get(target.lower()):
+            return str(label[2])
+        title = env.titles.get(docname_join(docname, target))
+        return title.astext() if title else target
+
+    def titled(block: Block) -> Block:
+        return block._replace(links=tuple(map(title_of, block.links))) if block.links else block
+
+    def has_links(section: Section) -> bool:
+        return any(block.links for block in section.blocks)
+
+    if not any(map(has_links, page.sections)):
+        return page
+    sections = (
+        replace(section, blocks=tuple(map(titled, section.blocks)))
+        if has_links(section)
+        else section
+        for section in page.sections
+    )
+    return replace(page, sections=tuple(sections))
+
 
 logger = logging.getLogger(__name__)
 

@@ -23,8 +23,7 @@ from sphinx.pycode import ModuleAnalyzer
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from draft_stability.hosts import FileError, NotEnabled, Request, Site, StabilityError
-from sphinx_stability.options import options_of
-from sphinx_stability.source_dir import source_dir_of
+from sphinx_stability.options import options_of, source_dir_of
 from sphinx_stability.state import build_of
 
 _PLAIN_THEME: dict[str, object] = {"html_theme": "basic", "html_theme_path": []}

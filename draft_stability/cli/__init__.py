@@ -10,7 +10,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from draft_stability.cli.streams import forgiving_output
+from draft_stability.cli.output import forgiving_output
 from draft_stability.util.errors import StabilityError
 
 # In the order in which `--help` lists them.
@@ -66,7 +66,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _with_config_flag(message: str, arguments: argparse.Namespace) -> str:
     """Pass the user's `-f` on to the commands that an error tells them to run."""
-    from draft_stability.model.remedies import shell_path
+    from draft_stability.model.findings import shell_path
 
     given = getattr(arguments, "config_file", None)
     if not given:

@@ -8,10 +8,10 @@ from draft_stability.cli.targets import section_at
 from draft_stability.gate.assessment import assess
 from draft_stability.gate.ownership import SectionStatus
 from draft_stability.hosts.discovery import find_config, load_site
-from draft_stability.model.remedies import config_flag, with_flag
+from draft_stability.model.findings import config_flag, with_flag
 from draft_stability.records.changes import answered
 from draft_stability.records.editor import editing
-from draft_stability.text.quotes import questions_holding
+from draft_stability.text.inline import questions_holding
 from draft_stability.util.errors import StabilityError
 
 

@@ -45,7 +45,7 @@ def add_commands(commands: shared.Commands) -> None:
 def run(arguments: Namespace) -> int:
     """Measure a judge's noise, its response to rewording and length, and its validity."""
     try:
-        from draft_stability.judging.audit import conclusion, figures, plot, scores
+        from draft_stability.judging.audit import conclusion, figures, scores
     except ImportError as error:
         raise StabilityError(
             f"this needs the 'audit' extra of draft-stability ({error})."
@@ -59,7 +59,7 @@ def run(arguments: Namespace) -> int:
         return 0
     audits = figures.audits_of(rows)
     picture = arguments.out / "audit.png"
-    plot.draw(audits, picture)
+    conclusion.draw(audits, picture)
     if arguments.format == "json":
         judges = {
             name: {**audit.as_data(), "conclusion": conclusion.conclusion_of(audit)}

@@ -14,8 +14,7 @@ from draft_stability.config.rules import Rule
 from draft_stability.hosts.declaration import Request
 from draft_stability.hosts.discovery import find_config, is_our_config, load_site
 from draft_stability.llm.agents import installed_agents
-from draft_stability.llm.prices import dollars
-from draft_stability.llm.spending import Usage
+from draft_stability.llm.spending import Usage, dollars
 from draft_stability.model.findings import printable
 from draft_stability.model.site import Site
 from draft_stability.sources.library import AUTO

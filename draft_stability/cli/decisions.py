@@ -11,8 +11,7 @@ from draft_stability.cli.targets import names_one_section, section_at, sections_
 from draft_stability.gate.ownership import Basis, SectionStatus, statuses_of
 from draft_stability.hosts.discovery import load_site
 from draft_stability.model.findings import shortened
-from draft_stability.model.names import Names
-from draft_stability.model.page import Section
+from draft_stability.model.page import Names, Section
 from draft_stability.model.site import Site
 from draft_stability.records.changes import forgotten
 from draft_stability.records.editor import editing

@@ -9,7 +9,7 @@ from draft_stability.cli.targets import section_at
 from draft_stability.gate.assessment import assess_for_change
 from draft_stability.hosts.discovery import load_site
 from draft_stability.records.editor import editing
-from draft_stability.text.quotes import is_quoted_from
+from draft_stability.text.inline import is_quoted_from
 from draft_stability.util.errors import StabilityError
 
 

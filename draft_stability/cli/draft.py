@@ -8,8 +8,8 @@ from draft_stability.cli.targets import section_at
 from draft_stability.gate.assessment import assess
 from draft_stability.gate.ownership import SectionStatus
 from draft_stability.hosts.discovery import find_config, load_site
-from draft_stability.measure.offer import best_draft
-from draft_stability.model.remedies import config_flag, with_flag
+from draft_stability.measure.questions import best_draft
+from draft_stability.model.findings import config_flag, with_flag
 from draft_stability.model.verdicts import Verdict
 from draft_stability.util.errors import StabilityError
 

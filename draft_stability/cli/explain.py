@@ -21,17 +21,16 @@ from draft_stability.cli.output import (
 )
 from draft_stability.cli.since_approval import changes_since_approval
 from draft_stability.cli.targets import location_in, section_at, sections_on_line, target_of
-from draft_stability.config.cautions import caution_sentences
+from draft_stability.config.scoring import caution_sentences
 from draft_stability.gate.assessment import assess
-from draft_stability.gate.assignment import ASSIGNMENTS, outline_of
 from draft_stability.gate.checks import checks_of
 from draft_stability.gate.ownership import Basis, SectionStatus
+from draft_stability.gate.provenance import ASSIGNMENTS, outline_of
 from draft_stability.gate.review import review
 from draft_stability.hosts.discovery import find_config, load_site
-from draft_stability.measure.offer import best_draft
-from draft_stability.model.findings import Finding, printable, with_config
+from draft_stability.measure.questions import best_draft
+from draft_stability.model.findings import Finding, config_flag, printable, with_config, with_flag
 from draft_stability.model.locate import Locator
-from draft_stability.model.remedies import config_flag, with_flag
 from draft_stability.model.site import Site
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records.changes import has_new_answers

@@ -8,20 +8,19 @@ from draft_stability.cli import arguments as shared
 from draft_stability.cli.outcomes import outcome_data, print_outcomes
 from draft_stability.cli.output import print_json
 from draft_stability.cli.targets import page_at
-from draft_stability.evidence.quotations import Quotable, shared_runs
+from draft_stability.evidence.matcher import Quotable, shared_runs
 from draft_stability.gate.ownership import SectionStatus, statuses_of
 from draft_stability.hosts.discovery import load_site
 from draft_stability.measure.storing import Measurement, store_measurements
-from draft_stability.model.lookup import find_section
+from draft_stability.model.page import find_section
 from draft_stability.records.changes import scored
 from draft_stability.records.model import Draft, StoredExcerpt
 from draft_stability.records.site_records import read_records
 from draft_stability.scoring import load_scorer
 from draft_stability.scoring.fixture import FixtureSection, read_fixture
-from draft_stability.sources.definitions import definitions_in
+from draft_stability.sources.definitions import definitions_in, named_definitions
 from draft_stability.sources.inputs import brief_inputs, code_digest
 from draft_stability.sources.library import AUTO, SourceLibrary
-from draft_stability.sources.named import named_definitions
 from draft_stability.sources.reader import SourceReader
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import FileError, digest

@@ -15,9 +15,8 @@ from draft_stability.gate.assessment import assess
 from draft_stability.gate.review import Review, review
 from draft_stability.hosts.discovery import find_config
 from draft_stability.llm.agents import installed_agents
-from draft_stability.llm.prices import dollars
-from draft_stability.model.findings import printable
-from draft_stability.model.remedies import config_flag, shell_path, with_flag
+from draft_stability.llm.spending import dollars
+from draft_stability.model.findings import config_flag, printable, shell_path, with_flag
 from draft_stability.starting.agents import hook_notes, is_ignored_by_git
 from draft_stability.starting.proposals import Proposal
 from draft_stability.starting.workflow import Project, read_project, set_up

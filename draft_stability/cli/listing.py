@@ -5,8 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from draft_stability.cli.colour import BOLD, DIM, RED, YELLOW, painted
-from draft_stability.cli.output import counted
+from draft_stability.cli.output import BOLD, DIM, RED, YELLOW, counted, painted
 from draft_stability.config.codes import Code, without_links
 from draft_stability.model.findings import Edit, Finding, edit_lines, printable
 from draft_stability.util.files import shown

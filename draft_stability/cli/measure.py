@@ -19,7 +19,7 @@ from draft_stability.cli.output import counted, failures_data, print_error, prin
 from draft_stability.cli.targets import sections_at
 from draft_stability.gate.assessment import assess_for_change
 from draft_stability.model.page import first_of
-from draft_stability.util.limits import MAX_REWORDINGS
+from draft_stability.util.errors import MAX_REWORDINGS
 
 
 def add_commands(commands: shared.Commands) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from draft_stability.cli.output import counted, figure, print_table
-from draft_stability.config.cautions import caution_sentences
+from draft_stability.config.scoring import caution_sentences
 from draft_stability.measure.storing import Outcome
 from draft_stability.model.findings import printable
 from draft_stability.records.model import Entry, Phrasing, State, as_data

@@ -1,17 +1,86 @@
 """Printing for people and for programs."""
 
+import errno
+import io
 import json
+import os
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from pathlib import Path
+from typing import Any, TextIO, cast
 
 from draft_stability.gate.checks import Check
 from draft_stability.model.findings import Finding, printable
 from draft_stability.model.page import Section
 from draft_stability.records.model import as_data
 from draft_stability.util.files import shown
+
+BOLD, DIM, RED, GREEN, YELLOW = "1", "2", "1;31", "32", "33"
+
+
+def painted(text: str, style: str) -> str:
+    """Give a text in a style, if stdout is a terminal that is meant to show styles."""
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return text
+    # The old Windows console prints the codes as text. Newer terminals set one of these variables.
+    if os.name == "nt" and not {"WT_SESSION", "TERM", "TERM_PROGRAM"} & os.environ.keys():
+        return text
+    return f"\x1b[{style}m{text}\x1b[0m" if sys.stdout and sys.stdout.isatty() else text
+
+
+# Windows reports a closed pipe as an invalid argument.
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
+
+
+class _Forgiving:
+    """A stream that drops what is written to it once its pipe is closed."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        try:
+            self._stream.write(text)
+        except OSError as error:
+            self._discard_if_closed(error)
+        return len(text)
+
+    def flush(self) -> None:
+        try:
+            self._stream.flush()
+        except OSError as error:
+            self._discard_if_closed(error)
+
+    def _discard_if_closed(self, error: OSError) -> None:
+        if error.errno not in _CLOSED_PIPE:
+            raise error
+        # Python flushes the real stream once more as it exits.
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), self._stream.fileno())
+
+
+def _forgiving(stream: TextIO) -> TextIO:
+    return cast(TextIO, _Forgiving(stream)) if isinstance(stream, io.TextIOWrapper) else stream
+
+
+@contextmanager
+def forgiving_output() -> Iterator[None]:
+    """Let a command finish, and give its own exit status, even if its output pipe is closed."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # As stderr does, so that a console that lacks a character still gets the report.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    with redirect_stdout(_forgiving(sys.stdout)), redirect_stderr(_forgiving(sys.stderr)):
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # the command has reported it
+                print(end="", flush=True)
 
 
 def print_json(data: Any) -> None:

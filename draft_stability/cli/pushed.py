@@ -10,7 +10,7 @@ from draft_stability.history.checkout import Base, SiteReader, site_at_base
 from draft_stability.hosts.declaration import Request
 from draft_stability.hosts.discovery import is_our_config, load_copy, load_site
 from draft_stability.model.site import Site
-from draft_stability.util.folders import work_tree_of, working_in
+from draft_stability.util.files import work_tree_of, working_in
 from draft_stability.util.git import NOTES_REF, git
 
 

@@ -17,8 +17,7 @@ from draft_stability.records.model import Approval
 from draft_stability.records.site_records import SiteRecords
 from draft_stability.records.store import Store
 from draft_stability.util.errors import StabilityError
-from draft_stability.util.files import shown
-from draft_stability.util.folders import working_in
+from draft_stability.util.files import shown, working_in
 
 _MAX_FILES_NAMED = 5
 

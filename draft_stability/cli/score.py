@@ -9,8 +9,8 @@ from typing import Any
 from draft_stability.cli.arguments import Commands, add_command, add_fixture_options
 from draft_stability.cli.outcomes import print_disputes
 from draft_stability.cli.output import figure, print_json, print_list, print_table
-from draft_stability.config.cautions import caution_sentences
 from draft_stability.config.options import DEFAULT_SCORER
+from draft_stability.config.scoring import caution_sentences
 from draft_stability.model.findings import printable
 from draft_stability.records.comment import format_comment, holds_only_records
 from draft_stability.scoring import load_scorer

@@ -9,9 +9,8 @@ from draft_stability.gate.assessment import assess
 from draft_stability.gate.ownership import SectionStatus
 from draft_stability.hosts.discovery import load_site
 from draft_stability.model.findings import printable
-from draft_stability.sources.definitions import Excerpt, definitions_in
+from draft_stability.sources.definitions import Excerpt, definitions_in, named_definitions
 from draft_stability.sources.library import AUTO, SourceLibrary
-from draft_stability.sources.named import named_definitions
 from draft_stability.sources.reader import AllowedFiles, SourceReader
 from draft_stability.util.files import shown
 

@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from draft_stability.model.lines import LineOwners
-from draft_stability.model.lookup import find_section
-from draft_stability.model.page import Page, Section
+from draft_stability.model.locate import LineOwners
+from draft_stability.model.page import Page, Section, find_section
 from draft_stability.model.site import Site
 from draft_stability.util.errors import StabilityError, suggestion
 from draft_stability.util.files import read_text, shown

@@ -19,8 +19,17 @@ from draft_stability.cli.calls import (
     usage_line,
     with_default_sources,
 )
-from draft_stability.cli.colour import BOLD, GREEN, RED, painted
-from draft_stability.cli.output import counted, failures_data, print_error, print_json, scope_line
+from draft_stability.cli.output import (
+    BOLD,
+    GREEN,
+    RED,
+    counted,
+    failures_data,
+    painted,
+    print_error,
+    print_json,
+    scope_line,
+)
 from draft_stability.cli.targets import sections_at
 from draft_stability.gate.assessment import assess_for_change
 from draft_stability.gate.ownership import SectionStatus
@@ -35,8 +44,8 @@ from draft_stability.model.site import Site
 from draft_stability.records.model import State
 from draft_stability.sources.citations import ANSWERS
 from draft_stability.util.files import shown
-from draft_stability.verify.changed import changed_units
 from draft_stability.verify.fixing import Fix, apply_fixes, fix_for
+from draft_stability.verify.tracing import changed_units
 
 if TYPE_CHECKING:
     from draft_stability.verify.tracing import TraceRun

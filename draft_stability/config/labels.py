@@ -5,7 +5,7 @@ from string import Formatter
 from typing import Any
 
 from draft_stability.config import values
-from draft_stability.config.cautions import CAUTIONS
+from draft_stability.config.scoring import CAUTIONS
 from draft_stability.util.errors import StabilityError
 
 LABELS = {

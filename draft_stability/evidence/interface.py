@@ -11,7 +11,7 @@ from typing import NamedTuple
 from draft_stability.config.codes import Code
 from draft_stability.config.options import Options
 from draft_stability.config.rules import Settings
-from draft_stability.history.squashes import Squash
+from draft_stability.history.agents import Squash
 from draft_stability.model.findings import Finding
 from draft_stability.model.page import Pages, SectionKey
 from draft_stability.model.paths import Paths

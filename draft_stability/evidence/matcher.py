@@ -1,17 +1,19 @@
-"""Finding known model text in sections.
+"""Finding a draft's words in a page, apart from those that it only quotes.
 
 A stretch of a section matches a passage when five-word runs from that passage cover it, in any
 order and with small gaps. That survives rewrapping, markup, reordering and light edits.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from draft_stability.evidence.interface import Match, Origin
 from draft_stability.model.prose import Prose
+from draft_stability.text.inline import plain
 from draft_stability.text.markup import prose_of
-from draft_stability.text.stock import STOCK_WORDS
+from draft_stability.text.terms import STOCK_WORDS
 from draft_stability.text.words import GRAM_SIZE, Gram, clusters, grams, weight, words_of
 
 # On real sites, people share eight words in a row with a model now and then, and never ten.
@@ -140,3 +142,33 @@ def _match(target: Prose, passage: Passage, covered: set[int], quoted: set[int])
     # A neighbouring sentence that shares a word or two by chance is not part of the passage.
     held = [number for number in touched if number in whole or shares[number] >= GRAM_SIZE]
     return Match(passage.origin, tuple(held or touched), tuple(whole), words=len(covered))
+
+
+class Quotable:
+    """Every run of words in some files."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._files = [_grams_in(text) for text in texts]
+
+    def __contains__(self, gram: object) -> bool:
+        return any(gram in file for file in self._files)
+
+
+@lru_cache(maxsize=1024)
+def _grams_in(text: str) -> frozenset[Gram]:
+    """Give a source's runs of words, read both as code and as marked-up text."""
+    return frozenset(gram for reading in {text, plain(text)} for gram in grams(words_of(reading)))
+
+
+def shared_runs(draft: str, known: Container[Gram]) -> tuple[str, ...]:
+    """Give the runs of a draft's words that also stand somewhere else."""
+    words = words_of(prose_of(draft))
+    spans: list[list[int]] = []
+    for start, gram in enumerate(grams(words)):
+        if gram not in known:
+            continue
+        if spans and spans[-1][1] == start + GRAM_SIZE - 1:
+            spans[-1][1] += 1
+        else:
+            spans.append([start, start + GRAM_SIZE])
+    return tuple(dict.fromkeys(" ".join(words[start:end]) for start, end in spans))

@@ -12,8 +12,7 @@ from draft_stability.gate.ownership import SectionStatus
 from draft_stability.gate.provenance import ModelText
 from draft_stability.model.page import SectionKey
 from draft_stability.records.model import Accepted
-from draft_stability.text.shortlist import Shortlist
-from draft_stability.text.terms import EDITED_LIKENESS, Terms, terms_of
+from draft_stability.text.terms import EDITED_LIKENESS, Shortlist, Terms, terms_of
 
 _Spot = tuple[SectionKey, Terms]
 """A section, and the words of a sentence in it."""

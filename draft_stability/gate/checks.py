@@ -6,10 +6,9 @@ from enum import Enum
 from typing import NamedTuple
 
 from draft_stability.config.codes import Code
-from draft_stability.config.thresholds import CLEAR_MARGIN
+from draft_stability.config.scoring import CLEAR_MARGIN
 from draft_stability.gate.ownership import Basis, SectionStatus
-from draft_stability.model.findings import Finding, command_for, title_called
-from draft_stability.model.remedies import run_this
+from draft_stability.model.findings import Finding, command_for, run_this, title_called
 from draft_stability.records.model import CheckResult
 
 

@@ -1,4 +1,4 @@
-"""Model-written text in sections that a person must write."""
+"""What a verdict asks of people, and the findings for model text where they must write."""
 
 import re
 from collections import defaultdict
@@ -8,17 +8,64 @@ from itertools import groupby
 
 from draft_stability.config.codes import Code
 from draft_stability.evidence.interface import Match, Origin
-from draft_stability.gate.assignment import binds, is_unsourced
 from draft_stability.gate.ownership import SectionStatus
-from draft_stability.model.findings import Edit, Finding, reported_once, section_called, shortened
+from draft_stability.model.findings import (
+    Edit,
+    Finding,
+    reported_once,
+    section_called,
+    shortened,
+    sign_off,
+)
 from draft_stability.model.locate import Locator
 from draft_stability.model.page import SectionKey
 from draft_stability.model.prose import Prose
-from draft_stability.model.remedies import sign_off
 from draft_stability.model.shown import line_at
 from draft_stability.model.verdicts import Verdict
-from draft_stability.text.binding import swap_binds
+from draft_stability.text.inline import plain
+from draft_stability.text.markup import scan
+from draft_stability.text.sentences import is_binding, split_sentences, swap_binds
 from draft_stability.text.words import clusters
+
+ASSIGNMENTS = {
+    Verdict.HUMAN: "A person writes it.",
+    Verdict.MODEL_OUTLINE: (
+        "A model may outline it. A person writes every limit, guarantee and default."
+    ),
+    Verdict.MODEL_DRAFT: "A model may draft it. A person reviews and approves.",
+    Verdict.UNMEASURED: "None yet. With `sources` set, run `draft-stability measure`.",
+    Verdict.EXEMPT: "None: it is exempt.",
+}
+GAP = "[A person writes this: a limit, guarantee or default.]"
+
+
+def binds(status: SectionStatus, sentence: str) -> bool:
+    """Say whether a sentence is a person's to write, in a section that `has_binding_text`."""
+    is_outlined = status.verdict.protected and is_binding(sentence)
+    return is_outlined or is_unsourced(status, sentence)
+
+
+def is_unsourced(status: SectionStatus, sentence: str) -> bool:
+    """Say whether a sentence states what nothing in the code or in people's answers supports."""
+    return any(standing.holds(sentence) for standing in status.unsourced)
+
+
+def outline_of(draft: str) -> str:
+    """Replace each binding sentence of a draft with a gap. Headings, lists and code stay."""
+    lines: list[str | None] = list(draft.split("\n"))
+    for block in scan(draft):
+        sentences = split_sentences(block.text)
+        if block.heading or not any(is_binding(plain(sentence)) for sentence in sentences):
+            continue
+        kept = [GAP if is_binding(plain(s)) else " ".join(s.split()) for s in sentences]
+        first, *rest = block.text.split("\n")
+        start = block.line - 1
+        marker = str(lines[start]).partition(first)[0]
+        text = f"| {GAP} |" if first.startswith("|") else " ".join(kept)
+        # None holds the place of a joined line, so that later blocks keep their line numbers.
+        lines[start : start + 1 + len(rest)] = [marker + text, *[None] * len(rest)]
+    return "\n".join(line for line in lines if line is not None)
+
 
 _QUOTE_LENGTH = 200
 

@@ -7,13 +7,13 @@ from itertools import chain
 from draft_stability.config.options import Options
 from draft_stability.evidence.interface import Evidence, Inquiry
 from draft_stability.evidence.search import gather_evidence
-from draft_stability.gate import baseline, checks, provenance, seals, unseen, upkeep
+from draft_stability.gate import baseline, checks, provenance, seals, upkeep
 from draft_stability.gate.assessment import assess
 from draft_stability.gate.baseline import BaselineItem, BaselineResult
-from draft_stability.gate.contradictions import contradiction_notices
 from draft_stability.gate.ownership import Statuses
 from draft_stability.gate.provenance import ModelText
-from draft_stability.history.squashes import Squash
+from draft_stability.gate.upkeep import contradiction_notices
+from draft_stability.history.agents import Squash
 from draft_stability.model.findings import Finding
 from draft_stability.model.page import Pages
 from draft_stability.model.paths import Paths
@@ -74,7 +74,7 @@ def review(site: Site, records: SiteRecords | None = None, squash: Squash | None
         *seals.seal_findings(statuses, records, options.rules, paths),
         *upkeep.rule_findings(paths, pages, options.rules),
         *upkeep.staleness_findings(statuses, options.fail_on_stale),
-        *unseen.unseen_reports(statuses),
+        *upkeep.unseen_reports(statuses),
         *contradiction_notices(statuses, paths),
         *upkeep.baseline_notices(records, len(result.unused)),
         *(report for item, report in on_sections.items() if item not in result.accepted),

@@ -6,9 +6,16 @@ from dataclasses import replace
 from draft_stability.config.codes import Code
 from draft_stability.config.rules import Rule, keys_for
 from draft_stability.gate.ownership import SectionStatus, Statuses
-from draft_stability.model.findings import Finding, command_for, section_called, title_called
+from draft_stability.model.findings import (
+    Finding,
+    Remedy,
+    command_for,
+    run_this,
+    section_called,
+    sign_off,
+    title_called,
+)
 from draft_stability.model.paths import Paths
-from draft_stability.model.remedies import Remedy, run_this, sign_off
 from draft_stability.records.order import swapped
 from draft_stability.records.site_records import SiteRecords
 

@@ -7,7 +7,7 @@ from draft_stability.model.page import BlockKind
 from draft_stability.model.shown import Quote, ShownText
 from draft_stability.records.model import Entry, State, Statement
 from draft_stability.sources.citations import ANSWERS, Citation, CitedCode
-from draft_stability.text.quotes import is_quoted_from
+from draft_stability.text.inline import is_quoted_from
 
 
 @dataclass(frozen=True)

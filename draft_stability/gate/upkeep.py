@@ -1,4 +1,4 @@
-"""Findings about records, rules and approvals, as opposed to a section's text."""
+"""Reports that need no evidence of a model: on records, rules, contradictions and unseen text."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,12 +8,24 @@ from draft_stability.config.codes import Code
 from draft_stability.config.options import Options
 from draft_stability.config.rules import Rule, Settings
 from draft_stability.gate.ownership import Basis, SectionStatus, Statuses
-from draft_stability.model.findings import Finding, command_for, section_called, title_called
+from draft_stability.model.findings import (
+    Finding,
+    Remedy,
+    command_for,
+    run_this,
+    section_called,
+    shell_path,
+    shortened,
+    sign_off,
+    title_called,
+)
+from draft_stability.model.locate import Locator
 from draft_stability.model.page import Pages, sections_of
 from draft_stability.model.paths import Paths
-from draft_stability.model.remedies import Remedy, run_this, shell_path, sign_off
+from draft_stability.model.site import Site
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records.site_records import SiteRecords
+from draft_stability.sources.citations import ANSWERS
 from draft_stability.util.files import shown
 
 
@@ -159,3 +171,66 @@ def staleness_findings(statuses: Statuses, fail_on_stale: bool) -> Iterator[Find
             )
             report = section.finding(Code.DRIFT, statement, notice=True)
             yield replace(report, remedy=run_this("See", status.command("explain")))
+
+
+def unseen_reports(statuses: Statuses) -> Iterator[Finding]:
+    """Report protected text that the host could not get, or that readers get in translation."""
+    translated = (it for it in statuses.values() if it.section.is_translated and it.is_protected)
+    for status in {it.page.name: it for it in reversed(list(translated))}.values():
+        message = (
+            f"The {section_called(status.section.title)} is shown in translation, and only its "
+            "original is traced. `check --base` sees changes to the translation."
+        )
+        yield status.section.finding(Code.UNTRACED, message, notice=True)
+    pages = {status.page.name: status.page for status in statuses.values() if status.page.missing}
+    for page in pages.values():
+        for line, cause in page.missing:
+            above = [it for it in page.sections if it.path == page.path and it.line <= line]
+            suspects = (statuses[section.key] for section in above[-1:] or page.sections)
+            if guarded := next((it for it in suspects if it.is_protected), None):
+                message = f"Protected text is missing, so it cannot be checked: {cause}"
+                yield Finding(Code.TEXT_MISSING, page.path, line or 1, message, guarded.section.id)
+
+
+def base_notices(base: Site, site: Site) -> Iterator[Finding]:
+    """Say what the base had to be read without."""
+    if base.read_without:
+        message = (
+            f"The base was read without {', '.join(base.read_without)}, which is not installed. "
+            "Changes to what that put on its pages were not seen."
+        )
+        yield Finding(Code.BASE_INCOMPLETE, site.paths.config_file, 1, message, notice=True)
+
+
+_QUOTE_LENGTH = 200
+
+
+def contradiction_notices(statuses: Statuses, paths: Paths) -> Iterator[Finding]:
+    """Report each contradiction that stands, at the statement's own line."""
+    locator = Locator()
+    for status in statuses.values():
+        for standing in status.contradicted:
+            found = standing.statement
+            source = f"{shown(paths.root / standing.source)}:{standing.source_line}"
+            if standing.source == ANSWERS:
+                against = "a person's answer says otherwise"
+            elif found.source_text:
+                against = f"{source} has `{shortened(found.source_text, _QUOTE_LENGTH)}`"
+            else:
+                against = f"see {source}"
+            statement = (
+                f"The {section_called(status.section.title)} says "
+                f'"{shortened(found.text, _QUOTE_LENGTH)}" But {against}.'
+            )
+            if found.fix:
+                statement += f' A model proposes: "{shortened(found.fix, _QUOTE_LENGTH)}"'
+            command = f"{status.command('dismiss')} --reason TEXT"
+            yield Finding(
+                Code.CONTRADICTED,
+                *locator.find_quote(status.page, status.section, standing.quote),
+                statement,
+                status.section.id,
+                notice=True,
+                quote=found.text,
+                remedy=run_this("Correct one of them, or if this is a false alarm", command),
+            )

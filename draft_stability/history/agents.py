@@ -1,15 +1,25 @@
-"""Which commits an agent signed.
+"""The commits that agents had a hand in: by signature, by git-ai's notes, or once squashed.
 
 `config/agents.json` gives each agent's patterns. `identities` are sought in `Name <address>`,
 `tools` are names that a trailer may give with no address, and `lines` start a line of the message.
+
+A note may hold a transcript. Nothing but a tool's name is taken from it.
 """
 
+import json
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fnmatch import translate
 from itertools import pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from draft_stability.config.history import known_agents
+from draft_stability.config.options import Options
+from draft_stability.history.commits import Commit, list_commits, read_blobs
+from draft_stability.util.git import NOTES_REF, git
 
 _LONGEST_LINE = 300
 # Reviewing, reporting and testing are not writing.
@@ -95,3 +105,173 @@ class Agents:
             name, _, address = who.rpartition(" ")
             return self.is_agent(who if "<" in who else f"{name} <{address}>")
         return bool(self._tool.match(who) or self._added.match(who))
+
+
+_RANGE = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
+_LONGEST_TOOL_NAME = 40
+
+
+@dataclass(frozen=True)
+class Note:
+    """The lines of each file that a note gives to an agent, and to a person."""
+
+    agent_lines: Mapping[str, list[range]]
+    person_lines: Mapping[str, list[range]]
+    tools: tuple[str, ...]
+
+    def credits_agent(self, path: str, line: int, signed: bool) -> bool:
+        """Say whether a line is an agent's. Where the note is silent, the signature decides."""
+        if signed:
+            return not any(line in span for span in self.person_lines.get(path, ()))
+        return any(line in span for span in self.agent_lines.get(path, ()))
+
+
+def read_notes(repository: Path, commits: Container[str]) -> dict[str, Note]:
+    """Read the git-ai notes of the given commits, by commit, skipping other formats."""
+    listing = git(repository, "notes", f"--ref={NOTES_REF}", "list").decode().split()
+    blob_of = {c: blob for blob, c in zip(listing[::2], listing[1::2], strict=True) if c in commits}
+    notes = map(_parse, read_blobs(repository, list(blob_of.values())))
+    return {commit: note for commit, note in zip(blob_of, notes, strict=True) if note}
+
+
+def _parse(text: str) -> Note | None:
+    """Read a note, or give None if it is not in version 3 of git-ai's format.
+
+    Each file's path is followed by indented lines, of a key and its ranges of lines. After `---`,
+    JSON says which tool each key stands for. A key that starts with `h_` is a person's.
+    """
+    attestations, _, metadata = f"\n{text}".partition("\n---\n")
+    try:
+        data = json.loads(metadata)
+    except (ValueError, RecursionError):
+        return None
+    if not str(_at(data, "schema_version")).startswith("authorship/3."):
+        return None
+    agent: dict[str, list[range]] = defaultdict(list)
+    person: dict[str, list[range]] = defaultdict(list)
+    tools = set()
+    path = ""
+    for line in attestations.split("\n"):
+        if not line.startswith("  "):
+            path = line.strip().strip('"')
+            continue
+        key, _, ranges = line.strip().partition(" ")
+        spans = [range(int(low), int(high or low) + 1) for low, high in _RANGE.findall(ranges)]
+        session = key.partition("::")[0]
+        table = "sessions" if key.startswith("s_") else "prompts"
+        if identity := _at(data, table, session, "agent_id"):
+            agent[path] += spans
+            tools.add(str(_at(identity, "tool") or "an agent")[:_LONGEST_TOOL_NAME])
+        elif key.startswith("h_"):
+            person[path] += spans
+    return Note(agent, person, tuple(sorted(tools)))
+
+
+def _at(data: Any, *keys: str) -> Any:
+    """Look up nested keys in JSON of any shape, or give None."""
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
+_NAME_LENGTH = 12
+
+
+@dataclass(frozen=True)
+class AgentCommit:
+    """A commit that an agent signed, or whose git-ai note names one."""
+
+    name: str
+    """The start of its hash."""
+    signature: str
+    note: Note | None
+    certain: bool
+    """False for a person's squash, which cannot say which of its words were the agent's."""
+
+    @property
+    def agent(self) -> str:
+        """What names the agent: the tools in its note, or else its signature."""
+        return ", ".join(self.note.tools) if self.note and self.note.tools else self.signature
+
+    @property
+    def description(self) -> str:
+        """What messages call it."""
+        if self.note and self.note.tools:
+            return f"commit {self.name}, whose git-ai note names {self.agent}"
+        kind = "commit" if self.certain else "the squash commit"
+        return f"{kind} {self.name}, signed '{self.signature}'"
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether all that it changed counts as the agent's."""
+        return bool(self.signature) and not (self.note and any(self.note.person_lines.values()))
+
+    def wrote(self, path: str, line: int) -> bool:
+        """Say whether the agent wrote a line that this commit changed."""
+        return self.note is None or self.note.credits_agent(path, line, bool(self.signature))
+
+
+def agent_commits(
+    repository: Path, commits: Sequence[Commit], options: Options, has_notes: bool = True
+) -> dict[str, AgentCommit]:
+    """Pick out the agents' commits, by hash, less those that the options ignore."""
+    agents = Agents(options.agents.add, options.agents.remove)
+    notes = read_notes(repository, {commit.id for commit in commits}) if has_notes else {}
+    ignored = tuple(item.commit for item in options.ignore_commits)
+    found = {}
+    for commit in commits:
+        signature, note = agents.signature(commit.author, commit.message), notes.get(commit.id)
+        noted = bool(note and note.tools)
+        if not (signature or noted) or commit.id.startswith(ignored):
+            continue
+        certain = agents.is_agent(commit.author) or not commit.is_squash
+        if noted and not certain:
+            # In a squash, only the lines that a note gives to an agent are certain.
+            signature, certain = None, True
+        found[commit.id] = AgentCommit(commit.id[:_NAME_LENGTH], signature or "", note, certain)
+    return found
+
+
+# How many of the base branch's own commits show how the project merges today.
+_RECENT_COMMITS = 30
+
+
+class Squash(NamedTuple):
+    """A squash that has yet to be made, and that will credit an agent."""
+
+    repository: Path
+    commit: Commit
+    """It has the hash of HEAD, whose files it holds, and the base as its only parent."""
+    agent: AgentCommit
+    """Its name is no hash, as no baseline can know the one that it will get."""
+    signed: AgentCommit
+    """The branch's first signed commit, whose signature it will carry."""
+
+
+def coming_squash(repository: Path, base: str, options: Options) -> Squash | None:
+    """Foresee the squash of the commits since `base`. None if none will credit an agent."""
+    branch = list_commits(repository, f"{base}..HEAD") if options.git else []
+    # A squash keeps its commits' signatures, but neither their notes nor their hashes.
+    unignored = replace(options, ignore_commits=())
+    signed = agent_commits(repository, branch, unignored, has_notes=False)
+    if not signed or _has_landed(branch) or not _project_squashes(repository, base):
+        return None
+    # Forges make whoever opened the pull request the squash's author.
+    author = branch[0].author
+    certain = Agents(options.agents.add, options.agents.remove).is_agent(author)
+    first = next(iter(signed.values()))
+    agent = replace(first, name="to come", certain=certain)
+    return Squash(repository, Commit(branch[-1].id, (base,), author, ""), agent, first)
+
+
+def _project_squashes(repository: Path, base: str) -> bool:
+    """Say whether pull requests have lately come as squashes at least as often as by merges."""
+    recent = list_commits(repository, base, ("--first-parent", f"--max-count={_RECENT_COMMITS}"))
+    merges = sum(len(commit.parents) > 1 for commit in recent)
+    squashes = sum(commit.is_squash and len(commit.parents) < 2 for commit in recent)
+    return squashes >= max(merges, 1)
+
+
+def _has_landed(commits: list[Commit]) -> bool:
+    """Say whether a range is mostly squashes, as one from a release to the main branch is."""
+    return 2 * sum(commit.is_squash for commit in commits) > len(commits)

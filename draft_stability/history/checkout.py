@@ -11,7 +11,7 @@ from typing import NamedTuple
 from draft_stability.model.paths import Paths
 from draft_stability.model.site import Site
 from draft_stability.util.errors import StabilityError
-from draft_stability.util.folders import work_tree_of
+from draft_stability.util.files import work_tree_of
 from draft_stability.util.git import GitError, git
 
 SUBMODULE_MODE = "160000"

@@ -6,8 +6,8 @@ from collections.abc import Generator, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from draft_stability.util.errors import MAX_FILE_BYTES
 from draft_stability.util.git import GitError, git, git_stream
-from draft_stability.util.limits import MAX_FILE_BYTES
 
 # GitHub and Gitea, GitLab, Bitbucket Cloud, Azure DevOps, then Bitbucket Data Center.
 _SQUASH_SUBJECT = re.compile(

@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from draft_stability.hook import turns
+from draft_stability.hook.edits import requests_in
 from draft_stability.hook.installing import CONFIG_FILES, hooked_events
 from draft_stability.hook.protocols import Event, Moment
-from draft_stability.hook.shell import requests_in
 from draft_stability.hook.surveys import Surveyor, configs_above, last_survey
-from draft_stability.util.files import read_text, shown
-from draft_stability.util.folders import work_tree_of
+from draft_stability.util.files import read_text, shown, work_tree_of
 
 if TYPE_CHECKING:
     from draft_stability.gate.comparison.changes import Change

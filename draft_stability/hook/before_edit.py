@@ -22,7 +22,7 @@ from draft_stability.model.page import Page
 from draft_stability.model.site import Site
 from draft_stability.records.site_records import SiteRecords
 from draft_stability.records.store import Store
-from draft_stability.text.alignment import differences
+from draft_stability.text.terms import differences
 from draft_stability.util.files import FileError, read_text
 
 SWITCHED_OFF = "the gate: draft-stability is switched off"

@@ -8,10 +8,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from draft_stability.hook.shell import our_calls
+from draft_stability.hook.edits import our_calls
 from draft_stability.util.errors import StabilityError
-from draft_stability.util.files import FileError, read_text
-from draft_stability.util.folders import work_tree_of
+from draft_stability.util.files import FileError, read_text, work_tree_of
 
 
 class Hooks(NamedTuple):

@@ -15,9 +15,9 @@ from draft_stability.model.form import Kind, Piece
 from draft_stability.model.outline import Part, build_page
 from draft_stability.model.page import Block, Comment, Page, Section
 from draft_stability.model.pins import pin_in_front_matter
-from draft_stability.text.alignment import differences
 from draft_stability.text.inline import plain
 from draft_stability.text.markup import FRONT_MATTER, is_rst, scan
+from draft_stability.text.terms import differences
 from draft_stability.util.files import digest
 
 # Each is compiled only if a page needs it. A match in no named group is markup that shows nothing.

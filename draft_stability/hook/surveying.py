@@ -36,10 +36,9 @@ from draft_stability.model.paths import CACHE_FOLDER, RECORD_FOLDER
 from draft_stability.model.site import Site
 from draft_stability.util.cache import PACKAGES, Cache
 from draft_stability.util.errors import StabilityError
-from draft_stability.util.files import FileError, read_text
+from draft_stability.util.files import FileError, locked, read_text
 from draft_stability.util.garbage import no_collection
 from draft_stability.util.git import GitError, git
-from draft_stability.util.lock import locked
 
 _NOT_THE_SITES = frozenset({".git", CACHE_FOLDER, "site-packages", *PACKAGES})
 _QUOTED_FILE = re.compile(r"literalinclude(?:::|\}) +(?:\S*/)?(\S+)")

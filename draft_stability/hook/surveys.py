@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from draft_stability.util.cache import code_stamp
-from draft_stability.util.files import FileError, digest, read_text, shown
-from draft_stability.util.folders import work_tree_of
+from draft_stability.util.files import FileError, digest, read_text, shown, work_tree_of
 
 PAGE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".rst", ".rest", ".txt", ".ipynb")
 # Asking the hosts for these would take longer than the rest of an answer.

@@ -11,8 +11,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from draft_stability.hook.edits import EditFails, PendingFiles, located
-from draft_stability.hook.patches import BEGIN, apply_patch, apply_shell_patches
+from draft_stability.hook.edits import (
+    BEGIN,
+    EditFails,
+    PendingFiles,
+    apply_patch,
+    apply_shell_patches,
+    located,
+)
 from draft_stability.util.files import FileError
 
 Fields = Mapping[str, Any]

@@ -23,10 +23,8 @@ from draft_stability.hook.surveys import (
     save,
     stamp_of,
 )
-from draft_stability.util.files import digest
-from draft_stability.util.folders import work_tree_of
+from draft_stability.util.files import digest, locked, work_tree_of
 from draft_stability.util.git import GitError, git
-from draft_stability.util.lock import locked
 
 if TYPE_CHECKING:
     from draft_stability.gate.comparison.changes import Change

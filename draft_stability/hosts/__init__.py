@@ -6,24 +6,33 @@ These names serve the hosts of this distribution, and may change with them.
 """
 
 from draft_stability.config.options import OPTION_READERS, Options, read_options
-from draft_stability.hosts.build import GateResult, PageByPage, run_gate, verdicts_only
+from draft_stability.hosts.build import (
+    GateResult,
+    PageByPage,
+    run_gate,
+    sources_behind,
+    verdicts_only,
+)
 from draft_stability.hosts.declaration import ConfigOutline, Host, NotEnabled, Request, mentions_us
 from draft_stability.hosts.html.blocks import text_of
-from draft_stability.hosts.html.comments import source_without_our_comments, without_our_comments
 from draft_stability.hosts.html.forms import ICON_NAME, HtmlPlace, HtmlReader, hiding_classes
-from draft_stability.hosts.html.marking import fragment_for, holds_section
+from draft_stability.hosts.html.marking import (
+    fragment_for,
+    holds_section,
+    source_without_our_comments,
+    style_element,
+    without_our_comments,
+)
 from draft_stability.hosts.html.pages import read_page
 from draft_stability.hosts.html.parts import LANDMARK, anchor_of
-from draft_stability.hosts.html.styles import style_element
-from draft_stability.hosts.source_files import sources_behind
 from draft_stability.model.findings import Finding, printable
 from draft_stability.model.form import Form, Kind, Piece
-from draft_stability.model.layout import BOX, DEFINITION, IMAGE, TAB, Cell, Layout
 from draft_stability.model.outline import Part, build_page
 from draft_stability.model.page import TOP_ID, Block, BlockKind, Comment, Page, Section
 from draft_stability.model.paths import CACHE_FOLDER, RECORD_FOLDER, Paths
 from draft_stability.model.pins import pin_in_comment, pin_in_front_matter
 from draft_stability.model.reading import Origin, Reading, Surroundings, build_days
+from draft_stability.model.shown import BOX, DEFINITION, IMAGE, TAB, Cell, Layout
 from draft_stability.model.site import Site
 from draft_stability.records.comment import is_record_file, record_files
 from draft_stability.render import STYLESHEET
@@ -35,8 +44,7 @@ from draft_stability.text.markup import FRONT_MATTER, is_rst
 from draft_stability.util.cache import code_stamp
 from draft_stability.util.documents import parse_yaml
 from draft_stability.util.errors import StabilityError
-from draft_stability.util.files import FileError, digest, read_text
-from draft_stability.util.folders import work_tree_of, working_in
+from draft_stability.util.files import FileError, digest, read_text, work_tree_of, working_in
 from draft_stability.util.garbage import FewerCollections
 
 __all__ = [  # noqa: RUF022 (grouped by step)

@@ -1,7 +1,9 @@
 """What a build asks of the core once it has read the pages: findings, marks and the overview."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from draft_stability.config.options import Options
 from draft_stability.gate.assessment import assess, with_sources_checked
@@ -15,7 +17,8 @@ from draft_stability.model.site import Site
 from draft_stability.records.site_records import read_own_records
 from draft_stability.render.marks import Disclosures, Mark, marks_for, takes_mark, unmeasured_mark
 from draft_stability.render.overview import Linker, Overview, overview_of
-from draft_stability.sources.library import SourceLibrary
+from draft_stability.sources.library import AUTO, SourceLibrary
+from draft_stability.util.errors import StabilityError
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,7 @@ def run_gate(site: Site) -> GateResult:
 
     generated: list[Finding] = []
     if site.options.generate != "never":
-        from draft_stability.measure.generation import generate  # other builds load no model client
+        from draft_stability.measure.measuring import generate  # other builds load no model client
 
         generated += generate(site)
     result = review(site)
@@ -91,3 +94,27 @@ class PageByPage:
         checked = with_sources_checked(statuses, self._library, self._options)
         problems = [*map(str, records.errors), *map(str, page.problems)]
         return GateResult(self._options, checked), problems
+
+
+def sources_behind(statuses: Statuses, paths: Paths) -> set[Path]:
+    """List the files in which an edit can make a record stale, or change cited code."""
+    names: set[str] = set()
+    globs: set[str] = set()
+    for status in statuses.values():
+        entry = status.entry
+        names.update(excerpt.path for excerpt in entry.excerpts)
+        names.update(cited.path for cited in entry.cited)
+        names.update(cited.path for found in status.statements for cited in found.citations)
+        if entry.inputs:
+            globs.update(status.settings.sources)
+    if not (names or globs):
+        return set()
+    library = SourceLibrary(paths)
+    for glob in globs - {AUTO}:
+        with suppress(StabilityError):  # the gate reports it
+            names |= library.matching(glob)
+    try:
+        # A record can name any path, and only the project's own files are sources.
+        return {paths.root / name for name in names & library.names}
+    except StabilityError:
+        return set()

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 
-from draft_stability.config.thresholds import PASS_THRESHOLD
+from draft_stability.config.scoring import PASS_THRESHOLD
 from draft_stability.gate.checks import assertions_for
 from draft_stability.gate.ownership import statuses_of
-from draft_stability.judging.controls import controls_for, reacts
 from draft_stability.judging.ensemble import DEFAULT_REWORDINGS, EnsembleResult, combined
-from draft_stability.judging.items import Item
+from draft_stability.judging.items import Item, controls_for, reacts
 from draft_stability.judging.judge import Judge
 from draft_stability.llm.replies import BackendError, or_raise
 from draft_stability.llm.spending import CapReached

@@ -8,19 +8,17 @@ from typing import Any
 
 from draft_stability.config import values
 from draft_stability.config.backend import Backend, read_backend
-from draft_stability.config.thresholds import CLEAR_MARGIN, PASS_THRESHOLD
+from draft_stability.config.scoring import CLEAR_MARGIN, PASS_THRESHOLD
 from draft_stability.judging.judge import Judge, for_judging
-from draft_stability.judging.prompts import Question
-from draft_stability.judging.replies import Rating
+from draft_stability.judging.prompts import Question, Rating
 from draft_stability.llm.backends import function_backend, guarded
 from draft_stability.llm.client import Client
 from draft_stability.llm.replies import BackendError, or_raise
 from draft_stability.llm.rewording import Rewordings
 from draft_stability.model.paths import CACHE_FOLDER
 from draft_stability.util.cache import Cache
-from draft_stability.util.errors import StabilityError
-from draft_stability.util.folders import work_tree_of
-from draft_stability.util.limits import MAX_REWORDINGS
+from draft_stability.util.errors import MAX_REWORDINGS, StabilityError
+from draft_stability.util.files import work_tree_of
 
 DEFAULT_REWORDINGS = 4
 

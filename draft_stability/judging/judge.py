@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from draft_stability.config.backend import Backend
 from draft_stability.config.options import Options
-from draft_stability.judging.prompts import Question
-from draft_stability.judging.replies import Rating, rating_of
+from draft_stability.judging.prompts import Question, Rating, rating_of
 from draft_stability.llm.client import Call, Client, Progress, no_progress
-from draft_stability.llm.prices import price_of
 from draft_stability.llm.replies import BackendError
 from draft_stability.llm.rewording import Rewordings, reword
+from draft_stability.llm.spending import price_of
 from draft_stability.model.paths import Paths
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import digest

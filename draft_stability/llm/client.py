@@ -22,8 +22,7 @@ from draft_stability.llm.replies import (
     Unavailable,
     or_raise,
 )
-from draft_stability.llm.spending import Budget, CapReached, Usage
-from draft_stability.llm.tokens import estimate_tokens, was_truncated
+from draft_stability.llm.spending import Budget, CapReached, Usage, estimate_tokens, was_truncated
 from draft_stability.text.secrets import masked
 from draft_stability.util.cache import Cache
 from draft_stability.util.files import digest

@@ -1,4 +1,4 @@
-"""What a call to a model gives: a reply, without the model's thinking, or an error."""
+"""What goes to a model and comes back: fenced material, a reply or an error."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from draft_stability.util.errors import StabilityError
+from draft_stability.util.files import digest
 
 T = TypeVar("T")
 
@@ -92,3 +93,9 @@ def without_reasoning(text: str) -> str:
     start = max((mark.end() for mark in _ANSWER_STARTS.finditer(plain)), default=0)
     end = _ANSWER_ENDS.search(plain, start)
     return text[start : end.start() if end else None].strip()
+
+
+def fenced(label: str, text: str) -> str:
+    """Put text between markers that it cannot contain, since they hold its own digest."""
+    marker = digest(text)[:8]
+    return f"<<<{marker} {' '.join(label.split())}\n{text.strip()}\n{marker}>>>"

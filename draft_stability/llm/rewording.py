@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from draft_stability.llm.client import Client
-from draft_stability.llm.fences import fenced
-from draft_stability.text.lists import list_item
+from draft_stability.llm.replies import fenced
+from draft_stability.text.inline import list_item
 from draft_stability.text.usable import is_usable
 from draft_stability.text.words import words_of
 

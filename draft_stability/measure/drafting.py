@@ -1,22 +1,25 @@
 """Several independent drafts of each section, by a model that never sees its text."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
+from statistics import fmean
 
-from draft_stability.config.thresholds import MIN_USABLE_DRAFTS
-from draft_stability.evidence.quotations import Quotable, shared_runs
+from draft_stability.config.scoring import MIN_USABLE_DRAFTS
+from draft_stability.evidence.matcher import Quotable, shared_runs
 from draft_stability.llm.client import TYPICAL_DRAFT_TOKENS, Call, Client, Sample
 from draft_stability.llm.replies import BackendError, Reply, or_raise
-from draft_stability.llm.tokens import estimate_tokens
+from draft_stability.llm.spending import estimate_tokens
+from draft_stability.measure.material import drafting_prompt, up_to_sources
 from draft_stability.measure.plan import Job
-from draft_stability.measure.prompt import drafting_prompt, up_to_sources
 from draft_stability.model.prose import Prose
 from draft_stability.model.site import Site
-from draft_stability.records.model import Draft
+from draft_stability.model.verdicts import Verdict
+from draft_stability.records.model import Draft, Phrasing, Wording
+from draft_stability.scoring.score import Score
 from draft_stability.text.usable import is_usable
 from draft_stability.text.words import Gram, grams
-from draft_stability.util.limits import MAX_DRAFT_CHARACTERS
+from draft_stability.util.errors import MAX_DRAFT_CHARACTERS
 
 # For estimates: the code that a trace leads to.
 _TYPICAL_SOURCE_TOKENS = 700
@@ -127,3 +130,34 @@ def _usable(answers: Sequence[Sample | BackendError]) -> list[Sample]:
         cause = "cut off: raise `max_tokens`" if cut_off else "empty, refusals or garbage"
         raise BackendError(f"under {MIN_USABLE_DRAFTS} drafts were usable. Others were {cause}.")
     return usable
+
+
+def phrasing_of(
+    drafts: Mapping[str, Sequence[str]], score: Callable[[Sequence[str]], Score]
+) -> Phrasing:
+    """Compare drafts within each brief and across briefs. Disagreement is 1 minus the score."""
+    within = {brief: score(texts) for brief, texts in drafts.items()}
+    groups = list(drafts.values())
+    size = min(map(len, groups))
+    # Each mixed set takes its drafts from the briefs in turn. It is as large as a set within one
+    # brief, or the two figures could not be compared.
+    mixed = [
+        score([groups[(first + n) % len(groups)][n] for n in range(size)])
+        for first in range(len(groups))
+    ]
+    return Phrasing(
+        within=_disagreement(list(within.values())),
+        across=_disagreement(mixed),
+        across_verdict=_loosest(mixed),
+        wordings=tuple(Wording(brief, found.verdict) for brief, found in within.items()),
+    )
+
+
+def _disagreement(scores: Sequence[Score]) -> float:
+    return round(fmean(1 - (score.stability or 0) for score in scores), 3)
+
+
+def _loosest(scores: Sequence[Score]) -> Verdict:
+    """Give the verdict, among those of these scores, that lets a model do the most."""
+    verdicts = [score.verdict for score in scores]
+    return next(v for v in verdicts if not any(other.looser_than(v) for other in verdicts))

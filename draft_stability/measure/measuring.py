@@ -1,4 +1,8 @@
-"""Measuring: the trace, blind drafts from what it cites, and a look-up of what they leave open."""
+"""Measuring: the trace, blind drafts from what it cites, and a look-up of what they leave open.
+
+A record is rewritten only when its content changes, and a failure writes nothing, so the
+rebuild that `mkdocs serve` starts after a new record finds nothing to do.
+"""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
@@ -7,17 +11,16 @@ from functools import partial
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
-from draft_stability.gate.assessment import assess
+from draft_stability.config.codes import Code
+from draft_stability.gate.assessment import assess, reading_errors
 from draft_stability.gate.ownership import SectionStatus, Statuses
 from draft_stability.judging.judge import Judge
 from draft_stability.llm.client import TYPICAL_DRAFT_TOKENS, Client, Progress, no_progress
 from draft_stability.llm.replies import BackendError
 from draft_stability.llm.rewording import reword
-from draft_stability.measure.drafting import Drafter
-from draft_stability.measure.material import blind_answers, cited_code
-from draft_stability.measure.phrasing import phrasing_of
+from draft_stability.measure.drafting import Drafter, phrasing_of
+from draft_stability.measure.material import blind_answers, cited_code, finding_prompt
 from draft_stability.measure.plan import NO_CODE, Job, Plan, Scope, make_plan
-from draft_stability.measure.prompt import finding_prompt
 from draft_stability.measure.questions import (
     dispute_question,
     inquiry_into,
@@ -25,7 +28,8 @@ from draft_stability.measure.questions import (
     settled_score,
 )
 from draft_stability.measure.storing import Measurement, Outcome, store_measurements
-from draft_stability.model.page import Section
+from draft_stability.model.findings import Finding
+from draft_stability.model.page import Section, first_of
 from draft_stability.model.shown import ShownText
 from draft_stability.model.site import Site
 from draft_stability.model.verdicts import Verdict
@@ -38,7 +42,7 @@ from draft_stability.sources.inputs import brief_inputs, code_digest, site_input
 from draft_stability.sources.library import AUTO
 from draft_stability.sources.lookups import Lookups
 from draft_stability.util.errors import StabilityError
-from draft_stability.util.files import digest
+from draft_stability.util.files import digest, shown
 from draft_stability.verify.exchange import Exchange, Result, run_exchanges
 from draft_stability.verify.tracing import Case, Tracer, TraceRun
 
@@ -269,3 +273,37 @@ def _fit_whole(job: Job, budget: int) -> bool:
     """Say whether a job's sources are all named, and small enough to be sent as they are."""
     is_named = AUTO not in job.status.settings.sources
     return is_named and sum(len(job.files.unmasked(path)) for path in job.files) <= budget
+
+
+def generate(site: Site) -> Iterator[Finding]:
+    """Measure what the `generate` option asks for, and report how that went."""
+    records, statuses = assess(site)
+    # The gate reports these. Measuring could overwrite a record, or ignore a pin.
+    if reading_errors(site.pages, records):
+        return
+    line = site.paths.config_line("generate")
+    try:
+        scope = Scope[site.options.generate.upper()]
+        measurer = Measurer(site)
+        results = measurer.measure(measurer.plan(statuses, site.sections(), scope))
+    except BackendError as error:
+        yield _backend_failed(site, line, str(error))
+        return
+    except StabilityError as error:
+        yield Finding(
+            Code.GENERATION_FAILED, site.paths.config_file, line, f"Cannot measure: {error}"
+        )
+        return
+    if results.outcomes:
+        message = (
+            f"Measured {len(results.outcomes)} section(s) in {measurer.client.usage.calls} "
+            f"call(s). Commit {shown(site.paths.record_dir)} to keep the records."
+        )
+        yield Finding(Code.GENERATED, site.paths.config_file, line, message, notice=True)
+    for cause, sections in results.failures.items():
+        yield _backend_failed(site, line, f"no new verdict for {first_of(sections)}: {cause}")
+
+
+def _backend_failed(site: Site, line: int, cause: str) -> Finding:
+    message = f"The backend failed, so the committed records stand: {cause}"
+    return Finding(Code.GENERATION_FAILED, site.paths.config_file, line, message, notice=True)

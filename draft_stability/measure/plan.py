@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from draft_stability.gate.ownership import Basis, SectionStatus, Statuses, heading_path
-from draft_stability.measure.prompt import NO_BRIEF
+from draft_stability.measure.material import NO_BRIEF
 from draft_stability.model.page import Section
 from draft_stability.model.shown import ShownText
 from draft_stability.model.verdicts import Verdict

@@ -3,20 +3,21 @@
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 
+from draft_stability.gate.ownership import SectionStatus
 from draft_stability.llm.replies import BackendError, Reply
-from draft_stability.llm.tokens import estimate_tokens
+from draft_stability.llm.spending import estimate_tokens
+from draft_stability.measure.material import questions_prompt
 from draft_stability.measure.plan import Job
-from draft_stability.measure.prompt import questions_prompt
 from draft_stability.model.shown import ShownText
 from draft_stability.model.verdicts import Verdict
+from draft_stability.records.store import Store
 from draft_stability.scoring.facts.disputes import summary_of
-from draft_stability.scoring.facts.layout import without_open_lines
 from draft_stability.scoring.facts.questions import open_questions_in
-from draft_stability.scoring.facts.reading import read, topic_of
+from draft_stability.scoring.facts.reading import read, topic_of, without_open_lines
 from draft_stability.scoring.score import Claim, Score, why_score
 from draft_stability.sources.citations import ANSWERS
 from draft_stability.sources.lookups import Lines, Lookups
-from draft_stability.text.quotes import questions_holding
+from draft_stability.text.inline import questions_holding
 from draft_stability.verify.exchange import Exchange, Result
 
 _LABELS = {"UNNEEDED": False, "REPEATED": False, "SUPPORTED": True, "UNSOURCED": False}
@@ -105,3 +106,11 @@ def settled_score(
         disputes=disputes,
         divergent=tuple(dict.fromkeys(map(summary_of, disputes))),
     )
+
+
+def best_draft(status: SectionStatus, store: Store) -> str:
+    """Give the draft that is most like the others, less its questions. Empty if there is none."""
+    from draft_stability.scoring.facts.reading import without_open_lines  # slow to load
+
+    draft = store.drafts_by_digest.get(status.entry.central)
+    return without_open_lines(draft.text)[0].strip() if draft else ""

@@ -1,5 +1,6 @@
-"""A page as every host reports it."""
+"""A page as every host reports it, and the names by which users mean its sections."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -11,7 +12,43 @@ from draft_stability.config.codes import Code
 from draft_stability.config.rules import Keys
 from draft_stability.model.findings import Finding
 from draft_stability.model.form import Form
-from draft_stability.model.names import Names
+from draft_stability.text.words import slug
+from draft_stability.util.errors import StabilityError, suggestion
+from draft_stability.util.files import shown
+
+
+class Names:
+    """Looks up the ids of one page's sections."""
+
+    def __init__(self, titles: Mapping[str, str]) -> None:
+        """`titles` holds each id's heading text."""
+        self.titles = titles
+
+    def ids_for(self, name: str) -> list[str]:
+        """List the ids that a name fits. An exact id wins, then exact heading text."""
+        if name in self.titles:
+            return [name]
+        if exact := self._by_title.get(name.strip()):
+            return exact
+        wanted = {slug(name), "/".join(slug(step) for step in name.split("/"))}
+        fits = {fit for spelling in wanted for fit in self._by_slug.get(spelling, ())}
+        return [key for _, key in sorted(fits)]
+
+    @cached_property
+    def _by_title(self) -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for key, title in self.titles.items():
+            index[title].append(key)
+        return index
+
+    @cached_property
+    def _by_slug(self) -> dict[str, list[tuple[int, str]]]:
+        index = defaultdict(list)
+        for rank, (key, title) in enumerate(self.titles.items()):
+            for spelling in {key, slug(title)}:
+                index[spelling].append((rank, key))
+        return index
+
 
 TOP_ID = "_top"
 """The id of the text above a page's first heading. No slug starts with an underscore."""
@@ -172,3 +209,17 @@ def first_of(sections: Sequence[Section]) -> str:
     """Name the first of some sections, and count the rest."""
     first = sections[0].address
     return f"{first} and {len(sections) - 1} more" if sections[1:] else first
+
+
+def find_section(page: Page, name: str) -> Section:
+    """Find a page's section by its id, its heading or its anchor."""
+    fits = page.names.ids_for(name) or [s.id for s in page.sections if name and s.anchor == name]
+    if not fits:
+        raise StabilityError(
+            f"{shown(page.path)} has no heading '{name}'. {suggestion(name, page.names.titles)}"
+        )
+    if len(fits) > 1:
+        raise StabilityError(
+            f"{shown(page.path)} has {len(fits)} headings '{name}'. Use an id: {', '.join(fits)}."
+        )
+    return page.sections[page.positions[fits[0]]]

@@ -6,8 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from draft_stability.util.cache import Cache
-from draft_stability.util.files import read_text
-from draft_stability.util.folders import work_tree_of
+from draft_stability.util.files import read_text, work_tree_of
 from draft_stability.util.project_files import ProjectFiles
 
 RECORD_FOLDER = ".stability"

@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from draft_stability.config.thresholds import DRAFT_CUT, OUTLINE_CUT
+from draft_stability.config.scoring import DRAFT_CUT, OUTLINE_CUT
 
 
 class Verdict(Enum):

@@ -12,8 +12,7 @@ from draft_stability.records.model import Draft, Entry, Record
 from draft_stability.records.order import renamed, tidied, with_places
 from draft_stability.records.site_records import StoredEntry, read_records
 from draft_stability.util.errors import StabilityError
-from draft_stability.util.files import PARTIAL_SUFFIX
-from draft_stability.util.lock import locked
+from draft_stability.util.files import PARTIAL_SUFFIX, locked
 
 
 class Editor:

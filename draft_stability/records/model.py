@@ -5,14 +5,14 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from enum import Enum
 from typing import Any
 
-from draft_stability.config.cautions import caution_key
+from draft_stability.config.scoring import caution_key
 from draft_stability.model.shown import Quote, ShownText
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records.earlier import entry_upgraded, orders_in
 from draft_stability.records.order import Orders
 from draft_stability.scoring.score import Claim
 from draft_stability.sources.citations import Citation
-from draft_stability.text.quotes import statement_key
+from draft_stability.text.inline import statement_key
 from draft_stability.util.documents import OneLine
 
 FORMATS = {"record": 3, "drafts": 1, "baseline": 1}

@@ -1,20 +1,45 @@
 """Every stored entry, matched to the section that it is about today."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from draft_stability.model.names import Names
-from draft_stability.model.page import Comment, Pages, SectionKey
+from draft_stability.model.page import Comment, Names, Page, Pages, SectionKey
 from draft_stability.model.paths import RECORD_FOLDER, Paths
+from draft_stability.model.shown import ShownText
 from draft_stability.records import comment
 from draft_stability.records.follow import follow
-from draft_stability.records.model import Entry, Record
-from draft_stability.records.statements import with_moves_followed
+from draft_stability.records.model import Entry, Record, Statement
 from draft_stability.records.store import RECORD_SUFFIX, Store, read_store
 from draft_stability.util.files import FileError
+
+
+def with_moves_followed(
+    page: Page, stored: Mapping[str, Sequence[Statement]]
+) -> dict[str, list[Statement]]:
+    """File each lasting statement under the section of a page that holds its words today.
+
+    `stored` is by section id, and may have keys that no section has.
+    """
+    sections = {section.id: section for section in page.sections}
+    text_of = cache(lambda key: ShownText(sections[key]))
+
+    def homes(statement: Statement, own: str) -> Iterator[str]:
+        # Without a context, a few words could turn up elsewhere by chance.
+        for key in (own, *(sections if statement.context else ())):
+            if key in sections and statement.quote_in(text_of(key)):
+                yield key
+
+    filed: dict[str, list[Statement]] = {key: [] for key in stored}
+    for own, statements in stored.items():
+        for statement in statements:
+            home = next(homes(statement, own), own) if statement.lasts else own
+            if home == own or statement not in stored.get(home, ()):
+                filed.setdefault(home, []).append(statement)
+    return filed
 
 
 class StoredEntry(NamedTuple):

@@ -1,14 +1,16 @@
-"""The files under `.stability/`: each page's record and drafts, and the baseline."""
+"""Checking stored files against the published schemas."""
 
 import json
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+import textwrap
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
+from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from draft_stability.records.drafts_files import DraftsFile, DraftsReader
 from draft_stability.records.model import (
     FORMATS,
     Accepted,
@@ -16,12 +18,122 @@ from draft_stability.records.model import (
     Record,
     accepted_from,
     as_data,
+    draft_from,
     record_from,
 )
-from draft_stability.records.validation import validate
-from draft_stability.util.cache import Cache
-from draft_stability.util.documents import dump_yaml, parse_file, parse_yaml
-from draft_stability.util.files import FileError, digest, read_text, write_text
+from draft_stability.util.cache import Cache, code_stamp
+from draft_stability.util.documents import dump_yaml, parse_file, parse_json, parse_yaml
+from draft_stability.util.errors import suggestion
+from draft_stability.util.files import (
+    DiskFull,
+    FileError,
+    decoded,
+    digest,
+    read_bytes,
+    read_text,
+    write_text,
+)
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+
+
+SCHEMA_DIR = Path(__file__).parent / "schemas"
+
+
+@cache
+def _schema(kind: str) -> Any:
+    return json.loads((SCHEMA_DIR / f"{kind}.schema.json").read_text(encoding="utf-8"))
+
+
+@cache
+def _compiled(kind: str) -> Callable[[Any], object]:
+    """Compile a schema as draft 7, in which `dependentRequired` has an older name."""
+    from fastjsonschema import compile as compile_schema
+
+    schema = {**_schema(kind), "$schema": "http://json-schema.org/draft-07/schema#"}
+    text = json.dumps(schema).replace('"dependentRequired"', '"dependencies"')
+    check: Callable[[Any], object] = compile_schema(json.loads(text))
+    return check
+
+
+def validate(path: Path, data: Any, kind: str) -> None:
+    """Raise a `FileError` that names the first place where the data breaks its schema."""
+    if data is None:
+        raise FileError(path, "the file is empty. Restore it from version control.")
+    version = data.get("format") if isinstance(data, dict) else None
+    if isinstance(version, int) and version > FORMATS[kind]:
+        raise FileError(
+            path,
+            f"the file has format {version}, and this release reads up to format "
+            f"{FORMATS[kind]}. Upgrade draft-stability.",
+        )
+    # jsonschema would take a tenth of a cold build, so it only words the errors.
+    with suppress(ValueError):
+        _compiled(kind)(data)
+        return
+    from jsonschema import Draft202012Validator
+
+    if error := next(Draft202012Validator(_schema(kind)).iter_errors(data), None):
+        where = ".".join(map(str, error.absolute_path)) or "the top level"
+        raise FileError(path, f"the file breaks the {kind} schema at {where}: {_cause(error)}")
+
+
+def _cause(error: "ValidationError") -> str:
+    schema: Any = error.schema
+    found: Any = error.instance
+    if error.validator == "additionalProperties":
+        key = next(key for key in found if key not in schema["properties"])
+        return f"unknown key '{key}'. {suggestion(key, schema['properties'])}"
+    return f"{textwrap.shorten(error.message, 200, placeholder=' …')}."
+
+
+# One cache entry for the whole site: reading one for each file costs more than it saves.
+_CACHE_ENTRY = "valid-drafts"
+
+
+class DraftsFile(NamedTuple):
+    """A valid file of one page's drafts."""
+
+    page: str
+    content: bytes
+    content_digest: str
+    draft_digests: list[str]
+
+    def drafts(self) -> list[Draft]:
+        """Parse the file."""
+        return [draft_from(data) for data in json.loads(self.content)["drafts"]]
+
+
+class DraftsReader:
+    """Reads files of drafts, and validates only those that it has not seen before."""
+
+    def __init__(self, cache: Cache) -> None:
+        self._cache = cache
+        # Both map the digest of a valid file to those of its drafts: from the cache, and this run.
+        self._known: dict[str, list[str]] | None = None
+        self._read: dict[str, list[str]] = {}
+
+    def read(self, page: str, path: Path) -> DraftsFile:
+        """Read one file, or raise a `FileError`."""
+        if self._known is None:
+            self._known = self._cache.get(_CACHE_ENTRY, code_stamp()) or {}
+        content = read_bytes(path)
+        key = sha256(content).hexdigest()
+        draft_digests = self._known.get(key)
+        if draft_digests is None:
+            data = parse_file(path, decoded(path, content), parse_json)
+            validate(path, data, "drafts")
+            draft_digests = [digest(draft["text"]) for draft in data["drafts"]]
+        self._read[key] = draft_digests
+        return DraftsFile(page, content, key, draft_digests)
+
+    def remember(self) -> None:
+        """Note the files that were read as the site's valid ones."""
+        if self._read.keys() - (self._known or {}):
+            with suppress(DiskFull):
+                self._cache.put(_CACHE_ENTRY, code_stamp(), self._read)
+
 
 RECORD_SUFFIX = ".yml"
 DRAFTS_SUFFIX = ".drafts.json"

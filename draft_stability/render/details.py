@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from draft_stability.config.options import Options
-from draft_stability.config.thresholds import DRAFT_CUT, OUTLINE_CUT
+from draft_stability.config.scoring import DRAFT_CUT, OUTLINE_CUT
 from draft_stability.gate.checks import Check, checks_of
 from draft_stability.gate.ownership import Basis, SectionStatus
 from draft_stability.gate.statements import Standing

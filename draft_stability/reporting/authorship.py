@@ -16,7 +16,7 @@ from draft_stability.evidence.search import gather_evidence
 from draft_stability.gate.ownership import SectionStatus, Statuses
 from draft_stability.gate.provenance import edit_by, marked_lines
 from draft_stability.gate.review import inquiry_about
-from draft_stability.history.authorship import agent_commits
+from draft_stability.history.agents import agent_commits
 from draft_stability.history.checkout import Base
 from draft_stability.history.commits import is_shallow, list_commits
 from draft_stability.model.findings import Edit, Finding, in_a_line
@@ -28,9 +28,9 @@ from draft_stability.model.shown import line_at
 from draft_stability.model.site import Site
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records.store import Store
-from draft_stability.text.binding import is_binding, swap_binds
+from draft_stability.text.sentences import is_binding, swap_binds
 from draft_stability.text.words import words_of
-from draft_stability.util.folders import work_tree_of
+from draft_stability.util.files import work_tree_of
 from draft_stability.util.git import GitError
 
 # Statements with these words are listed first, since `is_binding` takes any sentence with a number.

@@ -14,8 +14,16 @@ from draft_stability.gate.comparison.code import CodeChange
 from draft_stability.gate.comparison.sources import SourceNotice
 from draft_stability.gate.comparison.untraced import CHANGELOG_PAGE
 from draft_stability.hosts.discovery import find_config
-from draft_stability.model.findings import Edit, Finding, command_for, shortened
-from draft_stability.model.remedies import Remedy, config_flag, run_this, with_flag
+from draft_stability.model.findings import (
+    Edit,
+    Finding,
+    Remedy,
+    command_for,
+    config_flag,
+    run_this,
+    shortened,
+    with_flag,
+)
 from draft_stability.reporting.authorship import Authorship
 from draft_stability.reporting.report import Report
 from draft_stability.util.files import shown

@@ -11,8 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from draft_stability.config.codes import Code
-from draft_stability.model.findings import Finding, edit_lines, printable, shortened
-from draft_stability.model.remedies import Remedy
+from draft_stability.model.findings import Finding, Remedy, edit_lines, printable, shortened
 from draft_stability.reporting.document import Bar, Document, Part
 from draft_stability.reporting.report import Project, steps_of
 from draft_stability.util.files import shown

@@ -15,8 +15,7 @@ from draft_stability.gate.review import review
 from draft_stability.gate.statements import Standing
 from draft_stability.hosts.discovery import find_config
 from draft_stability.hosts.earlier import branch_since
-from draft_stability.model.findings import Finding, with_config
-from draft_stability.model.remedies import Remedy
+from draft_stability.model.findings import Finding, Remedy, with_config
 from draft_stability.model.site import Site
 from draft_stability.records.model import State
 from draft_stability.reporting.authorship import Authorship, Statement, authorship_of

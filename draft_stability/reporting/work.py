@@ -9,12 +9,11 @@ from draft_stability.gate.comparison.blame import Branch
 from draft_stability.gate.comparison.changes import Act, Change, guard_of
 from draft_stability.gate.ownership import SectionStatus
 from draft_stability.gate.review import Review
-from draft_stability.model.findings import Finding, title_called
+from draft_stability.model.findings import Finding, Remedy, run_this, title_called
 from draft_stability.model.locate import Locator
-from draft_stability.model.remedies import Remedy, run_this
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records.model import Answer
-from draft_stability.text.quotes import questions_holding
+from draft_stability.text.inline import questions_holding
 
 Lists = dict[str, list[Finding]]
 """Rows by their key in the JSON, the most urgent list first."""

@@ -8,9 +8,8 @@ from typing import Any
 
 from draft_stability.text.words import normalized
 from draft_stability.util.documents import parse_file, parse_json
-from draft_stability.util.errors import suggestion
+from draft_stability.util.errors import MAX_DRAFT_CHARACTERS, MAX_DRAFTS_PER_MEASUREMENT, suggestion
 from draft_stability.util.files import FileError, read_text
-from draft_stability.util.limits import MAX_DRAFT_CHARACTERS, MAX_DRAFTS_PER_MEASUREMENT
 
 _KEYS = ("sections", "sources")
 _MISSPELLING_LIKENESS = 0.8

@@ -4,9 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from draft_stability.model.verdicts import Verdict
-from draft_stability.scoring.cautions import cautions_for
-from draft_stability.scoring.score import Claim, Score, why_score
-from draft_stability.scoring.similarity import Similarity, compare
+from draft_stability.scoring.score import Claim, Score, Similarity, cautions_for, compare, why_score
 from draft_stability.text.words import Gram, grams
 
 _TOKENS_PER_SHINGLE = 5

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from draft_stability.sources.library import SourceLibrary
-from draft_stability.text.quotes import line_key
+from draft_stability.text.inline import line_key
 from draft_stability.text.secrets import could_be
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import digest

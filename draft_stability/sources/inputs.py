@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
-from draft_stability.config.options import Options
-from draft_stability.config.prompt import prompt_id
+from draft_stability.config.options import Options, prompt_id
 from draft_stability.config.rules import Settings
 from draft_stability.model.page import Page
 from draft_stability.sources.citations import Citation, CitedCode

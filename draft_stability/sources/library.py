@@ -12,10 +12,9 @@ from typing import NamedTuple
 
 from draft_stability.model.page import Page
 from draft_stability.model.paths import RECORD_FOLDER, Paths
-from draft_stability.util.errors import StabilityError
+from draft_stability.util.errors import MAX_FILE_BYTES, StabilityError
 from draft_stability.util.files import FileError, digest, shown
 from draft_stability.util.git import git
-from draft_stability.util.limits import MAX_FILE_BYTES
 
 AUTO = "auto"
 """The entry in `sources` that asks for a search of the whole project."""

@@ -17,7 +17,7 @@ import regex
 
 from draft_stability.sources.definitions import Excerpt, definitions_in, lines_of
 from draft_stability.sources.reader import AllowedFiles
-from draft_stability.sources.spans import indent_of
+from draft_stability.sources.units import indent_of
 
 SEARCH_CHARACTERS = 2000
 READ_CHARACTERS = 5000

@@ -10,7 +10,7 @@ from zlib import crc32
 
 from draft_stability.sources.definitions import lines_of, spans_in
 from draft_stability.sources.languages import without_comments
-from draft_stability.sources.spans import Span
+from draft_stability.sources.units import Span
 
 _CODE_TOKEN = re.compile(r"\w+|(?!\\\s*$)\S")  # a backslash that joins lines is wrapping
 # Without the signs that start each line of a comment, since rewrapping moves them.

@@ -9,17 +9,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from draft_stability.history.authorship import agent_commits
+from draft_stability.history.agents import agent_commits
 from draft_stability.history.commits import list_commits
 from draft_stability.hook.installing import AGENTS, environment_in, hook_files, scripts_before_tools
 from draft_stability.hook.turns import turn_file
 from draft_stability.hosts.discovery import find_config
+from draft_stability.model.findings import config_flag
 from draft_stability.model.paths import Paths
-from draft_stability.model.remedies import config_flag
 from draft_stability.model.site import Site
 from draft_stability.starting.changes import Change, text_or_nothing
-from draft_stability.util.files import shown
-from draft_stability.util.folders import working_in
+from draft_stability.util.files import shown, working_in
 from draft_stability.util.git import GitError, git
 
 # The marker stays when people reword the paragraph, so that a later run adds no second one.

@@ -9,7 +9,7 @@ from draft_stability.judging.judge import Judge
 from draft_stability.llm.spending import Usage
 from draft_stability.model.page import Page
 from draft_stability.model.site import Site
-from draft_stability.text.binding import is_binding
+from draft_stability.text.sentences import is_binding
 from draft_stability.verify.tracing import Tracer
 
 # A larger page costs more, so it has to be much more telling.

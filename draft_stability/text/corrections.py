@@ -4,9 +4,8 @@ from collections.abc import Container
 from itertools import product
 
 from draft_stability.text.spelling import is_spelling_fix, same_words
-from draft_stability.text.stems import stem_of
 from draft_stability.text.terms import Terms
-from draft_stability.text.words import word_set
+from draft_stability.text.words import stem_of, word_set
 
 GRAMMAR_WORDS = word_set("a an the is are am be been being do does that which of to in on at for")
 """English words that hold a sentence together, and claim nothing."""

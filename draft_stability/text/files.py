@@ -1,4 +1,4 @@
-"""A source file as paragraphs and sentences, in any markup.
+"""Text that a page defines in one place and shows in another.
 
 No block is parsed and none is left out, so whatever a host shows of a file is among its
 sentences. Those that it does not show, such as code and comments, match nothing on the page.
@@ -6,14 +6,57 @@ sentences. Those that it does not show, such as code and comments, match nothing
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from typing import Any
 
-from draft_stability.text.inline import plain
-from draft_stability.text.lists import LIST_MARK
+from draft_stability.text.inline import LIST_MARK, plain
+from draft_stability.text.markup import FRONT_MATTER
 from draft_stability.text.sentences import split_sentences
-from draft_stability.text.substitutions import substituted
 from draft_stability.text.terms import Terms, terms_of
+from draft_stability.util.documents import DocumentError, parse_yaml
+
+_LONGEST_VALUE = 500
+_RST_USE = re.compile(r"\|([\w-]{1,80})\|")
+_RST_DEFINITION = re.compile(
+    rf"^\.\. {_RST_USE.pattern} replace:: (.{{1,{_LONGEST_VALUE}}})$", re.MULTILINE
+)
+_JINJA_USE = re.compile(r"\{\{ ?(\w{1,80}) ?\}\}")
+
+
+def substituted(source: str) -> str:
+    """Put each value in the place of its name. Lines keep their numbers."""
+    if " replace:: " in source:
+        use, defined = _RST_USE, dict(_RST_DEFINITION.findall(source))
+    elif source.startswith("---") and "{{" in source:
+        use, defined = _JINJA_USE, _front_matter_values(source)
+    else:
+        return source
+    return use.sub(lambda name: defined.get(name[1], name[0]), source)
+
+
+def _front_matter_values(source: str) -> dict[str, str]:
+    """Give the values that a page's front matter defines.
+
+    MkDocs' macros read the top level, and MyST reads `myst.substitutions`.
+    """
+    if not (front := FRONT_MATTER.match(source)):
+        return {}
+    try:
+        top = _mapping(parse_yaml(front["yaml"]))
+    except DocumentError:  # an old revision, which nobody can mend
+        return {}
+    values = {**top, **_mapping(_mapping(top.get("myst")).get("substitutions"))}
+    return {
+        name: " ".join(str(value)[:_LONGEST_VALUE].split())
+        for name, value in values.items()
+        if isinstance(value, str | int | float)
+    }
+
+
+def _mapping(value: Any) -> Mapping[str, Any]:
+    return value if isinstance(value, dict) else {}
+
 
 Paragraph = tuple[str, str]
 """The heading above some lines, and those lines as written."""

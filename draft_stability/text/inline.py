@@ -1,7 +1,10 @@
-"""What readers see of inline markup, in Markdown and reStructuredText."""
+"""What readers see of inline markup, and whether a quote stands in a text."""
 
 import html
 import re
+from collections.abc import Sequence
+
+from draft_stability.text.words import normalized
 
 TITLE_ROLES = frozenset({"doc", "ref", "numref", "eq"})
 """Without a label, these show the title or number of their target, which is written elsewhere."""
@@ -57,3 +60,49 @@ def _visible(markup: re.Match[str], bare_targets: bool) -> str:
 
 def _name_of(role: str) -> str:
     return role.strip(":{}").rpartition(":")[2]
+
+
+NUMBER_MARK = r"\d{1,9}[.)]"
+LIST_MARK = rf"(?:[-*+•]|{NUMBER_MARK}|#\.)"
+
+_ITEM = re.compile(rf"\s*(?:{LIST_MARK}|\(\d{{1,2}}\)|\d{{1,2}}:)\s+(.+)")
+
+
+def list_item(line: str) -> str | None:
+    """Give the text of a line that a model wrote as a list's item, or None for any other line."""
+    item = _ITEM.match(line)
+    return item[1] if item else None
+
+
+_MARKUP = str.maketrans("", "", "`*|\"'‘’“”[]")
+_DASHES = str.maketrans("–—", "--")
+_TOKEN = re.compile(r"[0-9A-Za-z]+|[^\s_]")
+_EDGES = " .,;:-"
+
+
+def statement_key(text: str) -> str:
+    """Give a statement's words and signs, without markup, for comparing it with others.
+
+    Spaces surround each word, so that one key is found in another only as whole words.
+    """
+    bare = normalized("NFKC", text).translate(_MARKUP).translate(_DASHES)
+    return f" {' '.join(_TOKEN.findall(bare)).strip(_EDGES)} "
+
+
+def is_quoted_from(quote: str, text: str) -> bool:
+    """Say whether a statement stands in a text. The quote may have the source's markup or none."""
+    whole = statement_key(text).lower()
+    keys = (statement_key(form).lower() for form in (quote, plain(quote)))
+    return any(key.strip() and key in whole for key in keys)
+
+
+def questions_holding(words: str, questions: Sequence[str]) -> list[str]:
+    """Pick the questions that match some words: exactly if any does, or else by holding them."""
+    key = statement_key(words).lower()
+    same = [question for question in questions if statement_key(question).lower() == key]
+    return same or [question for question in questions if is_quoted_from(words, question)]
+
+
+def line_key(line: str) -> str:
+    """Give a line of code without its white space."""
+    return "".join(line.split())

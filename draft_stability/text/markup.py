@@ -6,8 +6,7 @@ This reads drafts, which no host renders, and finds the source line of a rendere
 import re
 from typing import NamedTuple
 
-from draft_stability.text.inline import plain
-from draft_stability.text.lists import LIST_MARK
+from draft_stability.text.inline import LIST_MARK, plain
 
 # Definitions and footnotes open as list items do, and an item may have a checkbox.
 _LIST_MARKER = re.compile(rf"(?:{LIST_MARK}|:|\[\^[^\]\s]{{1,40}}\]:)\s+(?:\[[ xX]\]\s+)?")

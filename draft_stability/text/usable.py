@@ -2,7 +2,7 @@
 
 import re
 
-from draft_stability.text.lists import LIST_MARK
+from draft_stability.text.inline import LIST_MARK
 
 _OPENING_CHARACTERS = 300
 _ENDING_CHARACTERS = 12

@@ -4,7 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
+from threading import Lock
 from typing import Literal, TypeVar
+
+from Stemmer import Stemmer
 
 GRAM_SIZE = 5
 Gram = tuple[str, ...]
@@ -108,3 +111,21 @@ def slug(title: str) -> str:
 def word_set(words: str) -> frozenset[str]:
     """Make a set of the words in a list that is written with spaces between them."""
     return frozenset(words.split())
+
+
+_LONGEST_WORD = 39
+_stemmer = Stemmer("english", 0)
+_stemmer_lock = Lock()
+
+
+@lru_cache(maxsize=65536)
+def stem_of(word: str) -> str:
+    """Give the English stem of a word in lower case."""
+    with _stemmer_lock:
+        return str(_stemmer.stemWord(word))
+
+
+def search_terms(text: str) -> Iterator[str]:
+    """Give a text's stems, with identifiers split: `maxRetries` answers to "retry"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[_.]", " ", text)
+    return (stem_of(word) for word in words_of(spaced) if len(word) <= _LONGEST_WORD)

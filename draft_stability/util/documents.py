@@ -9,10 +9,9 @@ from typing import Any
 
 import yaml
 
-from draft_stability.util.errors import StabilityError
+from draft_stability.util.errors import MAX_NESTING, MAX_YAML_NODES_FROM_ALIASES, StabilityError
 from draft_stability.util.files import FileError
 from draft_stability.util.git import GitError, git
-from draft_stability.util.limits import MAX_NESTING, MAX_YAML_NODES_FROM_ALIASES
 
 _CONFLICT_MARKER = re.compile(r"^(?:<{7,}|>{7,})(?: |$)", re.MULTILINE)
 # `resolve` merges only the files in a record folder, so no other file's error names it.

@@ -1,4 +1,4 @@
-"""The error that users see as a message, never as a traceback."""
+"""The error that users see as a message, and the limits past which input is refused."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -24,3 +24,11 @@ def suggestion(word: object, choices: Iterable[str]) -> str:
         return "There are none."
     more = ", …" if len(known) > _MAX_CHOICES_SHOWN else ""
     return f"Choose from: {', '.join(known[:_MAX_CHOICES_SHOWN])}{more}."
+
+
+MAX_FILE_BYTES = 32 * 1024 * 1024
+MAX_NESTING = 32
+MAX_YAML_NODES_FROM_ALIASES = 10_000
+MAX_DRAFTS_PER_MEASUREMENT = 100
+MAX_DRAFT_CHARACTERS = 100_000
+MAX_REWORDINGS = 8

@@ -1,13 +1,15 @@
-"""Reading and writing files, with failures turned into messages."""
+"""Reading, writing and locking files, with failures turned into messages."""
 
 import errno
 import hashlib
 import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
-from draft_stability.util.errors import StabilityError
-from draft_stability.util.limits import MAX_FILE_BYTES
+from draft_stability.util.errors import MAX_FILE_BYTES, StabilityError
 
 PARTIAL_SUFFIX = ".partial"
 """Ends the name of a file that is still being written."""
@@ -89,3 +91,40 @@ def write_text(path: Path, text: str, durable: bool = True) -> None:
 def digest(*parts: str) -> str:
     """A short, stable name for some text."""
     return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:16]
+
+
+def work_tree_of(folder: Path) -> Path | None:
+    """Find the top of the git work tree that holds a folder, without running git."""
+    return next((at for at in (folder, *folder.parents) if (at / ".git").exists()), None)
+
+
+@contextmanager
+def working_in(folder: Path) -> Iterator[None]:
+    """Change the current folder for a while, like `contextlib.chdir`, which Python 3.10 lacks."""
+    previous = Path.cwd()
+    os.chdir(folder)
+    try:
+        yield
+    finally:
+        os.chdir(previous)
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Hold a folder's lock. No lock file lies in the project, where it could be committed."""
+    if sys.platform == "win32":  # which cannot lock a folder
+        from tempfile import gettempdir
+
+        from filelock import FileLock
+
+        with FileLock(Path(gettempdir()) / f"draft-stability-{digest(str(folder))}.lock"):
+            yield
+    else:
+        import fcntl
+
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(descriptor)

@@ -9,11 +9,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from draft_stability.llm.client import Call, Client
-from draft_stability.llm.fences import fenced
-from draft_stability.llm.replies import BackendError, Reply
-from draft_stability.llm.tokens import estimate_tokens
+from draft_stability.llm.replies import BackendError, Reply, fenced
+from draft_stability.llm.spending import estimate_tokens
 from draft_stability.sources.lookups import Lines, Lookups
-from draft_stability.verify.replies import Request, Sorted, parse_reply
+from draft_stability.verify.prompts import Request, Sorted, parse_reply
 
 MAX_ROUNDS = 4
 MAX_LOOKUPS_IN_ROUND = 12

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from draft_stability.gate.assignment import binds
 from draft_stability.gate.ownership import SectionStatus
+from draft_stability.gate.provenance import binds
 from draft_stability.gate.statements import Standing
 from draft_stability.model.form import Kind
 from draft_stability.model.locate import Locator
@@ -17,9 +17,8 @@ from draft_stability.model.shown import ShownText, is_row, without_lead
 from draft_stability.model.site import Site
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records.editor import editing
-from draft_stability.text.inline import plain
+from draft_stability.text.inline import plain, statement_key
 from draft_stability.text.markup import is_rst
-from draft_stability.text.quotes import statement_key
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import read_bytes, write_text
 

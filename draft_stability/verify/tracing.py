@@ -1,14 +1,16 @@
-"""From sections to their traces."""
+"""From sections, or what has changed in them, to their traces."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
+from draft_stability.gate.comparison.blame import Branch
+from draft_stability.gate.comparison.sources import SourceChanges
 from draft_stability.gate.ownership import Basis, SectionStatus, Statuses, heading_path
 from draft_stability.llm.client import Client
 from draft_stability.llm.replies import BackendError
-from draft_stability.llm.tokens import estimate_tokens
+from draft_stability.llm.spending import estimate_tokens
 from draft_stability.model.page import Section, SectionKey
 from draft_stability.model.shown import ShownText
 from draft_stability.model.site import Site
@@ -18,7 +20,7 @@ from draft_stability.sources.definitions import lines_of
 from draft_stability.sources.library import SourceLibrary
 from draft_stability.sources.lookups import Lines, Lookups
 from draft_stability.sources.reader import AllowedFiles, SourceReader
-from draft_stability.text.quotes import is_quoted_from
+from draft_stability.text.inline import is_quoted_from
 from draft_stability.text.secrets import masked
 from draft_stability.text.words import words_of
 from draft_stability.util.errors import StabilityError
@@ -193,3 +195,26 @@ def _skip_reason(status: SectionStatus) -> str | None:
     if status.section.is_reference:
         return "generated from docstrings"
     return None if status.section.has_text else "with only a heading"
+
+
+def changed_units(branch: Branch, statuses: Statuses) -> dict[SectionKey, tuple[str, ...]]:
+    """Give the units to ask about, for each section that has any. An empty tuple means all.
+
+    With no trace to say which statements some changed code bears on, that is all of them.
+    """
+    sources = SourceChanges(branch, statuses)
+    asked: dict[SectionKey, tuple[str, ...]] = dict.fromkeys(sources.named, ())
+    for key in (sources.edited | sources.cited.keys()) - asked.keys():
+        status, was = statuses[key], branch.comparison.predecessors.get(key)
+        units = ShownText(status.section).units
+        wanted = {
+            unit.key for old in sources.cited.get(key, ()) for unit in old.standing.quote.units
+        }
+        if key in sources.edited:
+            former = {unit.key for unit in ShownText(was.section).units} if was else set()
+            wanted.update(unit.key for unit in units if unit.key not in former)
+        if wanted:
+            is_whole = all(unit.key in wanted for unit in units[1:])
+            texts = dict.fromkeys(unit.text for unit in units if unit.key in wanted)
+            asked[key] = () if is_whole else tuple(texts)
+    return asked

@@ -1,15 +1,19 @@
-"""The `draft_stability` Markdown extension. It sees one page at a time, so `check` is the gate."""
+"""Marks in a Zensical build, which shows an extension one page at a time.
+
+It makes them in Rust, after our last chance to change a page, so we can only steer it.
+"""
 
 import logging
 import posixpath
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
 from urllib.parse import quote
 
-from markdown import Extension, Markdown
+from markdown import Extension, Markdown, markdown
 
 from draft_stability.hosts import (
     Page,
@@ -19,15 +23,74 @@ from draft_stability.hosts import (
     fragment_for,
     is_record_file,
     overview_html,
+    source_without_our_comments,
     style_element,
+    text_of,
     verdicts_only,
     without_our_comments,
 )
 from mkdocs_stability.includes import with_missing_snippets
 from mkdocs_stability.recorder import OVERVIEW_SLOT, RenderRecorder
-from mkdocs_stability.zensical.copies import keep_pins_out_of_feeds, left_out_of_llms_txt
-from mkdocs_stability.zensical.navigation import page_titles
 from mkdocs_stability.zensical.project import Project
+
+_OUR_ELEMENT = re.compile(r'(?<= class=")stability-(?:mark|overview)(?=[" ])')
+# Of the classes that `autoclean` drops, the one that themes style least.
+_DROPPED_CLASS = "doc-labels"
+_UNDO_THEME = f"<style>.stability-mark.{_DROPPED_CLASS} {{ margin-inline: 0; }}</style>"
+
+
+def left_out_of_llms_txt(config: Mapping[str, Any], markup: str) -> str:
+    """Give our elements a class that Zensical drops when it turns a page into Markdown."""
+    if not config["plugins"]["llmstxt"]["config"]["enabled"]:
+        return markup
+    return _OUR_ELEMENT.sub(rf"\g<0> {_DROPPED_CLASS}", markup) + _UNDO_THEME
+
+
+def keep_pins_out_of_feeds(
+    config: Mapping[str, Any], metadata: dict[str, Any], source: str, markup: str
+) -> None:
+    """Give a page that has pins an abstract without them, as Zensical would cut it."""
+    feeds = [it["config"] for it in config["plugins"].get("rss", {}).get("config", ())]
+    own = metadata.get("rss") or {}
+    if not feeds or metadata.get("description") or not isinstance(own, dict):
+        return
+    clean = source_without_our_comments(source, markup)
+    if clean != source:
+        metadata["rss"] = {"feed_description": markdown(_abstract(clean, feeds[0])), **own}
+
+
+def _abstract(source: str, feed: Mapping[str, Any]) -> str:
+    delimiter, length = feed["abstract_delimiter"], feed["abstract_chars_count"]
+    if delimiter and delimiter in source:
+        return source.partition(delimiter)[0]
+    return source if length < 0 or len(source) <= length else f"{source[: max(0, length - 3)]}..."
+
+
+NavItems = Iterable[Mapping[str, Any]]
+
+
+def page_titles(
+    nav: NavItems, pages: Mapping[str, Page], metadata: Mapping[str, Mapping[str, Any]]
+) -> dict[str, str]:
+    """Give each page's title by its name: first the pages in `nav`, then the others.
+
+    A page with no title of its own gets an empty one, so the overview takes its first heading.
+    """
+    in_nav = {name: title for name, title in _entries(nav) if name in pages}
+
+    def title_of(name: str) -> str:
+        given = in_nav.get(name) or metadata[name].get("title")
+        return text_of(str(given)) if given else ""
+
+    return {name: title_of(name) for name in (*in_nav, *pages)}
+
+
+def _entries(items: NavItems) -> Iterator[tuple[str, str | None]]:
+    for item in items:
+        if item["url"]:
+            yield item["url"].removeprefix("./"), item["title"]
+        yield from _entries(item["children"])
+
 
 log = logging.getLogger("draft_stability")
 

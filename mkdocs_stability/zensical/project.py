@@ -1,14 +1,16 @@
-"""A Zensical project as the core's `Site`."""
+"""Zensical as a host of the command line."""
 
 import json
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+
+from pathspec import GitIgnoreSpec
 
 from draft_stability.hosts import (
     FRONT_MATTER,
@@ -39,6 +41,46 @@ from mkdocs_stability.includes import (
     seek_snippets_from_the_root,
 )
 from mkdocs_stability.loader import is_yaml
+
+_ALWAYS_EXCLUDED = (".*", "/templates/")
+
+
+def exclusions(config: Mapping[str, Any]) -> GitIgnoreSpec:
+    """Give the patterns of the files that are left out of the site."""
+    return GitIgnoreSpec.from_lines([*_ALWAYS_EXCLUDED, *_lines(config, "exclude_docs")])
+
+
+def page_names(config: Mapping[str, Any], docs_dir: Path) -> Iterator[str]:
+    """List the pages that are published, in reading order."""
+    excluded, drafts = exclusions(config), GitIgnoreSpec.from_lines(_lines(config, "draft_docs"))
+    for path in sorted(docs_dir.rglob("*.md"), key=_in_reading_order):
+        name = path.relative_to(docs_dir).as_posix()
+        if not (excluded.match_file(name) or drafts.match_file(name)):
+            yield name
+
+
+def _in_reading_order(path: Path) -> tuple[tuple[str, ...], bool, str]:
+    return path.parent.parts, path.stem not in ("index", "README"), path.name
+
+
+def is_draft_post(config: Mapping[str, Any], name: str, metadata: Mapping[str, Any]) -> bool:
+    """Say whether a page is a blog post that is held back as a draft."""
+    blogs = config["plugins"].get("blogs", {}).get("config", ())
+    return metadata.get("draft") is True and any(
+        name.startswith(_posts_folder(settings))
+        for settings in (blog["config"] for blog in blogs)
+        if settings.get("enabled", True) and not settings.get("draft")
+    )
+
+
+def _posts_folder(settings: Mapping[str, Any]) -> str:
+    folder = settings.get("post_dir", "{blog}/posts").format(blog=settings.get("blog_dir", "blog"))
+    return f"{Path(folder).as_posix()}/"
+
+
+def _lines(config: Mapping[str, Any], setting: str) -> list[str]:
+    return str(config.get(setting) or "").splitlines()
+
 
 EXTENSION = "draft_stability"
 _NAMES_THE_EXTENSION = re.compile(rf"^[^#\n]*?\b{EXTENSION}\b(?![./])", re.MULTILINE)
@@ -78,7 +120,6 @@ class Project:
         """
         if "!" not in (self.config.get("exclude_docs") or ""):
             return
-        from mkdocs_stability.zensical.published import exclusions
 
         excluded = exclusions(self.config)
         paths = self.site.paths
@@ -119,8 +160,6 @@ class Project:
     def read_site(self, request: Request) -> Site:
         """Render and read the pages that are needed."""
         from zensical.markdown.render import render
-
-        from mkdocs_stability.zensical.published import is_draft_post, page_names
 
         docs_dir = self.site.paths.docs_dir
         pages = self.collected = {}

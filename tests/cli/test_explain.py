@@ -1,4 +1,4 @@
-from draft_stability.gate.assignment import GAP, outline_of
+from draft_stability.gate.provenance import GAP, outline_of
 from tests.support.drafts import INSTALL, SETTLED, UNSETTLED
 
 

@@ -9,7 +9,7 @@ import pytest
 from draft_stability.cli.listing import print_reports
 from draft_stability.config.codes import Code
 from draft_stability.model.findings import Finding
-from draft_stability.util.folders import working_in
+from draft_stability.util.files import working_in
 from tests.support.drafts import PARAGRAPH, TERMS
 from tests.support.history import git
 from tests.support.pages import page_of

@@ -2,7 +2,7 @@
 
 import pytest
 
-from draft_stability.text.binding import is_binding
+from draft_stability.text.sentences import is_binding
 from tests.support.drafts import BINDING, BY_A_PERSON, DESCRIPTIVE, NEARLY_SETTLED, RETRY, UNSETTLED
 from tests.support.pages import guide, with_guide
 

@@ -13,7 +13,7 @@ from draft_stability.records.editor import editing
 from draft_stability.records.model import Answer, State, Statement
 from draft_stability.sources.citations import ANSWERS, Citation, CitedCode
 from draft_stability.sources.library import SourceLibrary
-from draft_stability.util.folders import working_in
+from draft_stability.util.files import working_in
 from draft_stability.verify.storing import Trace, store_traces
 from tests.support.drafts import SETTLED
 from tests.support.guarded import Agent

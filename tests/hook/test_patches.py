@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from draft_stability.hook.edits import EditFails, PendingFiles
-from draft_stability.hook.patches import apply_patch, apply_shell_patches
+from draft_stability.hook.edits import EditFails, PendingFiles, apply_patch, apply_shell_patches
 
 
 def wrapped(body):

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from draft_stability.gate.comparison.changes import DECISIONS
-from draft_stability.hook.shell import requests_in
+from draft_stability.hook.edits import requests_in
 
 APPROVE = "draft-stability approve docs/a.md#b"
 

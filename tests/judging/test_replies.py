@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from draft_stability.judging.replies import rating_of
+from draft_stability.judging.prompts import rating_of
 from draft_stability.llm.replies import Reply
 
 READABLE = {

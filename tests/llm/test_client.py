@@ -9,8 +9,7 @@ import pytest
 
 from draft_stability.config.backend import Backend
 from draft_stability.llm.client import Call, Client
-from draft_stability.llm.fences import fenced
-from draft_stability.llm.replies import Reply
+from draft_stability.llm.replies import Reply, fenced
 from tests.support.drafts import INSTALL
 
 

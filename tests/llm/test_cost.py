@@ -2,7 +2,7 @@
 
 import pytest
 
-from draft_stability.llm import prices
+from draft_stability.llm import spending
 from draft_stability.llm.provider import load_litellm
 from tests.support.drafts import INSTALL
 from tests.support.measuring import measuring
@@ -14,7 +14,7 @@ PRICE = {"input_cost_per_token": 1e-4, "output_cost_per_token": 1e-4, "litellm_p
 
 @pytest.fixture
 def priced(monkeypatch):
-    monkeypatch.setattr(prices, "_table", lambda: {"m": PRICE})
+    monkeypatch.setattr(spending, "_table", lambda: {"m": PRICE})
 
 
 @pytest.fixture
@@ -39,21 +39,21 @@ def configure(mkdocs_project, server):
 
 
 def test_litellms_table_is_found():
-    name = next(name for name in prices._table() if name.startswith("claude-"))
-    assert prices.price_of(name) == prices.price_of(f"anthropic/{name}") is not None
-    assert prices.price_of(f"my_host/{name}") is None
+    name = next(name for name in spending._table() if name.startswith("claude-"))
+    assert spending.price_of(name) == spending.price_of(f"anthropic/{name}") is not None
+    assert spending.price_of(f"my_host/{name}") is None
 
 
 @pytest.mark.parametrize("length", [1000, 272_000, 272_001])
 @pytest.mark.parametrize("model", ["openai/gpt-5.4", "dashscope/qwen-flash"])
 def test_a_long_prompt_costs_what_litellm_says(model, length):
     costs = load_litellm().cost_per_token(model, prompt_tokens=length, completion_tokens=100)
-    assert prices.price_of(model).of(length, 100) == pytest.approx(sum(costs))
+    assert spending.price_of(model).of(length, 100) == pytest.approx(sum(costs))
 
 
 def test_the_responses_api_has_the_models_price():
-    price = prices.price_of("openai/responses/gpt-5.4-mini")
-    assert price == prices.price_of("openai/gpt-5.4-mini") is not None
+    price = spending.price_of("openai/responses/gpt-5.4-mini")
+    assert price == spending.price_of("openai/gpt-5.4-mini") is not None
 
 
 def test_drafts_name_their_sources_as_the_shared_prefix(configure, monkeypatch):

@@ -13,9 +13,8 @@ import pytest
 from draft_stability.config.backend import read_backend
 from draft_stability.llm import client, provider
 from draft_stability.llm.client import Call, Client
-from draft_stability.llm.fences import fenced
-from draft_stability.llm.prices import price_of
-from draft_stability.llm.replies import BackendError
+from draft_stability.llm.replies import BackendError, fenced
+from draft_stability.llm.spending import price_of
 from draft_stability.util.cache import Cache
 from tests.support.server import completion
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from draft_stability.config.cautions import CAUTIONS
+from draft_stability.config.scoring import CAUTIONS
 from draft_stability.records.model import as_data
 from draft_stability.records.store import read_store
 from draft_stability.util.cache import Cache

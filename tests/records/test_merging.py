@@ -7,8 +7,13 @@ import pytest
 
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records.changes import answered, forgotten, remeasured
-from draft_stability.records.merging.contents import merge_baselines, merge_drafts, merge_records
-from draft_stability.records.merging.entries import MEASUREMENT, RULES
+from draft_stability.records.merging.entries import (
+    MEASUREMENT,
+    RULES,
+    merge_baselines,
+    merge_drafts,
+    merge_records,
+)
 from draft_stability.records.model import (
     FORMATS,
     Accepted,
@@ -22,7 +27,7 @@ from draft_stability.records.model import (
     as_data,
 )
 from draft_stability.records.order import swapped
-from draft_stability.records.validation import validate
+from draft_stability.records.store import validate
 
 HUMAN, OUTLINE, FREE = Verdict.HUMAN, Verdict.MODEL_OUTLINE, Verdict.MODEL_DRAFT
 FOUND = Statement("It tries twice.", State.CONTRADICTED, source_text="RETRIES = 3")

@@ -1,6 +1,6 @@
 """A drafts file is validated once for each content."""
 
-from draft_stability.records import drafts_files, store
+from draft_stability.records import store
 from draft_stability.util.cache import Cache
 
 
@@ -11,7 +11,7 @@ def test_only_changed_drafts_are_validated_again(tmp_path, monkeypatch):
     path.write_text('{"format": 1, "drafts": [{"section": "a", "text": "b"}]}')
     cold = store.read_store(folder, cache)
     with monkeypatch.context() as patch:
-        patch.delattr(drafts_files, "validate")
+        patch.delattr(store, "validate")
         assert store.read_store(folder, cache) == cold
     path.write_text('{"format": 1, "drafts": [{"section": "a", "text": 123}]}')
     for _ in range(2):

@@ -15,7 +15,7 @@ from draft_stability.model.verdicts import Verdict
 from draft_stability.records.model import Entry
 from draft_stability.render.details import rounded_score, score_decided
 from draft_stability.sources.citations import CitedText
-from draft_stability.util.folders import working_in
+from draft_stability.util.files import working_in
 from tests.support.marks import contradict, edit_entry, marks_of
 from tests.support.pages import SETUP, guide, page_of, with_guide
 

@@ -10,7 +10,7 @@ import pytest
 from draft_stability.hosts import verdicts_only
 from draft_stability.hosts.discovery import load_site
 from draft_stability.render.overview import MAX_ROWS_AT_ONCE, Row, folded
-from draft_stability.util.folders import working_in
+from draft_stability.util.files import working_in
 from tests.support.drafts import SETTLED
 from tests.support.pages import SETUP, guide, page_of, with_guide
 from tests.support.sites import Project

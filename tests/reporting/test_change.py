@@ -8,8 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from draft_stability.config.codes import Code
-from draft_stability.model.findings import Finding
-from draft_stability.model.remedies import run_this
+from draft_stability.model.findings import Finding, run_this
 from draft_stability.reporting.document import Document, Part
 from draft_stability.reporting.formats import markdown
 from draft_stability.reporting.report import Project

@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 import pytest
 
 from draft_stability.cli import main
-from draft_stability.util.folders import working_in
+from draft_stability.util.files import working_in
 from tests.support.drafts import PARAGRAPH, TERMS, UNSETTLED
 from tests.support.history import Story
 from tests.support.pages import comment_record, guide, page_of, with_guide

@@ -6,7 +6,7 @@ from draft_stability.hosts.discovery import load_site
 from draft_stability.records.model import as_data
 from draft_stability.sources.citations import CitedCode, CitedText
 from draft_stability.sources.library import SourceLibrary
-from draft_stability.util.folders import working_in
+from draft_stability.util.files import working_in
 
 TWINS = "def send():\n    tries = 3\n\n\ndef fetch():\n    tries = 3\n"
 CALL = "def send():\n    post(\n        url,\n        timeout=3,\n    )\n"

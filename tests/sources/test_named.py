@@ -5,8 +5,7 @@ from pathlib import Path
 import pytest
 
 from draft_stability.model.page import Block, Section
-from draft_stability.sources.definitions import definitions_in
-from draft_stability.sources.named import Definitions, names_in
+from draft_stability.sources.definitions import Definitions, definitions_in, names_in
 
 FILES = {
     "depot/store.py": "LIMIT_MB = 5\nclass Store:\n    def put_all(self): ...\ndef build(): ...\n",

@@ -7,7 +7,7 @@ import yaml
 from draft_stability.hosts import run_gate
 from draft_stability.hosts.discovery import load_site
 from draft_stability.sources.citations import CitedText
-from draft_stability.util.folders import working_in
+from draft_stability.util.files import working_in
 
 
 def marks_of(project, page, gate=run_gate):

@@ -13,7 +13,7 @@ from pathlib import Path
 import yaml
 
 from draft_stability.cli import main
-from draft_stability.util.folders import working_in
+from draft_stability.util.files import working_in
 
 HOSTS = ("mkdocs", "rst", "myst")
 

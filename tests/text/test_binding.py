@@ -2,8 +2,8 @@
 
 import pytest
 
-from draft_stability.text.binding import is_binding
 from draft_stability.text.numbers import ENGLISH_NUMBERS
+from draft_stability.text.sentences import is_binding
 
 VAGUE = {"one", "once", "half"}
 

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from draft_stability.verify.exchange import MAX_ROUNDS
-from draft_stability.verify.replies import parse_reply
+from draft_stability.verify.prompts import parse_reply
 from tests.support.sites import Project
 from tests.support.tracing import trace_reply
 

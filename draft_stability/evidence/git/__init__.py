@@ -13,9 +13,8 @@ from typing import Any
 from draft_stability.config.codes import Code
 from draft_stability.evidence.git.repositories import Repository, ShallowClone, find_repositories
 from draft_stability.evidence.interface import Evidence, Inquiry, Match, Origin
-from draft_stability.model.findings import Finding, section_called, shortened
+from draft_stability.model.findings import Finding, Remedy, section_called, shortened
 from draft_stability.model.page import Page, SectionKey
-from draft_stability.model.remedies import Remedy
 from draft_stability.util.files import digest
 from draft_stability.util.git import GitError, GitMissing
 
@@ -59,7 +58,9 @@ def _results(inquiry: Inquiry, repositories: Sequence[Repository]) -> dict[str, 
     pages = {_key_of(inquiry.pages[name]): inquiry.pages[name] for name in names}
 
     def trace(keys: Sequence[str]) -> list[Any]:
-        from draft_stability.evidence.git.pages import trace_pages  # a warm build needs none of it
+        from draft_stability.evidence.git.authors import (
+            trace_pages,  # a warm build needs none of it
+        )
 
         return trace_pages([pages[key] for key in keys], repositories, paths, options)
 

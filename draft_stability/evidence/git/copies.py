@@ -10,7 +10,7 @@ from pathlib import Path
 
 from draft_stability.evidence.git.pairing import BY_AGENT
 from draft_stability.evidence.git.sentences import Written
-from draft_stability.history.authorship import AgentCommit
+from draft_stability.history.agents import AgentCommit
 from draft_stability.history.commits import Commit, changed_files, read_blobs
 from draft_stability.text.terms import Terms
 from draft_stability.text.words import words_of

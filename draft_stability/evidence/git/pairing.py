@@ -13,11 +13,14 @@ from typing import NamedTuple
 from rapidfuzz.distance import LCSseq
 
 from draft_stability.evidence.git.sentences import ON, Traced
-from draft_stability.text.alignment import differences
 from draft_stability.text.corrections import GRAMMAR_WORDS
-from draft_stability.text.shortlist import SHORTLIST_LENGTH, Shortlist
-from draft_stability.text.stock import STOCK_WORDS
-from draft_stability.text.terms import terms_of
+from draft_stability.text.terms import (
+    SHORTLIST_LENGTH,
+    STOCK_WORDS,
+    Shortlist,
+    differences,
+    terms_of,
+)
 
 
 class Criteria(NamedTuple):

@@ -17,8 +17,7 @@ from draft_stability.evidence.interface import Swaps
 from draft_stability.model.page import BlockKind, Page
 from draft_stability.model.prose import HEADING, Prose
 from draft_stability.text.inline import plain
-from draft_stability.text.stock import is_stock_phrase
-from draft_stability.text.terms import ICON, Terms, as_written, terms_of
+from draft_stability.text.terms import ICON, Terms, as_written, is_stock_phrase, terms_of
 from draft_stability.text.words import clusters
 
 # A commit that changed this share of a sentence has made it its own.

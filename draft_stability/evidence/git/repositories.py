@@ -6,13 +6,11 @@ from itertools import chain
 from pathlib import Path
 
 from draft_stability.config.options import Options
-from draft_stability.history.authorship import AgentCommit, agent_commits
+from draft_stability.history.agents import AgentCommit, Squash, agent_commits
 from draft_stability.history.commits import Commit, is_shallow, list_commits
-from draft_stability.history.squashes import Squash
 from draft_stability.model.page import Pages
 from draft_stability.model.paths import Paths
-from draft_stability.util.files import shown
-from draft_stability.util.folders import work_tree_of
+from draft_stability.util.files import shown, work_tree_of
 from draft_stability.util.git import NOTES_REF, GitError, git
 
 

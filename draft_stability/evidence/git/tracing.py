@@ -10,11 +10,10 @@ from draft_stability.evidence.git.marking import agents_marks, gaps_in, inherite
 from draft_stability.evidence.git.memory import Memory
 from draft_stability.evidence.git.pairing import BY_AGENT, BY_PERSON, Criteria, Hunk
 from draft_stability.evidence.git.sentences import THIS_COMMIT, Marks, Traced, Written
-from draft_stability.history.authorship import AgentCommit
-from draft_stability.text.alignment import differences
+from draft_stability.history.agents import AgentCommit
 from draft_stability.text.files import Paragraph, sentences_of
 from draft_stability.text.inline import plain
-from draft_stability.text.terms import terms_of
+from draft_stability.text.terms import differences, terms_of
 
 
 @dataclass

@@ -15,7 +15,7 @@ from draft_stability.gate.comparison.changes import DECISIONS, Change
 from draft_stability.gate.comparison.rule import changes_in
 from draft_stability.gate.comparison.sides import Comparison, Side
 from draft_stability.gate.comparison.steps import Step, is_within, share_in
-from draft_stability.history.authorship import AgentCommit, agent_commits
+from draft_stability.history.agents import AgentCommit, agent_commits
 from draft_stability.history.checkout import Base
 from draft_stability.history.commits import Commit, changed_files, list_commits
 from draft_stability.model.paths import RECORD_FOLDER

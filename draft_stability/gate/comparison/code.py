@@ -15,8 +15,8 @@ from draft_stability.history.commits import read_blobs
 from draft_stability.sources.definitions import lines_of
 from draft_stability.sources.languages import needs_no_quotes, without_comments
 from draft_stability.sources.library import SourceLibrary
-from draft_stability.text.alignment import differences
 from draft_stability.text.secrets import masked
+from draft_stability.text.terms import differences
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.git import git
 

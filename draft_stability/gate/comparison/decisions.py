@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 
 from draft_stability.config.codes import Code
-from draft_stability.config.loosening import looser_options, looser_settings
-from draft_stability.config.options import Options
+from draft_stability.config.options import Options, looser_options, looser_settings
 from draft_stability.config.rules import Settings, keys_for
 from draft_stability.gate.comparison.changes import Act, Change
 from draft_stability.gate.comparison.sides import Comparison, Side

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, process
 from draft_stability.gate.comparison.steps import Step
 from draft_stability.model.findings import Edit, shortened
 from draft_stability.model.form import Kind, Piece, tokens_of
-from draft_stability.text.alignment import differences
+from draft_stability.text.terms import differences
 
 # How alike two lines must be, out of 100, for one to be a version of the other.
 _ALIKE = 60

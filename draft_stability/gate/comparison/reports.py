@@ -1,4 +1,4 @@
-"""`check --base`: each change as a finding or a notice, by who made it."""
+"""What `check --base` reports of a branch, as it is and as it will land."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -11,16 +11,58 @@ from draft_stability.gate.comparison.edits import words_in
 from draft_stability.gate.comparison.sides import sentences_of
 from draft_stability.gate.comparison.sources import SourceChanges
 from draft_stability.gate.comparison.steps import Step, is_within
-from draft_stability.gate.landing import landing_reports
-from draft_stability.gate.provenance import ModelText, as_reported
-from draft_stability.gate.review import Review, with_fail_on
-from draft_stability.gate.unseen import base_notices
-from draft_stability.history.authorship import AgentCommit
-from draft_stability.model.findings import Finding, command_for, in_a_line, reported_once
+from draft_stability.gate.provenance import ModelText, as_reported, text_findings
+from draft_stability.gate.review import Review, review, with_fail_on
+from draft_stability.gate.upkeep import base_notices
+from draft_stability.history.agents import AgentCommit, coming_squash
+from draft_stability.history.checkout import Base
+from draft_stability.model.findings import (
+    Finding,
+    Remedy,
+    command_for,
+    in_a_line,
+    reported_once,
+    run_this,
+    sign_off,
+)
 from draft_stability.model.form import Kind, Piece
 from draft_stability.model.page import SectionKey
-from draft_stability.model.remedies import Remedy, run_this, sign_off
+from draft_stability.model.site import Site
 from draft_stability.model.verdicts import Verdict
+
+_ADVICE = "Move the change to a pull request that no agent signs, or have a person sign it off: {}"
+
+
+def landing_reports(site: Site, base: Base, gate: Review) -> Iterator[Finding]:
+    """Run the gate on the branch as one commit, and report the text that only then fails."""
+    squash = coming_squash(base.repository, base.commit, site.options)
+    if squash is None:
+        return
+    reported = {
+        (text.status.section.key, number)
+        for text in gate.baseline.remaining(gate.model_texts)
+        for number in text.sentences
+        if not text.origin.notice
+    }
+    landed = review(site, squash=squash)
+    fresh = []
+    for text in landed.baseline.remaining(landed.model_texts):
+        key = text.status.section.key
+        if numbers := tuple(n for n in text.sentences if (key, n) not in reported):
+            fresh.append(replace(text, sentences=numbers))
+    for finding in with_fail_on(text_findings(fresh), site.options):
+        if not finding.notice:
+            yield replace(
+                finding,
+                code=Code.SQUASHED_MODEL_TEXT,
+                statement="This project squashes, and a squash does not show who wrote what. An "
+                "agent signed part of this branch, so once it lands this protected text will fail "
+                "a strict build, whoever wrote it" + ("" if finding.excerpt else "."),
+                commit=squash.signed.name,
+                evidence=squash.signed.description,
+                remedy=Remedy(_ADVICE, finding.remedy.commands),
+            )
+
 
 # A rewrite may drop this many words more than twice what it writes. More is a deletion.
 _SLACK = 3

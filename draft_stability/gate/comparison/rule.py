@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from draft_stability.gate.assignment import binds
 from draft_stability.gate.comparison.changes import Act, Change, guard_of
 from draft_stability.gate.comparison.decisions import decisions_in
 from draft_stability.gate.comparison.protection import losses_in
 from draft_stability.gate.comparison.sides import Comparison, sentences_of
 from draft_stability.gate.comparison.steps import Step, steps_between, terms_in
 from draft_stability.gate.ownership import SectionStatus
+from draft_stability.gate.provenance import binds
 from draft_stability.model.form import Form, Kind, Piece, form_digests
 from draft_stability.model.verdicts import Verdict
-from draft_stability.text.binding import is_flipped
+from draft_stability.text.sentences import is_flipped
 
 
 def changes_in(comparison: Comparison) -> list[Change]:

@@ -14,8 +14,7 @@ from draft_stability.records.model import Entry, Record, Release
 from draft_stability.records.order import swapped
 from draft_stability.records.site_records import SiteRecords, read_own_records, read_records
 from draft_stability.records.store import Store
-from draft_stability.text.alignment import differences
-from draft_stability.text.terms import Terms, terms_of
+from draft_stability.text.terms import Terms, differences, terms_of
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,10 +4,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from draft_stability.model.form import Form, Kind, Piece, tokens_of
-from draft_stability.text.alignment import differences
 from draft_stability.text.corrections import is_grammar_fix, without_fixes
 from draft_stability.text.spelling import same_words
-from draft_stability.text.terms import Terms, terms_of
+from draft_stability.text.terms import Terms, differences, terms_of
 
 # Steps this close together read better as one.
 _NEAR = 2

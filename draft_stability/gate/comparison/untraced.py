@@ -13,10 +13,17 @@ from draft_stability.gate.comparison.code import CodeChange, FormerCode
 from draft_stability.gate.ownership import SectionStatus
 from draft_stability.model.page import SectionKey
 from draft_stability.model.site import Site
-from draft_stability.sources.definitions import Excerpt, definitions_in
+from draft_stability.sources.definitions import (
+    Definitions,
+    Excerpt,
+    Name,
+    definitions_in,
+    files_mentioning,
+    names_in,
+    parts_of,
+)
 from draft_stability.sources.languages import is_program, is_python
 from draft_stability.sources.library import SourceLibrary
-from draft_stability.sources.named import Definitions, Name, files_mentioning, names_in, parts_of
 from draft_stability.sources.reader import AllowedFiles, SourceReader
 from draft_stability.util.errors import StabilityError
 

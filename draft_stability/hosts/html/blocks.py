@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from draft_stability.hosts.html.forms import ICON_NAME
-from draft_stability.model.layout import BOX, DEFINITION, IMAGE, TAB, Cell, Layout
 from draft_stability.model.page import Block, BlockKind
+from draft_stability.model.shown import BOX, DEFINITION, IMAGE, TAB, Cell, Layout
 
 _BLOCK_EDGE = re.compile(
     r"<(/?(?:p|div|li|ul|ol|dd|dt|tr|table|blockquote|details|summary|figcaption|label|section|hr))"

@@ -1,15 +1,41 @@
-"""Putting marks into a page's HTML, and linking to the sections that they stand in."""
+"""Changing a page's HTML: marks go in, and pins and comment records come out."""
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cache
 from html import escape
 from re import Match
 from urllib.parse import quote
 
-from draft_stability.hosts.html.parts import LANDMARK, anchor_of
+from draft_stability.hosts.html.blocks import text_of
+from draft_stability.hosts.html.parts import LANDMARK, OUR_COMMENT, anchor_of
 from draft_stability.model.page import TOP_ID, Page, Section
+from draft_stability.render import STYLESHEET
 from draft_stability.render.html import mark_html
 from draft_stability.render.marks import Mark
+
+
+def without_our_comments(markup: str) -> str:
+    """Take our comments out of some HTML."""
+    return OUR_COMMENT.sub("", markup) if "<!--" in markup else markup
+
+
+def source_without_our_comments(source: str, markup: str) -> str:
+    """Take our comments out of a page's Markdown, except those that its HTML shows as examples."""
+    if not OUR_COMMENT.search(source):
+        return source
+    shown = text_of(without_our_comments(markup)) if "&lt;" in markup else ""
+
+    def kept(comment: Match[str]) -> str:
+        return comment[0] if " ".join(comment[0].split()) in shown else ""
+
+    return OUR_COMMENT.sub(kept, source)
+
+
+@cache
+def style_element() -> str:
+    """Give the stylesheet as a `<style>` element."""
+    return f"\n<style>{STYLESHEET.read_text(encoding='utf-8')}</style>"
 
 
 def with_marks(markup: str, page: Page, marks: Mapping[str, Mark], fallback: Mark) -> str:

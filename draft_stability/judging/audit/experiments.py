@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from draft_stability.judging.audit.scores import Row
-from draft_stability.judging.controls import controls_for
 from draft_stability.judging.ensemble import DEFAULT_REWORDINGS
-from draft_stability.judging.items import Item
+from draft_stability.judging.items import Item, controls_for
 from draft_stability.judging.judge import Judge
 from draft_stability.judging.prompts import GENERAL_RUBRIC, Question, condensing_prompt
 from draft_stability.llm.replies import or_raise

@@ -6,13 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from draft_stability.model.paths import RECORD_FOLDER
-from draft_stability.records.merging.files import PresentApproval, StoredFile
-from draft_stability.records.merging.markers import Versions, has_markers, is_marker
-from draft_stability.records.merging.repository import Repository
+from draft_stability.records.merging.files import (
+    PresentApproval,
+    Repository,
+    StoredFile,
+    Versions,
+    has_markers,
+    is_marker,
+)
 from draft_stability.records.model import Record
-from draft_stability.util.files import FileError, digest, read_text
-from draft_stability.util.folders import work_tree_of
-from draft_stability.util.lock import locked
+from draft_stability.util.files import FileError, digest, locked, read_text, work_tree_of
 
 
 @dataclass

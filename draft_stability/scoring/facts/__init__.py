@@ -7,16 +7,18 @@ gives the stability score, `disputes` the divergent claims and `questions` the o
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from draft_stability.config.thresholds import MIN_USABLE_DRAFTS
+from draft_stability.config.scoring import MIN_USABLE_DRAFTS
 from draft_stability.model.verdicts import Verdict
-from draft_stability.scoring.cautions import cautions_for
-from draft_stability.scoring.facts.agreement import agreement_of
-from draft_stability.scoring.facts.differences import differences_among
+from draft_stability.scoring.facts.agreement import (
+    agreement_of,
+    differences_among,
+    is_nonsense,
+    is_unrelated,
+)
 from draft_stability.scoring.facts.disputes import disputes_among, summary_of
 from draft_stability.scoring.facts.questions import open_questions_in
 from draft_stability.scoring.facts.reading import Reading, read
-from draft_stability.scoring.facts.sense import is_nonsense, is_unrelated
-from draft_stability.scoring.score import Score, why_score
+from draft_stability.scoring.score import Score, cautions_for, why_score
 from draft_stability.scoring.shingle import wording_score
 from draft_stability.text.usable import is_usable
 

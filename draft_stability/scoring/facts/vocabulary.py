@@ -3,8 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from draft_stability.text.stems import stem_of
-from draft_stability.text.words import word_set
+from draft_stability.text.words import stem_of, word_set
 
 
 class Word(NamedTuple):

@@ -1,16 +1,156 @@
-"""The units of code in any language that Pygments knows.
+"""Where a file's units are: by Python's own parser, or by Pygments and indentation.
 
 The lexer tells code from comments and strings. Indentation then shows where each block ends,
 which holds for formatted code in nearly every language and needs no grammar for any.
 """
 
+import ast
 import re
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Container, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
-from draft_stability.sources.languages import is_comment, lexer_for
-from draft_stability.sources.spans import LONGEST_UNIT, Span, in_parts, indent_of, label_of
-from draft_stability.util.limits import MAX_NESTING
+from draft_stability.sources.languages import is_comment, lexer_for, without_comments
+from draft_stability.util.errors import MAX_NESTING
+
+LONGEST_UNIT = 6000
+"""A definition with more characters comes in parts, or it would crowd all else out of a prompt."""
+
+
+class Span(NamedTuple):
+    """A named stretch of lines, which count from 1. `end` is the last one."""
+
+    start: int
+    end: int
+    name: str
+    openers: Sequence[int] = ()
+    """The line that opens each class around it."""
+
+
+def in_parts(span: Span, code: Sequence[str], breaks: Container[int]) -> Iterator[Span]:
+    """Cut a long span, if possible before one of the lines in `breaks`.
+
+    `code` is the file's lines with comments blanked, so that a comment moves no cut.
+    """
+    sizes = [len(line.strip()) for line in code[span.start - 1 : span.end]]
+    start, size = span.start, 0
+    if sum(sizes) > LONGEST_UNIT:
+        for number, more in enumerate(sizes, span.start):
+            limit = LONGEST_UNIT // 3 if number in breaks else LONGEST_UNIT
+            if more and size > limit:
+                yield span._replace(start=start, end=number - 1)
+                start, size = number, 0
+            size += more
+    yield span._replace(start=start)
+
+
+def paragraph_spans(lines: Sequence[str]) -> list[Span]:
+    """Cut a text that is not code at its blank lines."""
+    spans: list[Span] = []
+    for filled, group in groupby(range(len(lines)), lambda at: bool(lines[at].strip())):
+        if filled:
+            run = list(group)
+            paragraph = Span(run[0] + 1, run[-1] + 1, label_of(lines[run[0]]))
+            spans += in_parts(paragraph, lines, range(len(lines)))
+    return spans
+
+
+def label_of(line: str) -> str:
+    """Make a label from the first words of a stretch that defines no name."""
+    # A label is stored and printed, so it ends before any value, which could be a secret.
+    opening = re.split(r"""[=:"'`>]|[\w+/-]{20}|\b[A-Za-z]+\d""", line[:200].strip())[0]
+    return f"({' '.join(opening.split()[:5])[:60]})"
+
+
+def indent_of(line: str) -> int:
+    """Count the white space that starts a line."""
+    return len(line) - len(line.lstrip())
+
+
+def with_comments(spans: Sequence[Span], lines: Sequence[str]) -> list[Span]:
+    """Stretch spans over the comments between them, and take blank lines off their ends."""
+    if not spans:
+        spans = [Span(1, len(lines), "(comments)")]
+    stretched, start = [], 1
+    for span, following in zip(spans, [*spans[1:], None], strict=True):
+        end = len(lines)
+        if following:
+            # A comment belongs to what follows it, unless it is indented further.
+            depth = indent_of(lines[following.start - 1])
+            end = span.end
+            while end + 1 < following.start and indent_of(lines[end]) > depth:
+                end += 1
+        if filled := [number for number in range(start, end + 1) if lines[number - 1].strip()]:
+            stretched.append(span._replace(start=filled[0], end=filled[-1]))
+        start = end + 1
+    return stretched
+
+
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+def python_spans(lines: Sequence[str]) -> list[Span] | None:
+    """Find a module's units, or None if this version of Python cannot parse it."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            module = ast.parse("\n".join(lines))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+    spans: list[Span] = []
+    for span in _statement_spans(module.body, "", (), lines):
+        previous = spans[-1] if spans else Span(0, 0, "")
+        # Overloads, a property's setter and statements that share a line make one unit.
+        if span.name == previous.name or span.start <= previous.end:
+            spans[-1] = previous._replace(end=max(span.end, previous.end))
+        else:
+            spans.append(span)
+    if all(sum(map(len, lines[span.start - 1 : span.end])) <= LONGEST_UNIT for span in spans):
+        return spans
+    code = (without_comments("module.py", "\n".join(lines)) or "").split("\n")
+    breaks = {_first_line(node) for node in ast.walk(module) if isinstance(node, ast.stmt)}
+    return [part for span in spans for part in in_parts(span, code, breaks)]
+
+
+def _statement_spans(
+    body: Sequence[ast.stmt], owner: str, openers: tuple[int, ...], lines: Sequence[str]
+) -> Iterator[Span]:
+    name = owner or "(docstring)"
+    for node in body:
+        start, end = _first_line(node), node.end_lineno or node.lineno
+        # A bare string documents what stands above it.
+        if not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
+            name = ".".join(filter(None, (owner, _name_of(node)))) or "(statements)"
+        if isinstance(node, ast.ClassDef):
+            header_end = max(node.lineno, _first_line(node.body[0]) - 1)
+            while lines[header_end - 1].strip()[:1] in ("", "#"):
+                header_end -= 1
+            yield Span(start, header_end, name, openers)
+            yield from _statement_spans(node.body, name, (*openers, node.lineno), lines)
+        else:
+            yield Span(start, end, name, openers)
+
+
+def _name_of(node: ast.AST) -> str:
+    """Give the name that a statement defines. For `if` and `try`, it is the first inside."""
+    if isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
+        return node.name
+    if isinstance(node, (ast.Import, ast.ImportFrom)):
+        return "(imports)"
+    if isinstance(node, (ast.If, ast.Try)):
+        return next(filter(None, map(_name_of, node.body)), "")
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.Name) and isinstance(child.ctx, ast.Store):
+            return child.id
+        if isinstance(child, ast.Attribute) and isinstance(child.ctx, ast.Store):
+            return ".".join(filter(None, (getattr(child.value, "id", ""), child.attr)))
+    return ""
+
+
+def _first_line(node: ast.stmt) -> int:
+    return min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+
 
 # A line that belongs to the block above it, although it is not indented further.
 _CONTINUES_BLOCK = re.compile(

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from draft_stability.evidence.interface import Evidence, Inquiry, Match, Origin
 from draft_stability.model.prose import Prose
-from draft_stability.text.quotes import is_quoted_from
+from draft_stability.text.inline import is_quoted_from
 from draft_stability.text.sentences import sentences_in
 from draft_stability.util.files import digest, shown
 

@@ -1,8 +1,15 @@
-"""The cautions that a score can carry: each key, and its English sentence."""
+"""The fixed scores at which verdicts change, and the cautions that a score can carry."""
 
 from collections.abc import Iterable
 
-from draft_stability.config.thresholds import DRAFT_CUT, OUTLINE_CUT
+# The lowest stability scores that give MODEL-DRAFT and MODEL-OUTLINE.
+DRAFT_CUT = 0.90
+OUTLINE_CUT = 0.75
+MIN_USABLE_DRAFTS = 3
+# A judge scores from 1 to 5. Nearer to the threshold than the margin, a score is borderline.
+PASS_THRESHOLD = 2.5
+CLEAR_MARGIN = 1
+
 
 # Some records hold these sentences in place of the keys, so they must not change. To give readers
 # other words, set the caution's label in `labels.py`.
