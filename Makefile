@@ -9,7 +9,7 @@ OUT := $(CURDIR)/build
 # Keeps a notice from the Material theme out of the way of our own output.
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: demo demo-fail test lint docs reference example-records
+.PHONY: demo demo-fail test quick lint docs reference example-records
 
 demo: $(DEMO_INSTALLED)
 	@echo "Building the example site, strictly, in MkDocs and in Sphinx."
@@ -29,6 +29,11 @@ demo-fail: $(DEMO_INSTALLED)
 test: $(INSTALLED)
 	"$(BIN)/pytest" -n auto --dist loadgroup
 
+# The core, in one host, with no browser and hardly a subprocess.
+QUICK := config model scoring sources text verify gate/test_ownership.py gate/test_provenance.py
+quick: $(INSTALLED)
+	"$(BIN)/pytest" -q -n auto -k "not rst and not myst and not sphinx" $(addprefix tests/,$(QUICK))
+
 lint: $(INSTALLED)
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
@@ -47,6 +52,8 @@ define remake_records
 	cd example-site/$(1) && for page in index uploads; do \
 	  "$(BIN)/draft-stability" import ../drafts/$$page.json --page docs/$$page.$(2) || exit; \
 	done
+	cd example-site/$(1) && PYTHONPATH=.. "$(BIN)/draft-stability" verify \
+	  'docs/index.$(2)#configuration' 'docs/uploads.$(2)#file-size' 'docs/uploads.$(2)#retries'
 	cd example-site/$(1) && "$(BIN)/draft-stability" approve 'docs/index.$(2)#configuration' \
 	  --by @example/docs --reason "Matches src/config.py."
 endef

@@ -5,6 +5,7 @@ Give it the file to write the HTML report to. Exits 1 if a command does not do w
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -13,22 +14,36 @@ import textwrap
 from pathlib import Path
 
 EXAMPLE = Path(__file__).resolve().parent
+SIZE = "docs/uploads.md#file-size"
 AGENTS_SECTION = """
 ## Oversized files
 
-A file of more than 512 MB is always deleted from the folder.
+A file of more than 256 MB is skipped. It stays in the folder.
+Our support team will upload it for you within a day.
 """
 AGENTS_COMMIT = "Document oversized files\n\nCo-authored-by: Claude <noreply@anthropic.com>"
-# A backend that prints a stored, model-written reply, so that the demo needs no key.
-REPLAY = [sys.executable, "-c", "print(open('../drafts/verify-reply.txt').read())"]
 # Your own git settings, such as hooks and signing, stay out of the copy.
 ENVIRONMENT = {
     **{name: value for name, value in os.environ.items() if not name.startswith("GIT_")},
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_CONFIG_NOSYSTEM": "1",
+    "PYTHONPATH": str(EXAMPLE),  # for stand_in.py
     "PYTHONUTF8": "1",
 }
 WIDTH = 100
+# What each step shows, its command, and the exit status that it must have.
+STEPS = [
+    ("1. Who may write each section?", ["status", "docs/index.md", "docs/uploads.md"], 0),
+    ("2. Why? The trace says which lines bear out each statement.", ["explain", SIZE], 0),
+    (
+        "3. In a temporary copy, a commit signed as an agent's has added a section. Is it true? "
+        "Stored replies, written by a model, stand in for your model.",
+        ["verify", "--base", "HEAD~1", "--fix"],
+        0,
+    ),
+    ("4. The error is fixed, but nothing supports the agent's promise.", ["check"], 1),
+    ("5. How much of the manual does the code bear out?", ["report"], 0),
+]
 
 
 def run(site: Path, *words: str, stdin: str = "", status: int = 0) -> str:
@@ -62,13 +77,15 @@ def show(step: str, command: str, output: str) -> None:
 
 def staged_copy(folder: Path) -> Path:
     """Make a repository with two commits: the example, and a section that an agent adds."""
-    unwanted = shutil.ignore_patterns(".git", ".stability-cache", "sphinx")
+    # Without the scripts, or the agent would only seem to have copied their words.
+    unwanted = shutil.ignore_patterns(
+        ".git", ".*-cache", "__pycache__", "demo_*", "traces", "sphinx"
+    )
     site = shutil.copytree(EXAMPLE, folder / "skiff", ignore=unwanted) / "mkdocs"
     config = site / "mkdocs.yml"
     lines = config.read_text(encoding="utf-8").splitlines()
     with_history = [line for line in lines if "git: false" not in line]
-    backend = f"      backend: {json.dumps({'command': REPLAY})}\n"
-    config.write_text("\n".join([*with_history, backend]), encoding="utf-8")
+    config.write_text("\n".join([*with_history, ""]), encoding="utf-8")
     run(site, "git", "init", "..")
     commit(site, "Add the docs")
     with (site / "docs/uploads.md").open("a", encoding="utf-8") as page:
@@ -95,18 +112,12 @@ def refusal_of_an_edit(site: Path) -> str:
 def main(report_file: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         site = staged_copy(Path(folder).resolve())
-        verify = ("verify", "--base", "HEAD~1")
-        show(
-            "1. In a temporary copy, a commit signed as an agent's adds a section. Is it true? "
-            "Here a stored reply, written by a model, stands in for your model.",
-            " ".join(verify),
-            run_ours(site, *verify, status=1),
-        )
-        show("2. What did agents write, and what needs doing?", "report", run_ours(site, "report"))
+        for step, words, status in STEPS:
+            show(step, shlex.join(words), run_ours(site, *words, status=status))
         report_file.parent.mkdir(parents=True, exist_ok=True)
         report_file.write_text(run_ours(site, "report", "--format", "html"), encoding="utf-8")
         show(
-            "3. An agent tries to add a warranty to the terms of use. Its hook tells it:",
+            "6. An agent tries to add a warranty to the terms of use. Its hook tells it:",
             "hook",
             refusal_of_an_edit(site),
         )

@@ -51,10 +51,12 @@ def test_the_demo_verifies_reports_and_refuses(example, tmp_path):
     result = run_module("demo_agent", report, cwd=example)
     assert result.code == 0, result.output
     said = " ".join(result.stdout.split())
-    assert "1 contradiction in 1 section" in said
-    assert "Agents wrote at least" in said and "signed 1 of the repository's 2 commits" in said
+    assert all(verdict in said for verdict in ("MODEL-DRAFT", "MODEL-OUTLINE", "HUMAN"))
+    assert 'supported: "Anything up to 512 MB is accepted." (../src/upload.py:8)' in said
+    assert "+ A file of more than 512 MB is skipped. Fixed." in said
+    assert "[model-binding-sentence]" in said
     assert "refused this edit" in said and "@example/legal" in said
-    assert "is always deleted" in report.read_text(encoding="utf-8")
+    assert "Our support team" in report.read_text(encoding="utf-8")
     assert before == {path: path.read_bytes() for path in before}
 
 

@@ -7,6 +7,7 @@ extensions = ["sphinx_stability"]
 
 stability_git = False  # this repository's history is not the example's own; leave it on in yours
 stability_require_approval = True
+stability_backend = {"callable": "stand_in:reply"}  # stored replies
 stability_rules = [
     {"match": "index.rst", "sources": ["../../src/config.py"]},
     {"match": "uploads.rst", "sources": ["../../src/upload.py"], "contact": "@example/docs"},
