@@ -46,6 +46,13 @@ UNSOURCED: <a question that they cannot settle, or on which they disagree>
 
 Look nothing up for the first two labels. Look before you give the last. If the section is still \
 to be written, it needs what no reader of its heading and brief could do without."""
+SECTION_CHARACTERS = 4000
+"""Definitions are shown whole while a section's code stays under this."""
+_HEADER_LINES = 3
+_CONTEXT_LINES = 2
+_LONGEST_LINE = 300
+_GAP = "[…]"
+Place = tuple[str, int]
 
 
 def drafting_prompt(template: str, heading: str, brief: str, files: Mapping[str, str]) -> str:
@@ -82,16 +89,6 @@ def questions_prompt(
         fenced("questions", "\n".join(questions)),
     ]
     return "\n\n".join(filter(None, parts))
-
-
-SECTION_CHARACTERS = 4000
-"""Definitions are shown whole while a section's code stays under this."""
-_HEADER_LINES = 3
-_CONTEXT_LINES = 2
-_LONGEST_LINE = 300
-_GAP = "[…]"
-
-Place = tuple[str, int]
 
 
 def cited_code(citations: Iterable[Citation], files: AllowedFiles, budget: int) -> dict[str, str]:

@@ -106,11 +106,6 @@ class CitedText:
         return self._file.text if as_text else self._file.code
 
 
-def find_in(citation: Citation, text: str) -> Citation | None:
-    """Find a citation in another text of its file. For many, keep one `CitedText`."""
-    return CitedText(citation.path, text).find(citation)
-
-
 class CitedCode:
     """Makes citations of a project's files, and finds their code again."""
 

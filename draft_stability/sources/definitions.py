@@ -17,6 +17,13 @@ from draft_stability.sources.units import (
 )
 from draft_stability.util.files import digest
 
+_INLINE_CODE = re.compile(r"(?<!`)`+([^`]+)`+")
+_DOTTED = r"([A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*)"
+_INLINE_NAME = re.compile(rf"[~@.]?{_DOTTED}(\(.*\))?")
+_EXAMPLE_NAME = re.compile(rf"(?<![\w.-])(?<!def ){_DOTTED}(\()?")
+_WORD = re.compile(r"\w+")
+_COMPOUND = re.compile(r"[^\W_]_[^\W_]|[a-z][A-Z]")
+
 
 class Excerpt(NamedTuple):
     """One unit of a file."""
@@ -73,14 +80,6 @@ def definitions_in(path: str, text: str) -> list[Excerpt]:
             )
         )
     return excerpts
-
-
-_INLINE_CODE = re.compile(r"(?<!`)`+([^`]+)`+")
-_DOTTED = r"([A-Za-z_]\w*(?:(?:\.|::)[A-Za-z_]\w*)*)"
-_INLINE_NAME = re.compile(rf"[~@.]?{_DOTTED}(\(.*\))?")
-_EXAMPLE_NAME = re.compile(rf"(?<![\w.-])(?<!def ){_DOTTED}(\()?")
-_WORD = re.compile(r"\w+")
-_COMPOUND = re.compile(r"[^\W_]_[^\W_]|[a-z][A-Z]")
 
 
 class Name(NamedTuple):

@@ -121,7 +121,7 @@ class Freshness:
                 continue
             # Code that has only moved to another file is no change.
             moved_to = self._files_named_like(path) if AUTO in settings.sources else []
-            if any(wanted in self._digests_in(it) for it in (*named.files, *moved_to)):
+            if any(wanted in self._digests_in(name) for name in (*named.files, *moved_to)):
                 continue
             if AUTO in settings.sources and self._library.is_left_out(path):
                 raise StabilityError(f"this checkout lacks {path}.")

@@ -54,6 +54,7 @@ class Lookups:
     def __init__(self, files: AllowedFiles) -> None:
         self.files = files
         self._shown: dict[str, set[int]] = defaultdict(set)
+        self._has_timed_out = False
 
     def overview(self) -> str:
         """Name the files, or if they are many, the folders that hold most of them."""
@@ -74,7 +75,8 @@ class Lookups:
                 return self._definition(request, min(room, READ_CHARACTERS))
             return self._search(request, min(room, SEARCH_CHARACTERS))
         except TimeoutError:
-            return "This pattern takes too long. Try a simpler one."
+            self._has_timed_out = True
+            return "This pattern takes too long. From now on, patterns are taken as plain text."
 
     def note_shown(self, lines: Lines) -> None:
         """Let lines be cited that the prompt itself holds."""
@@ -140,7 +142,7 @@ class Lookups:
             pattern, folder = request, ""
         if folder and not any(_is_under(name, folder) for name in self.files):
             return f"No file under {folder} may be read."
-        hits = list(islice(self._hits(pattern, folder), _MOST_FILES))
+        hits = [] if self._has_timed_out else list(islice(self._hits(pattern, folder), _MOST_FILES))
         hits = hits or list(islice(self._hits(re.escape(pattern), folder), _MOST_FILES))
         if not hits:
             return "No match."

@@ -16,6 +16,43 @@ from draft_stability.util.errors import MAX_NESTING
 
 LONGEST_UNIT = 6000
 """A definition with more characters comes in parts, or it would crowd all else out of a prompt."""
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+# A line that belongs to the block above it, although it is not indented further.
+_CONTINUES_BLOCK = re.compile(
+    r"[)\]}{]|-\s|(?:end(?:if|foreach|while|function|macro)?|fi|done|esac|else|elseif|elif|elsif"
+    r"|then|do|where|rescue|ensure|catch|except|finally)\b(?!\s*=|:\s*\S)"
+)
+# A decorator, attribute or modifier on a line of its own, above a block's head.
+_PRECEDES_HEAD = re.compile(
+    r"@(?!end)|#\[|///|template\b|(?:public|private|protected):$|(?:static|extern)\b[\w\s*]*$"
+)
+_IMPORT = re.compile(r"(?:import|from|use|using|require|package|#\s*include)\b(?!\s*[=:])")
+# The head of a class or the like, whose members are units of their own.
+_CONTAINER = re.compile(
+    r"(?:[\w()]+\s+)*?(?:class|interface|trait|impl|module|mod|namespace|object)\b(?:<.*?>)?"
+    r"\s+(?!\s)(?:.*\sfor\s+)?(?:\w+::)*(\w+)"
+)
+# Ways to find the name in a block's head. The first that fits counts.
+_NAME_PATTERNS = (
+    # CMake.
+    re.compile(r"^(?:function|macro|set|option)\s*\(\s*([\w-]+)", re.IGNORECASE),
+    # A Go method, with its receiver's type.
+    re.compile(r"^func\s*\((?:\w+\s+)?\*?(\w+)[^)]*\)\s*(\w+)"),
+    # A keyword before the name.
+    re.compile(
+        r"^(?:[\w()]+\s+)*?(?:fn|func|function|def|class|struct|enum|type|#\s*define)[\s*]+"
+        r"(?:self\.)?(\w+)\b(?![\s*]+\w+\s*[(=])"
+    ),
+    # A table's header.
+    re.compile(r"^\[+([\w.-]+)"),
+    # Any name before `(`, `=`, `;` or `:`.
+    re.compile(
+        r"(?<![\w-])(?:(\w+)::)?([A-Za-z_][\w-]*)[\"'?]?(?:<[^()]*>|\[\w*\])?\s*(?:[(=;]|:(?!:))"
+    ),
+)
+_NOT_NAMES = frozenset({"if", "for", "foreach", "while", "switch", "const", "var", "return"})
+_TABLE_SUFFIXES = (".toml", ".ini", ".cfg")
+_HEADER_CHARACTERS = 300
 
 
 class Span(NamedTuple):
@@ -87,9 +124,6 @@ def with_comments(spans: Sequence[Span], lines: Sequence[str]) -> list[Span]:
     return stretched
 
 
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-
-
 def python_spans(lines: Sequence[str]) -> list[Span] | None:
     """Find a module's units, or None if this version of Python cannot parse it."""
     try:
@@ -150,44 +184,6 @@ def _name_of(node: ast.AST) -> str:
 
 def _first_line(node: ast.stmt) -> int:
     return min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
-
-
-# A line that belongs to the block above it, although it is not indented further.
-_CONTINUES_BLOCK = re.compile(
-    r"[)\]}{]|-\s|(?:end(?:if|foreach|while|function|macro)?|fi|done|esac|else|elseif|elif|elsif"
-    r"|then|do|where|rescue|ensure|catch|except|finally)\b(?!\s*=|:\s*\S)"
-)
-# A decorator, attribute or modifier on a line of its own, above a block's head.
-_PRECEDES_HEAD = re.compile(
-    r"@(?!end)|#\[|///|template\b|(?:public|private|protected):$|(?:static|extern)\b[\w\s*]*$"
-)
-_IMPORT = re.compile(r"(?:import|from|use|using|require|package|#\s*include)\b(?!\s*[=:])")
-# The head of a class or the like, whose members are units of their own.
-_CONTAINER = re.compile(
-    r"(?:[\w()]+\s+)*?(?:class|interface|trait|impl|module|mod|namespace|object)\b(?:<.*?>)?"
-    r"\s+(?!\s)(?:.*\sfor\s+)?(?:\w+::)*(\w+)"
-)
-# Ways to find the name in a block's head. The first that fits counts.
-_NAME_PATTERNS = (
-    # CMake.
-    re.compile(r"^(?:function|macro|set|option)\s*\(\s*([\w-]+)", re.IGNORECASE),
-    # A Go method, with its receiver's type.
-    re.compile(r"^func\s*\((?:\w+\s+)?\*?(\w+)[^)]*\)\s*(\w+)"),
-    # A keyword before the name.
-    re.compile(
-        r"^(?:[\w()]+\s+)*?(?:fn|func|function|def|class|struct|enum|type|#\s*define)[\s*]+"
-        r"(?:self\.)?(\w+)\b(?![\s*]+\w+\s*[(=])"
-    ),
-    # A table's header.
-    re.compile(r"^\[+([\w.-]+)"),
-    # Any name before `(`, `=`, `;` or `:`.
-    re.compile(
-        r"(?<![\w-])(?:(\w+)::)?([A-Za-z_][\w-]*)[\"'?]?(?:<[^()]*>|\[\w*\])?\s*(?:[(=;]|:(?!:))"
-    ),
-)
-_NOT_NAMES = frozenset({"if", "for", "foreach", "while", "switch", "const", "var", "return"})
-_TABLE_SUFFIXES = (".toml", ".ini", ".cfg")
-_HEADER_CHARACTERS = 300
 
 
 class _Line(NamedTuple):

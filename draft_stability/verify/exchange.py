@@ -12,7 +12,7 @@ from draft_stability.llm.client import Call, Client
 from draft_stability.llm.replies import BackendError, Reply, fenced
 from draft_stability.llm.spending import estimate_tokens
 from draft_stability.sources.lookups import Lines, Lookups
-from draft_stability.verify.prompts import Request, Sorted, parse_reply
+from draft_stability.verify.prompts import Lookup, Sorted, parse_reply
 
 MAX_ROUNDS = 4
 MAX_LOOKUPS_IN_ROUND = 12
@@ -122,7 +122,7 @@ class Exchange:
     def _rounds_left(self) -> int:
         return MAX_ROUNDS - self._rounds if self.room > 0 else 0
 
-    def _look_up(self, requests: Sequence[Request]) -> None:
+    def _look_up(self, requests: Sequence[Lookup]) -> None:
         """Answer a round of look-ups. What one leaves of its share goes to the later ones."""
         self._rounds += 1
         taken = list(dict.fromkeys(requests))[:MAX_LOOKUPS_IN_ROUND]

@@ -42,6 +42,13 @@ of names and values is not false. FIX changes as few words as it can.
 a comparison, history, or how another project or service behaves. Look first. What plainly \
 follows from the code, or from the library call that it makes, is SUPPORTED.
 - Leave out lead-ins, pointers to other pages and common knowledge."""
+VERBS = ("SEARCH", "DEF", "READ")
+# Models like to dress a label as a list item, a heading or bold text.
+_LABELLED = re.compile(
+    r"[ \t>#\d.)*_`-]{0,8}?([A-Za-z]+)(?:(\*\*|__):|:(\*\*(?= )|__(?= ))?)\s*(.*)"
+)
+_NONE = re.compile(r"[\s`*_]*none[\s`*_.]*", re.IGNORECASE)
+_PLACE = re.compile(r"(?P<path>[^,;`]+?)?[:#,] ?L?(?P<lines>\d+(?: ?[-–] ?L?\d+)?)")
 
 
 def tracing_prompt(
@@ -69,16 +76,7 @@ def answers_listing(answers: Sequence[Answer]) -> str:
     )
 
 
-VERBS = ("SEARCH", "DEF", "READ")
-# Models like to dress a label as a list item, a heading or bold text.
-_LABELLED = re.compile(
-    r"[ \t>#\d.)*_`-]{0,8}?([A-Za-z]+)(?:(\*\*|__):|:(\*\*(?= )|__(?= ))?)\s*(.*)"
-)
-_NONE = re.compile(r"[\s`*_]*none[\s`*_.]*", re.IGNORECASE)
-_PLACE = re.compile(r"(?P<path>[^,;`]+?)?[:#,] ?L?(?P<lines>\d+(?: ?[-–] ?L?\d+)?)")
-
-
-class Request(NamedTuple):
+class Lookup(NamedTuple):
     """One look-up."""
 
     verb: str
@@ -98,7 +96,7 @@ class Sorted:
 class Parsed(NamedTuple):
     """All that a reply holds."""
 
-    requests: list[Request]
+    requests: list[Lookup]
     statements: list[Sorted]
 
 
@@ -114,7 +112,7 @@ def parse_reply(reply: str, labels: Collection[str]) -> Parsed | None:
             continue
         label, value = found[1].upper(), found[4]
         if label in VERBS:
-            parsed.requests.append(Request(label, _unquoted(value)))
+            parsed.requests.append(Lookup(label, _unquoted(value)))
         elif label in labels:
             parsed.statements.append(Sorted(label, value))
         elif label == "SOURCE" and parsed.statements:

@@ -100,5 +100,6 @@ def test_output_is_cut_between_lines_and_only_those_can_be_cited(look):
 
 def test_a_patterns_running_time_is_bounded(look, monkeypatch):
     monkeypatch.setattr(module, "SEARCH_SECONDS", 0.05)
-    assert "too long" in look.answer("SEARCH", r"(a|aa)+(a|aa)+\d", 5000)
     assert look.answer("SEARCH", "((a{9999}){9999}){9999}", 5000) == "No match."
+    assert "too long" in look.answer("SEARCH", r"(a|aa)+(a|aa)+\d", 5000)
+    assert look.answer("SEARCH", r"(a|aa)+(a|aa)+\d", 5000) == "No match."

@@ -5,10 +5,10 @@ import pytest
 from draft_stability.config.rules import Rule
 from draft_stability.model.page import Page
 from draft_stability.model.paths import Paths
-from draft_stability.sources.definitions import definitions_in
 from draft_stability.sources.library import SourceLibrary
 from draft_stability.sources.reader import SourceReader
 from tests.support.history import commit
+from tests.support.measuring import measuring
 
 CODE = ["a.py", "web/a.ts", "a.go", "a.rs", "bin/run", "pyproject.toml", "web/package.json"]
 DATA = [
@@ -81,13 +81,13 @@ def test_a_secret_is_neither_sent_nor_stored_nor_printed(mkdocs_project, server,
     site.configure(backend=server.backend(), samples=3, rules=[rule])
     commit(site.root)
     # Even a model that knows the secret cannot get it stored.
-    server.respond = lambda request: f"PAGE: We connect to port 5432.\nSOURCE: {DATABASE}"
+    facts = {"We `connect` to port 5432.": ("db.invalid", f"We call {DATABASE.strip()}.")}
+    server.respond = measuring(f"The client connects to the database with {DATABASE}", facts)
     commands = [["measure"], ["verify"], ["judge"], ["sources", "docs/guide.md#database", "--show"]]
     printed = "".join(site.cli(*command).output for command in commands)
-    assert "db.invalid:6543" in server.prompts[0]
+    assert "db.invalid:6543" in server.prompts[1]
     folders = (site.root / "docs/.stability", site.root / ".stability-cache")
     stored = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
     assert "FAKE-pw" not in printed + str(server.prompts)
     assert [path for path in stored if b"FAKE-pw-1" in path.read_bytes()] == []
     assert site.notices() == ["check-outdated", "contradicted"]
-    assert definitions_in(name, DATABASE)[0].digest in site.record("guide").read_text()
