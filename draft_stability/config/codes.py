@@ -2,153 +2,168 @@
 
 import re
 from enum import Enum
+from typing import NamedTuple
 
 
-def without_links(markdown: str) -> str:
-    """Give a code's cause or advice for use outside the manual, where its links lead nowhere."""
-    return re.sub(r"\[([^\[\]]+)\]\([^()]+\)", r"\1", markdown)
+class Severity(NamedTuple):
+    """Whether a code's reports are notices as a rule, and how the manual says so."""
+
+    is_notice: bool
+    text: str
+
+
+_FINDING = Severity(False, "finding")
+_NOTICE = Severity(True, "notice")
+_BASE_FINDING = Severity(False, "finding, with `--base`")
+_BASE_NOTICE = Severity(True, "notice, with `--base`")
 
 
 class Code(Enum):
-    """A code, whether it is a finding or a notice, its cause, and what to do about it.
+    """A code, its severity, its cause, and what to do about it.
 
     The texts are Markdown, with links from `docs/reference/`.
     """
 
     _value_: str
-    kind: str
+    severity: Severity
     cause: str
     advice: str
 
-    def __new__(cls, value: str, kind: str, cause: str, advice: str) -> "Code":
+    def __new__(cls, value: str, severity: Severity, cause: str, advice: str) -> "Code":
         """Make a member whose value is its code alone."""
         member = object.__new__(cls)
-        member._value_, member.kind, member.cause, member.advice = value, kind, cause, advice
+        member._value_ = value
+        member.severity, member.cause, member.advice = severity, cause, advice
         return member
+
+    @property
+    def kind(self) -> str:
+        """Its severity in words."""
+        return self.severity.text
 
     MODEL_TEXT = (
         "model-text",
-        "finding",
+        _FINDING,
         "A HUMAN section holds text from a recorded draft or [an agent's commit](../history.md).",
         "Undo or rewrite it, or `approve` the section.",
     )
     MODEL_BINDING_SENTENCE = (
         "model-binding-sentence",
-        "finding",
+        _FINDING,
         "A model wrote a limit, guarantee or default in a MODEL-OUTLINE section, or a statement "
         "for which [`verify`](../verifying.md) found no source.",
         "Rewrite or delete that sentence, or `approve` the section.",
     )
     DECLARED_MODEL_TEXT = (
         "declared-model-text",
-        "finding",
+        _FINDING,
         "`written_by: model` covers text that a person must write.",
         "Rewrite it and remove the declaration, or `approve` the section.",
     )
     SQUASHED_MODEL_TEXT = (
         "squashed-model-text",
-        "finding; notice with `squashes: notice`",
+        Severity(False, "finding; notice with `squashes: notice`"),
         "Text that a person must write comes from a person's squash with an agent's signature. "
         "With `--base`, it will once the branch is squashed.",
         "`approve` the section, or change it in a pull request that no agent signs.",
     )
     SEAL_BROKEN = (
         "seal-broken",
-        "finding",
+        _FINDING,
         "A [sealed](../ownership.md#seals) section has no approval, or differs from it.",
         "`explain` shows what changed. Undo that, or have a person `approve` the section.",
     )
     UNTRACED = (
         "untraced",
-        "notice",
+        _NOTICE,
         "A protected section holds [text with no history in git](../history.md#untraced-text).",
         "Set `sealed: true` for the page, and `approve` it.",
     )
     TEXT_MISSING = (
         "text-missing",
-        "finding",
+        _FINDING,
         "The host [could not get the text](../hosts.md#text-that-is-missing) that a protected "
         "section takes from a module or a file.",
         "Install the module or restore the file.",
     )
     APPROVAL_REQUIRED = (
         "approval-required",
-        "finding",
+        _FINDING,
         "`require_approval` is on, and a MODEL-DRAFT section has no current approval.",
         "Review it, then `approve` it.",
     )
     CHECK_FAILED = (
         "check-failed",
-        "finding",
+        _FINDING,
         "A [check](../checks.md#states) failed in every wording, with a margin of 1 or more.",
         "Mend the text and run `judge`, or `approve` the section.",
     )
     CHECK_UNCERTAIN = (
         "check-uncertain",
-        "notice",
+        _NOTICE,
         "A check is unstable or borderline, its judge is insensitive, or it failed on an approved "
         "section.",
         "Run `explain`. Make the check or the text plainer.",
     )
     CHECK_OUTDATED = (
         "check-outdated",
-        "notice",
+        _NOTICE,
         "A check has no result for the section's present text.",
         "Run `judge`.",
     )
     STALE = (
         "stale",
-        "notice; finding with `fail_on_stale`",
+        Severity(True, "notice; finding with `fail_on_stale`"),
         "The sources, brief, prompt, model or its settings changed after the measurement. Or the "
         "sources cannot be read here, so the measurement cannot be checked.",
         "Run `measure`, or build where the sources are.",
     )
     CONTRADICTED = (
         "contradicted",
-        "notice",
+        _NOTICE,
         "[`verify`](../verifying.md) found a statement false. It and its code still stand.",
         "Correct the page or the code. If it is a false alarm, `dismiss` it.",
     )
     SOURCE_CHANGED = (
         "source-changed",
-        "notice, with `--base`",
+        _BASE_NOTICE,
         "[Code](../sources.md#when-code-changes) that a statement cites or a section names "
         "changed.",
         "Correct the text, or run `verify --base` to check it against the new code.",
     )
     DRIFT = (
         "drift",
-        "notice",
+        _NOTICE,
         "The score fell when the sources changed.",
         "Run `explain`, and settle what the sources now leave open.",
     )
     GENERATED = (
         "generated",
-        "notice",
+        _NOTICE,
         "`generate` measured sections in this build.",
         "Commit the records.",
     )
     GENERATION_FAILED = (
         "generation-failed",
-        "notice if the backend failed, else finding",
+        Severity(True, "notice if the backend failed, else finding"),
         "`generate` could not measure.",
         "Mend the backend, or the `sources` glob that the message names.",
     )
     PIN_INVALID = (
         "pin-invalid",
-        "finding; notice if only its place is unclear",
+        Severity(False, "finding; notice if only its place is unclear"),
         "A pin is malformed, has an unknown key or value, or stands just above a heading.",
         "Correct the pin, and put it just under its heading.",
     )
     RULE_UNMATCHED = (
         "rule-unmatched",
-        "finding if the rule has `owner: human`, else notice",
+        Severity(False, "finding if the rule has `owner: human` or `sealed`, else notice"),
         "A rule matches no page.",
         "Correct the glob or remove the rule.",
     )
     RECORD_UNREADABLE = (
         "record-unreadable",
-        "finding",
+        _FINDING,
         "A record, a drafts file or the baseline is corrupt, has a merge conflict, breaks the "
         "schema or has a newer format.",
         "After a merge, run `resolve`. Otherwise repair or restore it, or upgrade. No other "
@@ -156,107 +171,112 @@ class Code(Enum):
     )
     RECORD_ORPHANED = (
         "record-orphaned",
-        "finding if the record protects anything, else notice",
+        Severity(False, "finding if the record protects anything, else notice"),
         "A record's heading or page is gone, or a comment record fits no page.",
         "Restore the heading or `forget` it. Name a stray comment record after its page, as in "
         "`guide.record.md`, or delete it.",
     )
     RECORD_FOLLOWED = (
         "record-followed",
-        "notice",
+        _NOTICE,
         "A record was followed after a rename or move.",
         "Run `follow`.",
     )
     DRAFTS_MISSING = (
         "drafts-missing",
-        "finding",
+        _FINDING,
         "Drafts that a record names are missing or altered.",
         "Restore the drafts file.",
     )
     COMMENT_RECORD = (
         "comment-record",
-        "notice",
+        _NOTICE,
         "A section is protected by a comment record, which holds no drafts.",
         "`import` its drafts.",
     )
     HISTORY_INCOMPLETE = (
         "history-incomplete",
-        "finding",
+        _FINDING,
         "The clone is shallow, or its history cannot be read.",
         "[Fetch all of it](../history.md#missing-history), or set `git: false`.",
     )
     HISTORY_ABSENT = (
         "history-absent",
-        "notice",
+        _NOTICE,
         "There is no repository, or no git.",
         "Build from a clone, or set `git: false`.",
     )
     BASE_INCOMPLETE = (
         "base-incomplete",
-        "notice, with `--base`",
+        _BASE_NOTICE,
         "The base was read without a plugin, extension or theme that "
         "[is not installed](../hosts.md#text-that-is-missing).",
         "Review what that put on protected pages, or install it for this run.",
     )
     BASELINE_UNUSED = (
         "baseline-unused",
-        "notice",
+        _NOTICE,
         "Entries of the baseline no longer apply.",
         "Run `baseline --prune`.",
     )
     MODEL_EDIT = (
         "model-edit",
-        "finding, with `--base`",
+        _BASE_FINDING,
         "An agent's commit changed a HUMAN section in a way that `model-text` does not cover.",
         "Undo the change, or have a person `approve` the section.",
     )
     PROTECTED_CHANGED = (
         "protected-changed",
-        "notice, with `--base`",
+        _BASE_NOTICE,
         "A HUMAN section changed, and no agent can be shown to have done it.",
         "Check that a person wrote the change.",
     )
     AGENT_OVERRIDE = (
         "agent-override",
-        "finding, with `--base`",
+        _BASE_FINDING,
         "An agent's commit approves, forgets, releases, grows the baseline or loosens the config.",
         "Take it out of the agent's commit. A person may make the same change in their own.",
     )
     PROTECTION_WEAKENED = (
         "protection-weakened",
-        "finding, with `--base`",
+        _BASE_FINDING,
         "The change [weakens a section's protection](../adopting.md#5-check-each-change).",
         "Undo that, or `forget` the section with a reason.",
     )
     PROTECTION_RELEASED = (
         "protection-released",
-        "notice, with `--base`",
+        _BASE_NOTICE,
         "The change gives up protection on purpose, or removes a protected section, a check or "
         "its result.",
         "Review the reason.",
     )
     APPROVAL_ADDED = (
         "approval-added",
-        "notice, with `--base`",
+        _BASE_NOTICE,
         "The change adds an approval.",
         "Confirm that the person named gave it.",
     )
     BASELINE_GREW = (
         "baseline-grew",
-        "notice, with `--base`",
+        _BASE_NOTICE,
         "The change adds to the baseline.",
         "Review the new entries.",
     )
     OPTION_LOOSENED = (
         "option-loosened",
-        "notice, with `--base`",
+        _BASE_NOTICE,
         "The change loosens an option of the gate.",
         "Review the config.",
     )
     FOR_REVIEW = (
         "for-review",
-        "only in `report`",
+        Severity(True, "only in `report`"),
         "[A row of the report](../report.md) that is no concern of the gate, such as an open "
         "question. `fail_on` cannot name it.",
         "Do what the row says.",
     )
+
+
+def without_links(markdown: str) -> str:
+    """Give a code's cause or advice for use outside the manual, where its links lead nowhere."""
+    return re.sub(r"\[([^\[\]]+)\]\([^()]+\)", r"\1", markdown)

@@ -19,6 +19,7 @@ from draft_stability.records.follow import renamed_in_place
 from draft_stability.records.model import Approval, Entry, State
 from draft_stability.records.site_records import SiteRecords
 from draft_stability.text.words import slug
+from draft_stability.util.errors import Command
 
 
 class Basis(Enum):
@@ -155,7 +156,7 @@ class SectionStatus:
         section = self.section
         return section.has_text and not section.is_reference and self.basis is not Basis.EXEMPTION
 
-    def command(self, verb: str) -> str:
+    def command(self, verb: str) -> Command:
         """Suggest a command that acts on this section."""
         return command_for(verb, self.page.path, self.section.id)
 

@@ -195,6 +195,7 @@ def _finding(model_text: ModelText, passage: list[int], locator: Locator) -> Fin
         quote=words,
         excerpt=shown,
         evidence=origin.description,
+        signature=origin.description.partition(origin.name or " ")[2].lstrip(", "),
         edits=tuple(edits),
         remedy=sign_off(f"{remedy}, or have a person sign it off", status.command("approve")),
     )

@@ -6,42 +6,47 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from draft_stability.config.codes import Code
-from draft_stability.util.errors import StabilityError
+from draft_stability.util import errors
+from draft_stability.util.errors import Command, StabilityError
+from draft_stability.util.errors import Remedy as Remedy
 from draft_stability.util.files import FileError, shown
 
 ConfigFinder = Callable[[None], Path]
 """Finds the config file that a command takes when it is given no `-f`."""
 
+_Text = TypeVar("_Text", Command, str)
 _COMMAND_START = re.compile(r"draft-stability [a-z]+")
 
 
-class Remedy(NamedTuple):
-    """Some advice, with a `{}` in the place of each of its commands."""
-
-    advice: str = ""
-    commands: tuple[str, ...] = ()
-
-    def __str__(self) -> str:
-        return self.advice.format(*self.commands)
+def _as_command(command: str) -> Command:
+    if isinstance(command, Command):
+        return command
+    _, verb, *arguments = shlex.split(command)
+    return Command(verb, tuple(arguments))
 
 
 def run_this(lead: str, command: str) -> Remedy:
     """Make a remedy that ends in its one command."""
-    return Remedy(lead.replace("{", "{{").replace("}", "}}") + ": {}", (command,))
+    return errors.run_this(lead, _as_command(command))
 
 
-def sign_off(lead: str, approve_command: str) -> Remedy:
+def sign_off(lead: str, approve: Command) -> Remedy:
     """Make a remedy that ends in an approval."""
-    return run_this(lead, f"{approve_command} --by NAME --reason TEXT")
+    return run_this(lead, approve.plus("--by", "NAME", "--reason", "TEXT"))
+
+
+def target(path: Path, section: str | None = None) -> str:
+    """Write a file, or one of its sections, as a command's argument."""
+    word = f"{shown(path)}#{section}" if section else shown(path)
+    return f"./{word}" if word.startswith("-") else word
 
 
 def shell_path(path: Path, section: str | None = None) -> str:
     """Write a file, or one of its sections, as a single word for a shell."""
-    target = f"{shown(path)}#{section}" if section else shown(path)
-    return shlex.quote(f"./{target}" if target.startswith("-") else target)
+    return shlex.quote(target(path, section))
 
 
 def config_flag(config_file: Path, find_config: ConfigFinder) -> str:
@@ -52,8 +57,10 @@ def config_flag(config_file: Path, find_config: ConfigFinder) -> str:
     return f"-f {shell_path(config_file)}"
 
 
-def with_flag(text: str, flag: str) -> str:
+def with_flag(text: _Text, flag: str) -> _Text:
     """Add a flag to the first command in one of our own texts, unless it is there."""
+    if isinstance(text, Command):
+        return text.flagged(flag)
     if flag in text:
         return text
     return _COMMAND_START.sub(lambda start: f"{start[0]} {flag}", text, count=1)
@@ -97,6 +104,8 @@ class Finding:
     """The words to show after the statement: shortened, or with some context."""
     evidence: str = ""
     """The commit, draft or declaration that shows a model's hand."""
+    signature: str = ""
+    """What marks the commit as an agent's, to follow "commits", as in "signed 'X'"."""
     change: str = ""
     """What happened to the code behind the excerpt, to follow "It"."""
     remedy: Remedy = field(default_factory=Remedy)
@@ -105,7 +114,7 @@ class Finding:
     @classmethod
     def unreadable(cls, error: FileError) -> "Finding":
         """Report a stored file that cannot be read."""
-        cause, remedy = error.cause, Remedy()
+        cause, remedy = error.cause, error.remedy
         if found := _ENDS_IN_COMMAND.fullmatch(cause):
             cause, lead, command = found.groups()
             remedy = run_this(lead, command)
@@ -164,9 +173,9 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", text)
 
 
-def command_for(verb: str, page: Path, section: str | None = None) -> str:
-    """Write a command to suggest, safe to paste into a shell whatever the heading holds."""
-    return f"draft-stability {verb} {shell_path(page, section)}"
+def command_for(verb: str, page: Path, section: str | None = None) -> Command:
+    """Suggest a command that acts on a page, or on one of its sections."""
+    return Command(verb, (target(page, section),))
 
 
 def with_config(
@@ -177,11 +186,7 @@ def with_config(
     if not any(report.remedy.commands for report in reports):
         return reports
     flag = config_flag(config_file, find_config)
-
-    def flagged(remedy: Remedy) -> Remedy:
-        return Remedy(remedy.advice, tuple(with_flag(it, flag) for it in remedy.commands))
-
-    return [replace(report, remedy=flagged(report.remedy)) for report in reports]
+    return [replace(report, remedy=report.remedy.flagged(flag)) for report in reports]
 
 
 def section_called(title: str, kind: str = "") -> str:

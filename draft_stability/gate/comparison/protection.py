@@ -117,7 +117,7 @@ def _lost_statements(comparison: Comparison) -> Iterator[Change]:
         what = f'no longer records the {kind} "{shortened(text, _QUOTE_LENGTH)}"'
         change = Change.of(Act.WEAKEN, was, now, f", which {what}", stored=frozenset([text]))
         advice = "Restore the record, or `verify` the section. Only a person may then end it: {}"
-        remedy = Remedy(advice, (f"{now.command(verb)} --reason TEXT",))
+        remedy = Remedy(advice, (now.command(verb).plus("--reason", "TEXT"),))
         statement = f"The {section_called(now.section.title)} {what}, whose words still stand."
         report = change.finding(Code.PROTECTION_WEAKENED, statement, quote=text, remedy=remedy)
         yield replace(change, report=report)
@@ -240,7 +240,7 @@ def _loss(
         return replace(change.telling(Code.PROTECTION_RELEASED, statement), needs_person=False)
     command = now.command("forget") if now else command_for("forget", page, section.id)
     advice = _ADVICE if now else "Restore the record, then: {}"
-    remedy = Remedy(advice, (f"{command} --reason TEXT",))
+    remedy = Remedy(advice, (command.plus("--reason", "TEXT"),))
     return replace(
         change, report=change.finding(Code.PROTECTION_WEAKENED, statement, remedy=remedy)
     )

@@ -60,6 +60,7 @@ def landing_reports(site: Site, base: Base, gate: Review) -> Iterator[Finding]:
                 "a strict build, whoever wrote it" + ("" if finding.excerpt else "."),
                 commit=squash.signed.name,
                 evidence=squash.signed.description,
+                signature=f"signed '{squash.signed.signature}'",
                 remedy=Remedy(_ADVICE, finding.remedy.commands),
             )
 
@@ -151,6 +152,7 @@ def _quote(change: Change) -> str:
 def _accusation(code: Code, change: Change, agent: AgentCommit, remedy: Remedy) -> Finding:
     statement = f"An agent {'' if agent.certain else 'may have '}{change.deed}."
     evidence = {"commit": agent.name, "agent": agent.agent, "evidence": agent.description}
+    evidence["signature"] = agent.description.partition(agent.name)[2].lstrip(", ")
     return change.finding(code, statement, quote=_quote(change), remedy=remedy, **evidence)
 
 
