@@ -29,6 +29,10 @@ _WEEKDAY = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? )?"
 _TIME = r"(?:(?:,? (?:at )?|T)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AP]M)?(?:Z| ?[+-]\d\d:?\d\d)?)?"
 _DEFINITION = re.compile(r"""(?:replace::|\w["']?:|=) ?["']?$""")
 _WORD = re.compile(r"\w+")
+# A value is never part of a longer word or number, though a version may follow a "v".
+_WHOLE = r"(?:(?<![A-Za-z\d])|(?<=\bv))(?<!\d\.)(?:{})(?![A-Za-z]|\.?\d)"
+# A value with no digit, such as a tag named "stable", cannot be told from an author's word.
+_DISTINCT = re.compile(r"\d|^[a-f]{7,}$")
 _CONTEXT_LENGTH = 60
 
 
@@ -109,19 +113,19 @@ class Surroundings:
 
     @cached_property
     def _clues(self) -> set[str]:
-        return {*(str(day.year) for day in self.days), *filter(None, self.values)}
+        return {*(str(day.year) for day in self.days), *filter(_DISTINCT.search, self.values)}
 
     @cached_property
     def _made(self) -> re.Pattern[str]:
-        values = sorted(filter(None, self.values), key=len, reverse=True)
+        values = sorted(filter(_DISTINCT.search, self.values), key=len, reverse=True)
         choices = "|".join([*map(_spellings_of, self.days), *map(re.escape, values)])
-        return re.compile(rf"(?<!\d)(?<!\d\.)(?:{choices})(?!\.?\d)")
+        return re.compile(_WHOLE.format(choices))
 
     def _unless_written(self, found: re.Match[str]) -> str:
         """Keep a value only if a source defines it, or has it beside the same word."""
         value = " ".join(found[0].split())
         if value not in self._written:
-            places = list(re.finditer(rf"(?<!\d){re.escape(value)}(?!\.?\d)", self._source_text))
+            places = list(re.finditer(_WHOLE.format(re.escape(value)), self._source_text))
             is_defined = any(_DEFINITION.search(_before(place)) for place in places)
             neighbours = {word for place in places for word in _neighbours(place)}
             self._written[value] = is_defined, neighbours
