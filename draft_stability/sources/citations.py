@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from draft_stability.sources.library import SourceLibrary
 from draft_stability.text.inline import line_key
 from draft_stability.text.secrets import could_be
+from draft_stability.util.cache import fill_each
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import digest
 
@@ -45,6 +46,10 @@ class Citation:
     def is_in_definition(self) -> bool:
         """Whether `within` is a name, which lasts through edits as a label does not."""
         return self.within[:1] not in ("", "(")
+
+
+_Sighting = tuple[Citation | None, bool]
+"""A citation as it was found in a file, and whether its definition is there."""
 
 
 class CitedText:
@@ -160,20 +165,18 @@ class CitedCode:
         )
         return next((number for number, line in numbered if could_be(line_key(line), key)), None)
 
-    def _in(self, path: str, citations: Sequence[Citation]) -> list[tuple[Citation | None, bool]]:
-        """Look in one file. Give each citation as found, and whether its definition is there."""
+    def _in(self, path: str, citations: Sequence[Citation]) -> list[_Sighting]:
+        """Look in one file."""
         by_key = {digest(repr(citation)): citation for citation in citations}
 
-        def look(keys: Sequence[str]) -> list[tuple[object, bool]]:
+        def look(keys: Sequence[str]) -> list[_Sighting]:
             text = self._cited_text(path)
-            results = ((text.find(by_key[key]), text.defines(by_key[key])) for key in keys)
-            return [(found and astuple(found), is_defined) for found, is_defined in results]
+            return [(text.find(by_key[key]), text.defines(by_key[key])) for key in keys]
 
         paths = self._library.paths
         kind = f"citations/{type(self._library).__name__}"  # the base's text has its own entry
-        text = self._text_of(path)
-        results = paths.cache.derived_each(kind, paths.root / path, text, list(by_key), look)
-        return [(found and Citation(*found), is_defined) for found, is_defined in results]
+        slot = paths.cache.slot(kind, paths.root / path, self._text_of(path), dict[str, _Sighting])
+        return fill_each(slot, list(by_key), look)
 
     def _moved(self, citation: Citation) -> Citation | None:
         """Look in other files, if a citation's file or definition is gone."""

@@ -47,7 +47,8 @@ def _digests_in(library: SourceLibrary, path: str) -> frozenset[str]:
 
         return [excerpt.digest for excerpt in definitions_in(path, text)]
 
-    return frozenset(paths.cache.derived("digests", paths.root / path, text, work) if text else ())
+    slot = paths.cache.slot("digests", paths.root / path, text, list[str])
+    return frozenset(slot.fill(work) if text else ())
 
 
 class Freshness:
