@@ -11,11 +11,11 @@ from typing import Any
 
 from draft_stability.config.options import Options
 from draft_stability.evidence.git.copies import copied_words
+from draft_stability.evidence.git.marking import ON, Mark, Marks, Traced
 from draft_stability.evidence.git.memory import Memory, Remembered
 from draft_stability.evidence.git.rendered import find_on_page
 from draft_stability.evidence.git.replay import PROSE, Replay, Selection, kind_of
 from draft_stability.evidence.git.repositories import Repository
-from draft_stability.evidence.git.sentences import ON, Mark, Marks, Traced
 from draft_stability.evidence.git.tracing import Version
 from draft_stability.evidence.git.untraced import traceable_files, untraced_text
 from draft_stability.history.commits import read_blobs

@@ -8,13 +8,16 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
+from draft_stability.evidence.git.marking import Written
 from draft_stability.evidence.git.pairing import BY_AGENT
-from draft_stability.evidence.git.sentences import Written
+from draft_stability.evidence.git.untraced import rough_words
 from draft_stability.history.agents import AgentCommit
 from draft_stability.history.commits import Commit, changed_files, read_blobs
+from draft_stability.model.paths import RECORD_FOLDER
 from draft_stability.text.terms import Terms
-from draft_stability.text.words import words_of
 
+NOT_OURS = (f":(exclude,glob)**/{RECORD_FOLDER}/**", ":(exclude,icase)*.record.md")
+"""For git, to leave out our records. They hold models' words, whoever commits them."""
 _Words = tuple[bytes, ...]
 
 _RUN = BY_AGENT.run
@@ -23,7 +26,6 @@ _MAX_CHARACTERS = 500_000
 _MEDIA = ("png", "jpg", "jpeg", "gif", "webp", "svg", "pdf", "mp4", "zip", "gz", "lock", "min.js")
 # Where a sentence or a string ends.
 _END = re.compile(r"[\"'.!?#。](?<!\w.(?=\w))|[\"。]")
-_TO_SPACES = bytes(code if chr(code).isalnum() or code > 127 else ord(" ") for code in range(256))
 
 
 def copied_words(
@@ -81,9 +83,9 @@ def _new_text(
     repository: Path, steps: Sequence[str], replayed: Sequence[str]
 ) -> Iterator[tuple[int, str]]:
     """Give the paragraphs that each step brings to each file, with the number of the step."""
-    chain = [Commit(it, tuple(steps[max(0, n - 1) : n]), "", "") for n, it in enumerate(steps)]
-    left_out = (*replayed, *(f"*.{suffix}" for suffix in _MEDIA))
-    changes = changed_files(repository, chain, [f":!{pattern}" for pattern in left_out])
+    chain = [Commit(at, tuple(steps[max(0, n - 1) : n]), "", "") for n, at in enumerate(steps)]
+    left_out = [f":!{pattern}" for pattern in (*replayed, *(f"*.{end}" for end in _MEDIA))]
+    changes = changed_files(repository, chain, [*left_out, *NOT_OURS])
     first: dict[str, int] = {}
     for step, commit in enumerate(steps):
         for _, blob in changes.get(commit, ()):
@@ -92,16 +94,13 @@ def _new_text(
     seen: set[int] = set()
     for step, text in zip(first.values(), read_blobs(repository, list(first)), strict=True):
         if len(text) <= _MAX_CHARACTERS and "\0" not in text:
-            fresh = {key: it for it in text.split("\n\n") if (key := hash(it)) not in seen}
+            fresh = {key: part for part in text.split("\n\n") if (key := hash(part)) not in seen}
             seen.update(fresh)
             yield step, '"'.join(fresh.values()).replace("\\n", " ")
 
 
 def _words(text: str) -> _Words:
-    """Give a text's words, roughly but quickly."""
-    if not text.isascii():
-        text = " ".join(words_of(text))
-    return tuple(text.encode().lower().translate(_TO_SPACES, delete=b"_").split())
+    return tuple(rough_words(text, dropped=b"_"))
 
 
 def _words_in(terms: Terms) -> _Words:

@@ -1,26 +1,105 @@
-"""The marks of a changed sentence: those that it inherits, and those that the change adds."""
+"""Sentences, and the marks that agents' commits leave on their words.
+
+A changed sentence inherits the marks of the words that it keeps. An agent's change adds more.
+"""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from draft_stability.evidence.git.sentences import (
-    AFTER,
-    BEFORE,
-    ON,
-    THIS_COMMIT,
-    Mark,
-    Marks,
-    Traced,
-)
 from draft_stability.text.corrections import GRAMMAR_WORDS, is_grammar_fix, without_fixes
 from draft_stability.text.files import is_field_name
 from draft_stability.text.inline import LINKED_TITLE, plain
 from draft_stability.text.spelling import same_words
 from draft_stability.text.terms import Terms, terms_of
 
+# Where a mark is, as an offset from its word.
+ON, BEFORE, AFTER = 0, -1, 1
+THIS_COMMIT = ""
+"""Stands in a mark for the commit that is being traced."""
 # These come and go where sentences are split, joined or made into a list.
 _JOINERS = frozenset(("and", "or", "then"))
+
+
+class Written(NamedTuple):
+    """A marked word as an agent first wrote it, whatever has become of its sentence since."""
+
+    commit: str
+    sentence: Terms
+    at: int
+    is_edit: bool
+    """Whether most of the sentence was there before."""
+
+
+class Mark(NamedTuple):
+    """A word that an agent's commit brought, or words that it cut beside one."""
+
+    at: int
+    """The position of the word in its sentence."""
+    commit: str
+    was: Terms = ()
+    """The words that stood there before any agent changed them."""
+    side: int = ON
+    """`BEFORE` or `AFTER` for a cut."""
+    former: str = ""
+    """The whole sentence before any agent changed it, if it is not new."""
+    written: Written | None = None
+    """Known only during a replay."""
+
+
+Marks = tuple[Mark, ...]
+
+
+@dataclass(eq=False, slots=True)
+class Traced:
+    """A sentence while one change is being traced."""
+
+    terms: Terms
+    marks: Marks = ()
+    text: str = ""
+    paragraph: str = ""
+    """The paragraph that holds it, as written."""
+    place: tuple[str, str] = ("", "")
+    """Its file, and the heading above it."""
+    is_copy: bool = False
+    """Whether it is recalled from elsewhere, so that leaving out its words cuts nothing."""
+
+    # On the old side of a change:
+    taken: set[int] = field(default_factory=set)
+    """The positions of the words that a new sentence has kept."""
+
+    # On the new side:
+    sources: "dict[int, tuple[Traced, int]]" = field(default_factory=dict)
+    """For each position, the old word that it keeps."""
+    replaces: "Traced | None" = None
+    """The old sentence whose place it took, if they have no words in common."""
+    unchanged: bool = False
+
+    def keep_whole(self, old: "Traced") -> None:
+        """Take this for the same sentence as an old one."""
+        self.unchanged, self.marks = True, old.marks
+        old.taken = set(range(len(old.terms)))
+
+    def marks_at(self, at: int, side: int = ON) -> list[Mark]:
+        """List the marks on one word, or on one side of it."""
+        return [mark for mark in self.marks if mark.at == at and mark.side == side]
+
+    @property
+    def free_words(self) -> int:
+        """How many of its words have not been paired with one on the other side."""
+        return len(self.terms) - len(self.taken) - len(self.sources)
+
+    @property
+    def is_row(self) -> bool:
+        """Whether it is a row of a table."""
+        return self.text.startswith("|")
+
+    @property
+    def is_new(self) -> bool:
+        """Whether nothing on the old side has been paired with it."""
+        return not (self.unchanged or self.sources or self.replaces)
+
 
 Word = tuple[Traced, int]
 """An old sentence, and the position of one of its words."""
@@ -56,7 +135,7 @@ def inherited_marks(new: Traced, gaps: list[Gap]) -> Marks:
     """Carry marks through a change that no agent made."""
     marks = list(_kept(new))
     for gap in gaps:
-        if lost := [mark for word in gap.dropped for mark in _marks_on(word)]:
+        if lost := [mark for old, at in gap.dropped for mark in old.marks_at(at)]:
             words = new.terms[gap.start : gap.end]
             _, changed = without_fixes(_terms(gap.dropped), words, new.terms)
             if not words[changed]:  # a respelt word keeps its author
@@ -135,7 +214,7 @@ def _original_words(new: Traced, gap: Gap) -> Terms:
     filled = gap.end > gap.start
     words = _cut_beside(before, AFTER) if filled else ()
     for word in gap.dropped:
-        marks = _marks_on(word)
+        marks = word[0].marks_at(word[1])
         own = marks[0].was if marks else _terms([word])
         words += _cut_beside(word, BEFORE) + own + _cut_beside(word, AFTER)
     return words + (_cut_beside(after, BEFORE) if filled else ())
@@ -160,14 +239,9 @@ def _take_dropped(old: Traced, start: int, step: int) -> list[Word]:
     return words
 
 
-def _marks_on(word: Word, side: int = ON) -> list[Mark]:
-    sentence, at = word
-    return [mark for mark in sentence.marks if mark.at == at and mark.side == side]
-
-
 def _cut_beside(word: Word | None, side: int) -> Terms:
     """Give the words that agents cut on one side of a word."""
-    return sum((mark.was for mark in _marks_on(word, side)), ()) if word else ()
+    return sum((mark.was for mark in word[0].marks_at(word[1], side)), ()) if word else ()
 
 
 def _terms(words: list[Word]) -> Terms:

@@ -4,15 +4,9 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from typing import TypeVar
 
-from draft_stability.evidence.git.pairing import (
-    BY_AGENT,
-    Criteria,
-    Hunk,
-    pair_alike,
-    pair_same,
-    pair_words,
-)
-from draft_stability.evidence.git.sentences import THIS_COMMIT, Marks, Traced
+from draft_stability.evidence.git import pairing
+from draft_stability.evidence.git.marking import THIS_COMMIT, Marks, Traced
+from draft_stability.evidence.git.pairing import BY_AGENT, Criteria, Hunk
 from draft_stability.text.terms import Terms
 from draft_stability.text.words import grams, weight
 
@@ -65,22 +59,22 @@ class Memory:
     def pair_copies(self, news: Sequence[Traced], criteria: Criteria) -> None:
         """Pair sentences with those, from anywhere, that they copy in whole or in part."""
         for at, new in enumerate(news):
-            if new.is_explained or len(new.terms) - len(new.sources) < criteria.words:
+            if new.unchanged or new.free_words < criteria.words:
                 continue
             if not new.text.isascii() and sum(map(weight, new.terms)) < criteria.words:
                 continue
             if new.is_new and (spot := self._by_words.get(new.terms)):
                 # Short sentences are known by the company that they came in.
                 together, index = spot
-                olds = [_copy(it, criteria) for it in _around(together, index)]
-                pair_same(Hunk(olds, list(_around(news, at))))
+                olds = [_copy(known, criteria) for known in _around(together, index)]
+                pairing.pair_same(Hunk(olds, list(_around(news, at))))
             elif criteria is BY_AGENT:
                 olds = list(self._like(new.terms, criteria))
-                pair_alike(Hunk(olds, [new]), criteria, criteria.words)
+                pairing.pair_alike(Hunk(olds, [new]), criteria, criteria.words)
             else:
                 # People write sentences like an agent's by chance, but not long runs of its words.
                 for old in self._like(new.terms, criteria):
-                    pair_words(old, new, criteria.run)
+                    pairing.pair_words(old, new, criteria.run)
 
     def pair_restored(self, news: Sequence[Traced], criteria: Criteria) -> None:
         """Pair short sentences with the same ones that their section holds, or once held."""
@@ -88,7 +82,7 @@ class Memory:
             if new.is_new and (criteria is BY_AGENT or len(new.terms) >= _MIN_WORDS_RESTORED):
                 marks = self._by_place.get(hash((new.place, new.terms)))
                 if marks is not None:
-                    pair_same(Hunk([_copy((new.terms, marks), criteria)], [new]))
+                    pairing.pair_same(Hunk([_copy((new.terms, marks), criteria)], [new]))
 
     def _like(self, terms: Terms, criteria: Criteria) -> Iterator[Traced]:
         """Recall the sentences that share the most runs of words with this one."""

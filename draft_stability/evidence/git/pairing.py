@@ -8,11 +8,12 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import product
 from math import inf
+from operator import attrgetter
 from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
-from draft_stability.evidence.git.sentences import ON, Traced
+from draft_stability.evidence.git.marking import Traced
 from draft_stability.text.corrections import GRAMMAR_WORDS
 from draft_stability.text.terms import (
     SHORTLIST_LENGTH,
@@ -41,9 +42,9 @@ BY_AGENT = Criteria(likeness=0.5, run=5, words=5)
 # On real sites, people share eight words in a row with a model now and then, and never ten.
 BY_PERSON = Criteria(likeness=0.7, run=11, words=7)
 
+MIN_WORDS_MOVED = 4
 # The share of a sentence that makes it a piece of a longer one, after a split or a join.
 _PIECE = 0.8
-_MIN_WORDS_MOVED = 4
 # A longer cell is a statement, and not a name that a table gathered from other text.
 _MAX_WORDS_IN_NAME = 4
 
@@ -53,6 +54,11 @@ class Hunk(NamedTuple):
 
     olds: list[Traced]
     news: list[Traced]
+
+    def unpaired(self) -> "Hunk":
+        """Give those of which no word has been paired yet."""
+        olds = [old for old in self.olds if not old.taken]
+        return Hunk(olds, [new for new in self.news if new.is_new])
 
 
 def pair_in_order(hunk: Hunk) -> list[Hunk]:
@@ -68,28 +74,21 @@ def pair_in_order(hunk: Hunk) -> list[Hunk]:
     return between
 
 
-def pair_same(hunk: Hunk, key: Callable[[Traced], Hashable] = lambda it: it.terms) -> None:
+def pair_same(hunk: Hunk, key: Callable[[Traced], Hashable] = attrgetter("terms")) -> None:
     """Pair sentences that have only moved. Of several, one with no marks is taken first."""
     waiting: dict[Hashable, deque[Traced]] = defaultdict(deque)
-    for old in sorted(hunk.olds, key=lambda it: bool(it.marks)):
-        if len(old.taken) < len(old.terms):
+    for old in sorted(hunk.olds, key=lambda old: bool(old.marks)):
+        if old.free_words:
             waiting[key(old)].append(old)
     for new in hunk.news if waiting else ():
         if new.is_new and (equals := waiting.get(key(new))):
             new.keep_whole(equals.popleft())
 
 
-def pair_moved(hunk: Hunk, criteria: Criteria) -> None:
-    """Pair sentences that were both moved and edited."""
-    pair_alike(hunk, criteria, _MIN_WORDS_MOVED)
-
-
 def pair_alike(hunk: Hunk, criteria: Criteria, min_words: int = 1) -> None:
     """Pair sentences that were edited, split or joined: the most alike first."""
-    olds = [it for it in hunk.olds if len(it.terms) - len(it.taken) >= min_words]
-    news = [
-        it for it in hunk.news if not it.unchanged and len(it.terms) - len(it.sources) >= min_words
-    ]
+    olds = [old for old in hunk.olds if old.free_words >= min_words]
+    news = [new for new in hunk.news if not new.unchanged and new.free_words >= min_words]
     ranked = []
     for i, j in _candidates(olds, news):
         old, new = olds[i].terms, news[j].terms
@@ -109,24 +108,26 @@ def pair_columns(hunk: Hunk) -> None:
         return tuple(sorted(row.terms))
 
     def headers(side: list[Traced]) -> set[Hashable]:
-        return {cells(it) for it in side if it.text[:1] == "|" and it.paragraph.startswith(it.text)}
+        return {cells(row) for row in side if row.is_row and row.paragraph.startswith(row.text)}
 
-    olds, news = [it for it in hunk.olds if not it.taken], [it for it in hunk.news if it.is_new]
+    olds, news = hunk.unpaired()
     rows = {cells(old): old for old in olds} if headers(olds) & headers(news) else {}
     for new in news if rows else ():
         if old := rows.pop(cells(new), None):
-            orders = (sorted(range(len(it.terms)), key=it.terms.__getitem__) for it in (old, new))
+            places = range(len(new.terms))
+            orders = (sorted(places, key=row.terms.__getitem__) for row in (old, new))
             _keep(old, new, list(zip(*orders, strict=True)))
 
 
 def pair_cells(hunk: Hunk) -> None:
     """Pair the words of new table rows with any that were taken out: a table gathers its cells."""
-    rows = [it for it in hunk.news if it.is_new and it.text[:1] == "|"]
+    olds, news = hunk.unpaired()
+    rows = [new for new in news if new.is_row]
     loose = {
         word: (old, at)
-        for old in (hunk.olds if rows else ())
+        for old in (olds if rows else ())
         for at, word in enumerate(old.terms)
-        if not old.taken and word not in STOCK_WORDS
+        if word not in STOCK_WORDS
     }
     for row in rows:
         at = 0
@@ -134,27 +135,42 @@ def pair_cells(hunk: Hunk) -> None:
             if len(cell) <= _MAX_WORDS_IN_NAME and all(word in loose for word in cell):
                 for offset, word in enumerate(cell):
                     old, position = loose[word]
-                    marks = tuple(
-                        it._replace(at=0) for it in old.marks if it.at == position and it.side == ON
-                    )
+                    marks = tuple(mark._replace(at=0) for mark in old.marks_at(position))
                     row.sources[at + offset] = Traced((word,), marks, taken={0}), 0
             at += len(cell)
 
 
 def pair_by_place(hunk: Hunk) -> None:
     """Pair sentences that share nothing but their place, such as a heading of one word."""
-    untouched = not any(it.taken for it in hunk.olds) and all(it.is_new for it in hunk.news)
-    if untouched and len(hunk.olds) == len(hunk.news):
+    if len(hunk.olds) == len(hunk.news) and hunk == hunk.unpaired():
         for old, new in zip(*hunk, strict=True):
             new.replaces = old
 
 
 def pair_by_first_word(hunk: Hunk) -> None:
     """Pair sentences that kept only their subject, such as the entries in a list of names."""
-    olds = {it.terms[0]: it for it in hunk.olds if not it.taken and it.terms[0] not in STOCK_WORDS}
-    for new in hunk.news:
-        if new.is_new and (old := olds.pop(new.terms[0], None)):
+    olds, news = hunk.unpaired()
+    by_subject = {old.terms[0]: old for old in olds if old.terms[0] not in STOCK_WORDS}
+    for new in news:
+        if old := by_subject.pop(new.terms[0], None):
             _keep(old, new, [(0, 0)])
+
+
+def pair_words(old: Traced, new: Traced, run: int, enough: float = inf) -> None:
+    """Link the free words that two sentences share: all if they are `enough`, else long runs."""
+    if min(old.free_words, new.free_words) < min(enough, run):
+        return
+    # Words that are spoken for get values that match nothing.
+    was = ["\0" if at in old.taken else word for at, word in enumerate(old.terms)]
+    now = ["\1" if at in new.sources else word for at, word in enumerate(new.terms)]
+    runs = _shared_runs(was, now)
+    if sum(size for *_, size in runs) < enough:
+        runs = [(i, j, size) for i, j, size in runs if size >= run]
+    # Amid other words, "of the" is the same only by chance.
+    runs[1:-1] = [
+        (i, j, size) for i, j, size in runs[1:-1] if not GRAMMAR_WORDS.issuperset(was[i : i + size])
+    ]
+    _keep(old, new, [(i + n, j + n) for i, j, size in runs for n in range(size)])
 
 
 def _candidates(olds: Sequence[Traced], news: Sequence[Traced]) -> Iterator[tuple[int, int]]:
@@ -168,24 +184,6 @@ def _candidates(olds: Sequence[Traced], news: Sequence[Traced]) -> Iterator[tupl
 def _enough(old: int, new: int, criteria: Criteria, min_words: int) -> float:
     """Give how many words two sentences of these lengths must share to be one sentence."""
     return max(min_words, min(criteria.likeness * (old + new) / 2, _PIECE * min(old, new)))
-
-
-def pair_words(old: Traced, new: Traced, run: int, enough: float = inf) -> None:
-    """Link the free words that two sentences share: all if they are `enough`, else long runs."""
-    unpaired = min(len(old.terms) - len(old.taken), len(new.terms) - len(new.sources))
-    if unpaired < min(enough, run):
-        return
-    # Words that are spoken for get values that match nothing.
-    was = ["\0" if at in old.taken else word for at, word in enumerate(old.terms)]
-    now = ["\1" if at in new.sources else word for at, word in enumerate(new.terms)]
-    runs = _shared_runs(was, now)
-    if sum(size for *_, size in runs) < enough:
-        runs = [(i, j, size) for i, j, size in runs if size >= run]
-    # Amid other words, "of the" is the same only by chance.
-    runs[1:-1] = [
-        (i, j, size) for i, j, size in runs[1:-1] if not GRAMMAR_WORDS.issuperset(was[i : i + size])
-    ]
-    _keep(old, new, [(i + n, j + n) for i, j, size in runs for n in range(size)])
 
 
 def _shared_runs(old: list[str], new: list[str]) -> list[tuple[int, int, int]]:

@@ -8,10 +8,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from draft_stability.evidence.git import pairing
-from draft_stability.evidence.git.marking import gaps_in, inherited_marks
+from draft_stability.evidence.git.marking import BEFORE, ON, Mark, Traced, gaps_in, inherited_marks
 from draft_stability.evidence.git.memory import Memory
 from draft_stability.evidence.git.pairing import BY_PERSON, Hunk
-from draft_stability.evidence.git.sentences import BEFORE, ON, Mark, Traced
 from draft_stability.evidence.git.tracing import Version
 from draft_stability.evidence.interface import Swaps
 from draft_stability.model.page import BlockKind, Page
@@ -45,7 +44,7 @@ def find_on_page(
     page: Page, files: Sequence[Version], memory: Callable[[], Memory]
 ) -> list[AgentWords]:
     """Find the words on a page that agents' commits brought."""
-    olds = [it for file in files for n in range(len(file.paragraphs)) for it in file.sentences(n)]
+    olds = [s for file in files for n in range(len(file.paragraphs)) for s in file.sentences(n)]
     places: dict[Traced, tuple[Prose, int]] = {}
     for prose in map(Prose, page.sections):
         for number in range(HEADING, len(prose.sentences)):
@@ -78,8 +77,8 @@ def _pair(everything: Hunk, memory: Callable[[], Memory]) -> None:
     pairing.pair_same(everything)
     for hunk in between:
         pairing.pair_alike(hunk, BY_PERSON)
-    pairing.pair_moved(everything, BY_PERSON)
-    if any(it.is_new and len(it.terms) >= BY_PERSON.words for it in everything.news):
+    pairing.pair_alike(everything, BY_PERSON, pairing.MIN_WORDS_MOVED)
+    if any(new.is_new and len(new.terms) >= BY_PERSON.words for new in everything.news):
         memory().pair_copies(everything.news, BY_PERSON)
 
 

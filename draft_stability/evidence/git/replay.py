@@ -9,9 +9,10 @@ from glob import escape
 from itertools import chain
 from pathlib import Path, PurePosixPath
 
+from draft_stability.evidence.git.copies import NOT_OURS
+from draft_stability.evidence.git.marking import Mark, Marks
 from draft_stability.evidence.git.memory import Memory
-from draft_stability.evidence.git.sentences import Mark, Marks
-from draft_stability.evidence.git.tracing import Change, Version
+from draft_stability.evidence.git.tracing import Transition, Version
 from draft_stability.history.agents import AgentCommit
 from draft_stability.history.commits import Blob, Commit, FileChange, changed_files, read_blobs
 from draft_stability.text.files import paragraphs_of
@@ -79,7 +80,7 @@ class Replay:
 
     def play(self, commits: Sequence[Commit]) -> Tree:
         """Give the files of the last commit, with their marks."""
-        changes = changed_files(self._repository, commits, self._selection.pathspecs)
+        changes = changed_files(self._repository, commits, [*self._selection.pathspecs, *NOT_OURS])
         if changes.keys().isdisjoint(self._agents):
             return {}
         to_read = dict(_blobs_to_read(commits, changes))
@@ -116,7 +117,7 @@ class Replay:
         """Bring `tree` up to a commit. `merged` holds the trees of a merge's other parents."""
         agent = self._agents.get(commit.id)
         olds = [tree.pop(file.before.path) if file.before else Version() for file in files]
-        change = Change(agent)
+        change = Transition(agent)
         for old, (_, blob) in zip(olds, files, strict=True):
             if merged:
                 if blob:
@@ -149,7 +150,7 @@ class Replay:
         paragraphs = paragraphs_of(blob.path, source)
         traced = []
         for side, other in zip((ours, *theirs), ({}, *others), strict=True):
-            change, version = Change(agent), Version(*blob, paragraphs)
+            change, version = Transition(agent), Version(*blob, paragraphs)
             change.add(side or Version(), version, source)
             # A side that lacks the file may have it under a name that the merge has dropped.
             for path in () if side else sorted(other.keys() - tree.keys()):
@@ -157,7 +158,8 @@ class Replay:
             change.trace(self.memory)
             traced.append(version.marks)
         own = agent.name if agent else None
-        return Version(*blob, paragraphs, [_joined(it, own) for it in zip(*traced, strict=True)])
+        joined = [_joined(sides, own) for sides in zip(*traced, strict=True)]
+        return Version(*blob, paragraphs, joined)
 
 
 def _joined(sides: Sequence[tuple[Marks, ...]], merge: str | None) -> tuple[Marks, ...]:
@@ -170,7 +172,7 @@ def _joined(sides: Sequence[tuple[Marks, ...]], merge: str | None) -> tuple[Mark
 
     joined = []
     for number, by_side in enumerate(zip(*filter(None, sides), strict=True)):
-        real = {(it.at, it.side): it for it in chain(*reversed(by_side)) if is_real(it, number)}
+        real = {(m.at, m.side): m for m in chain(*reversed(by_side)) if is_real(m, number)}
         joined.append(tuple(sorted(real.values())))
     return tuple(joined) if any(joined) else ()
 

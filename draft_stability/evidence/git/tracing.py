@@ -6,10 +6,17 @@ from itertools import chain
 from typing import NamedTuple
 
 from draft_stability.evidence.git import pairing
-from draft_stability.evidence.git.marking import agents_marks, gaps_in, inherited_marks
+from draft_stability.evidence.git.marking import (
+    THIS_COMMIT,
+    Marks,
+    Traced,
+    Written,
+    agents_marks,
+    gaps_in,
+    inherited_marks,
+)
 from draft_stability.evidence.git.memory import Memory
 from draft_stability.evidence.git.pairing import BY_AGENT, BY_PERSON, Criteria, Hunk
-from draft_stability.evidence.git.sentences import THIS_COMMIT, Marks, Traced, Written
 from draft_stability.history.agents import AgentCommit
 from draft_stability.text.files import Paragraph, sentences_of
 from draft_stability.text.inline import plain
@@ -54,10 +61,10 @@ class _Replacement(NamedTuple):
 
     def may_have_marks(self, memory: Memory) -> bool:
         had_marks = any(self.old.marks[index] for index in self.old_indexes)
-        return had_marks or any(memory.may_have_marks(it.terms) for it in self.news)
+        return had_marks or any(memory.may_have_marks(new.terms) for new in self.news)
 
 
-class Change:
+class Transition:
     """All of a commit's files at once, since text may move between them."""
 
     def __init__(self, agent: AgentCommit | None) -> None:
@@ -79,9 +86,9 @@ class Change:
     def trace(self, memory: Memory) -> None:
         """Mark the changed paragraphs."""
         # Most of what people change is far from any agent's words.
-        places = [it for it in self._replacements if self._agent or it.may_have_marks(memory)]
+        places = [at for at in self._replacements if self._agent or at.may_have_marks(memory)]
         if places:
-            _pair([it.as_hunk() for it in places], memory, BY_AGENT if self._agent else BY_PERSON)
+            _pair([at.as_hunk() for at in places], memory, BY_AGENT if self._agent else BY_PERSON)
         for place in places:
             for index, sentences in place.paragraphs.items():
                 self._mark(sentences, place.source)
@@ -95,7 +102,7 @@ class Change:
 
     def new_paragraphs(self) -> list[str]:
         """List the paragraphs that were changed or added, as they are written."""
-        return [it.new.paragraphs[index][1] for it in self._replacements for index in it.paragraphs]
+        return [at.new.paragraphs[index][1] for at in self._replacements for index in at.paragraphs]
 
     def _mark(self, paragraph: Sequence[Traced], source: str) -> None:
         for number, sentence in enumerate(paragraph):
@@ -120,7 +127,7 @@ def _pair(hunks: Sequence[Hunk], memory: Memory, criteria: Criteria) -> None:
     if len(hunks) > 1:
         pairing.pair_same(everything)
         if criteria is BY_AGENT:
-            pairing.pair_moved(everything, criteria)
+            pairing.pair_alike(everything, criteria, pairing.MIN_WORDS_MOVED)
         else:
             # Only marks matter here, and a sentence that was edited in place has moved nowhere.
             marked = [old for old in everything.olds if old.marks]
@@ -137,7 +144,7 @@ def _pair(hunks: Sequence[Hunk], memory: Memory, criteria: Criteria) -> None:
 
 
 def _joined(hunks: Sequence[Hunk]) -> Hunk:
-    return Hunk([it for h in hunks for it in h.olds], [it for h in hunks for it in h.news])
+    return Hunk([old for at in hunks for old in at.olds], [new for at in hunks for new in at.news])
 
 
 def _signed(agent: AgentCommit, paragraph: Sequence[Traced], number: int, source: str) -> Marks:

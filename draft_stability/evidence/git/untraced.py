@@ -65,6 +65,13 @@ def untraced_text(page: Page, traceable: Container[Path]) -> dict[str, str]:
     return found
 
 
+def rough_words(text: str, dropped: bytes = b"") -> list[bytes]:
+    """Give a text's words, less some characters. It is rough, but quick enough for whole trees."""
+    if not text.isascii():
+        text = " ".join(words_of(text))
+    return text.encode().lower().translate(_TO_SPACES, dropped).split()
+
+
 class _Files:
     """The words of a page's files, and the lines in them that have a value filled in."""
 
@@ -147,7 +154,4 @@ def _source(path: Path) -> str:
 
 
 def _words(text: str) -> set[bytes]:
-    """Give a text's words, roughly: every protected page is read with this in a cold build."""
-    if not text.isascii():
-        text = " ".join(words_of(text))
-    return set(text.encode().lower().translate(_TO_SPACES).split())
+    return set(rough_words(text))

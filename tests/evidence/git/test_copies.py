@@ -123,3 +123,11 @@ def test_a_long_run_of_an_agents_words_is_found_inside_a_persons_sentence(story)
     story.agent(f"If a van is late, {run}.", "guide")
     story.person(f"{TERMS}\n\nWhen we lose sight of your parcel {run}, free of charge.")
     assert [finding["quote"].strip("… ,") for finding in story.findings()] == [run]
+
+
+@pytest.mark.parametrize("name", ["docs/.stability/notes.txt", "notes/old.record.md"])
+def test_words_in_our_own_records_are_not_a_persons(story, name):
+    story.project.write(name, f"{HELP}.\n")
+    story.person(TERMS)
+    story.agent(f"{TERMS}\n\n{HELP}.")
+    assert story.quotes() == [f"{HELP}."]
