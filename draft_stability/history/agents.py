@@ -37,15 +37,11 @@ _GOES_ON = re.compile(r"(?:>|[a-z]\.) +[^\W\d]{2}")
 _MAKERS = r"(?:(?:anthropic|openai|github|google) )?"
 # Words that may follow a tool's name, as in "Claude Code".
 _EDITIONS = r"code|cli|agent|ai|ide|opus|sonnet|haiku|fable|pro|flash|codex|vibe|autofix|via|in"
-
-
-def _any_of(patterns: Iterable[str], template: str = "{}") -> re.Pattern[str]:
-    """Compile the patterns as alternatives, at the template's `{}`. With none, nothing matches."""
-    return re.compile(template.replace("{}", "|".join(patterns) or "(?!)"), re.IGNORECASE)
-
-
-def _without_lead(text: str) -> str:
-    return _LEAD.sub("", text, count=1).rstrip()
+_RANGE = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
+_LONGEST_TOOL_NAME = 40
+_NAME_LENGTH = 12
+# How many of the base branch's own commits show how the project merges today.
+_RECENT_COMMITS = 30
 
 
 class Agents:
@@ -107,26 +103,111 @@ class Agents:
         return bool(self._tool.match(who) or self._added.match(who))
 
 
-_RANGE = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
-_LONGEST_TOOL_NAME = 40
-
-
-@dataclass(frozen=True)
-class Note:
+class LineAuthors(NamedTuple):
     """The lines of each file that a note gives to an agent, and to a person."""
 
     agent_lines: Mapping[str, list[range]]
     person_lines: Mapping[str, list[range]]
     tools: tuple[str, ...]
 
-    def credits_agent(self, path: str, line: int, signed: bool) -> bool:
-        """Say whether a line is an agent's. Where the note is silent, the signature decides."""
-        if signed:
-            return not any(line in span for span in self.person_lines.get(path, ()))
-        return any(line in span for span in self.agent_lines.get(path, ()))
+
+@dataclass(frozen=True)
+class AgentCommit:
+    """A commit that an agent signed, or whose git-ai note names one."""
+
+    name: str
+    """The start of its hash."""
+    signature: str
+    note: LineAuthors | None
+    certain: bool
+    """False for a person's squash, which cannot say which of its words were the agent's."""
+
+    @property
+    def agent(self) -> str:
+        """What names the agent: the tools in its note, or else its signature."""
+        return ", ".join(self.note.tools) if self.note and self.note.tools else self.signature
+
+    @property
+    def description(self) -> str:
+        """What messages call it."""
+        if self.note and self.note.tools:
+            return f"commit {self.name}, whose git-ai note names {self.agent}"
+        kind = "commit" if self.certain else "the squash commit"
+        return f"{kind} {self.name}, signed '{self.signature}'"
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether all that it changed counts as the agent's."""
+        return bool(self.signature) and not (self.note and any(self.note.person_lines.values()))
+
+    def wrote(self, path: str, line: int) -> bool:
+        """Say whether a changed line is the agent's. If no note tells, the signature does."""
+        if self.note is None:
+            return True
+        if self.signature:
+            return not any(line in span for span in self.note.person_lines.get(path, ()))
+        return any(line in span for span in self.note.agent_lines.get(path, ()))
 
 
-def read_notes(repository: Path, commits: Container[str]) -> dict[str, Note]:
+def agent_commits(
+    repository: Path, commits: Sequence[Commit], options: Options, has_notes: bool = True
+) -> dict[str, AgentCommit]:
+    """Pick out the agents' commits, by hash, less those that the options ignore."""
+    agents = Agents(options.agents.add, options.agents.remove)
+    notes = _read_notes(repository, {commit.id for commit in commits}) if has_notes else {}
+    ignored = tuple(item.commit for item in options.ignore_commits)
+    found = {}
+    for commit in commits:
+        signature, note = agents.signature(commit.author, commit.message), notes.get(commit.id)
+        noted = bool(note and note.tools)
+        if not (signature or noted) or commit.id.startswith(ignored):
+            continue
+        certain = agents.is_agent(commit.author) or not commit.is_squash
+        if noted and not certain:
+            # In a squash, only the lines that a note gives to an agent are certain.
+            signature, certain = None, True
+        found[commit.id] = AgentCommit(commit.id[:_NAME_LENGTH], signature or "", note, certain)
+    return found
+
+
+class Squash(NamedTuple):
+    """A squash that has yet to be made, and that will credit an agent."""
+
+    repository: Path
+    commit: Commit
+    """It has the hash of HEAD, whose files it holds, and the base as its only parent."""
+    agent: AgentCommit
+    """Its name is no hash, as no baseline can know the one that it will get."""
+    signed: AgentCommit
+    """The branch's first signed commit, whose signature it will carry."""
+
+
+def coming_squash(repository: Path, base: str, options: Options) -> Squash | None:
+    """Foresee the squash of the commits since `base`. None if none will credit an agent."""
+    branch = list_commits(repository, f"{base}..HEAD") if options.git else []
+    # A squash keeps its commits' signatures, but neither their notes nor their hashes.
+    unignored = replace(options, ignore_commits=())
+    signed = agent_commits(repository, branch, unignored, has_notes=False)
+    if not signed or _has_landed(branch) or not _project_squashes(repository, base):
+        return None
+    # Forges make whoever opened the pull request the squash's author.
+    author = branch[0].author
+    certain = Agents(options.agents.add, options.agents.remove).is_agent(author)
+    first = next(iter(signed.values()))
+    agent = replace(first, name="to come", certain=certain)
+    return Squash(repository, Commit(branch[-1].id, (base,), author, ""), agent, first)
+
+
+def _any_of(patterns: Iterable[str], template: str = "{}") -> re.Pattern[str]:
+    """Compile the patterns as alternatives, at the template's `{}`. With none, nothing matches."""
+    return re.compile(template.replace("{}", "|".join(patterns) or "(?!)"), re.IGNORECASE)
+
+
+def _without_lead(text: str) -> str:
+    return _LEAD.sub("", text, count=1).rstrip()
+
+
+def _read_notes(repository: Path, commits: Container[str]) -> dict[str, LineAuthors]:
     """Read the git-ai notes of the given commits, by commit, skipping other formats."""
     listing = git(repository, "notes", f"--ref={NOTES_REF}", "list").decode().split()
     blob_of = {c: blob for blob, c in zip(listing[::2], listing[1::2], strict=True) if c in commits}
@@ -134,7 +215,7 @@ def read_notes(repository: Path, commits: Container[str]) -> dict[str, Note]:
     return {commit: note for commit, note in zip(blob_of, notes, strict=True) if note}
 
 
-def _parse(text: str) -> Note | None:
+def _parse(text: str) -> LineAuthors | None:
     """Read a note, or give None if it is not in version 3 of git-ai's format.
 
     Each file's path is followed by indented lines, of a key and its ranges of lines. After `---`,
@@ -164,7 +245,7 @@ def _parse(text: str) -> Note | None:
             tools.add(str(_at(identity, "tool") or "an agent")[:_LONGEST_TOOL_NAME])
         elif key.startswith("h_"):
             person[path] += spans
-    return Note(agent, person, tuple(sorted(tools)))
+    return LineAuthors(agent, person, tuple(sorted(tools)))
 
 
 def _at(data: Any, *keys: str) -> Any:
@@ -172,96 +253,6 @@ def _at(data: Any, *keys: str) -> Any:
     for key in keys:
         data = data.get(key) if isinstance(data, dict) else None
     return data
-
-
-_NAME_LENGTH = 12
-
-
-@dataclass(frozen=True)
-class AgentCommit:
-    """A commit that an agent signed, or whose git-ai note names one."""
-
-    name: str
-    """The start of its hash."""
-    signature: str
-    note: Note | None
-    certain: bool
-    """False for a person's squash, which cannot say which of its words were the agent's."""
-
-    @property
-    def agent(self) -> str:
-        """What names the agent: the tools in its note, or else its signature."""
-        return ", ".join(self.note.tools) if self.note and self.note.tools else self.signature
-
-    @property
-    def description(self) -> str:
-        """What messages call it."""
-        if self.note and self.note.tools:
-            return f"commit {self.name}, whose git-ai note names {self.agent}"
-        kind = "commit" if self.certain else "the squash commit"
-        return f"{kind} {self.name}, signed '{self.signature}'"
-
-    @property
-    def is_whole(self) -> bool:
-        """Whether all that it changed counts as the agent's."""
-        return bool(self.signature) and not (self.note and any(self.note.person_lines.values()))
-
-    def wrote(self, path: str, line: int) -> bool:
-        """Say whether the agent wrote a line that this commit changed."""
-        return self.note is None or self.note.credits_agent(path, line, bool(self.signature))
-
-
-def agent_commits(
-    repository: Path, commits: Sequence[Commit], options: Options, has_notes: bool = True
-) -> dict[str, AgentCommit]:
-    """Pick out the agents' commits, by hash, less those that the options ignore."""
-    agents = Agents(options.agents.add, options.agents.remove)
-    notes = read_notes(repository, {commit.id for commit in commits}) if has_notes else {}
-    ignored = tuple(item.commit for item in options.ignore_commits)
-    found = {}
-    for commit in commits:
-        signature, note = agents.signature(commit.author, commit.message), notes.get(commit.id)
-        noted = bool(note and note.tools)
-        if not (signature or noted) or commit.id.startswith(ignored):
-            continue
-        certain = agents.is_agent(commit.author) or not commit.is_squash
-        if noted and not certain:
-            # In a squash, only the lines that a note gives to an agent are certain.
-            signature, certain = None, True
-        found[commit.id] = AgentCommit(commit.id[:_NAME_LENGTH], signature or "", note, certain)
-    return found
-
-
-# How many of the base branch's own commits show how the project merges today.
-_RECENT_COMMITS = 30
-
-
-class Squash(NamedTuple):
-    """A squash that has yet to be made, and that will credit an agent."""
-
-    repository: Path
-    commit: Commit
-    """It has the hash of HEAD, whose files it holds, and the base as its only parent."""
-    agent: AgentCommit
-    """Its name is no hash, as no baseline can know the one that it will get."""
-    signed: AgentCommit
-    """The branch's first signed commit, whose signature it will carry."""
-
-
-def coming_squash(repository: Path, base: str, options: Options) -> Squash | None:
-    """Foresee the squash of the commits since `base`. None if none will credit an agent."""
-    branch = list_commits(repository, f"{base}..HEAD") if options.git else []
-    # A squash keeps its commits' signatures, but neither their notes nor their hashes.
-    unignored = replace(options, ignore_commits=())
-    signed = agent_commits(repository, branch, unignored, has_notes=False)
-    if not signed or _has_landed(branch) or not _project_squashes(repository, base):
-        return None
-    # Forges make whoever opened the pull request the squash's author.
-    author = branch[0].author
-    certain = Agents(options.agents.add, options.agents.remove).is_agent(author)
-    first = next(iter(signed.values()))
-    agent = replace(first, name="to come", certain=certain)
-    return Squash(repository, Commit(branch[-1].id, (base,), author, ""), agent, first)
 
 
 def _project_squashes(repository: Path, base: str) -> bool:

@@ -92,7 +92,7 @@ def _edit_refusal(event: Event, configs: set[Path], turn: turns.Turn, surveyor: 
         if any(map(survey.may_show, event.changes)):
             survey = survey if is_unchanged else surveyor.current(survey)
             if survey.packed_site:
-                from draft_stability.hook.before_edit import changes_by_edit
+                from draft_stability.hook.judging import changes_by_edit
 
                 changes += changes_by_edit(event.changes, survey, at_start)
     return _refusal(_EDIT_REFUSED, changes)

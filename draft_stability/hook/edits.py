@@ -12,11 +12,36 @@ from urllib.parse import unquote
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import read_text
 
+# `shlex` knows neither heredocs nor Windows paths, and gives up at an unclosed quotation mark.
 _HEREDOC = re.compile(r"""(?<!<)<<-? ?['"\\]?(\w+)['"]?(.*)(?s:.*?)(?:^\t*\1$|\Z)""", re.MULTILINE)
 _TOKEN = re.compile(r"""#.*|([;&|()`\n])|((?:"(?:\\.|[^"\\])*"?|'[^']*'?|[^\s;&|()`'"])+)""")
 _OUR_NAME = re.compile(r"(?:.*[/\\]|-m)?draft[-_]stability(?:\.exe|@.*)?", re.IGNORECASE)
 _TEXT_TOOLS = frozenset({"echo", "printf", "grep", "rg", "git"})
 _BEFORE_A_SCRIPT = re.compile(r"-[a-z]{0,3}c|-command|eval", re.IGNORECASE)
+
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+
+BEGIN, _END = "*** Begin Patch", "*** End Patch"
+# In an update, a line that starts with one space is context, whatever it looks like.
+_HEADER = re.compile(
+    r"\n(?:  +|\t+)?\*\*\* (Add|Delete|Update) File: (.+)(?:\n\*\*\* Move to: (.+))?"
+)
+_END_OF_FILE = "\n*** End of File"
+_PLAIN_PUNCTUATION = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
+    | dict.fromkeys("\u2018\u2019\u201a\u201b", "'")
+    | dict.fromkeys("\u201c\u201d\u201e\u201f", '"')
+    | dict.fromkeys(["\u00a0", "\u202f", "\u205f", "\u3000", *map(chr, range(0x2002, 0x200B))], " ")
+)
+# Codex searches the whole file in each of these ways before it tries the next.
+_WAYS_TO_COMPARE: tuple[Callable[[str], str], ...] = (
+    *(str, str.rstrip, str.strip),
+    lambda line: line.strip().translate(_PLAIN_PUNCTUATION),
+)
+
+
+class EditFails(StabilityError):
+    """The agent's own tool would reject this edit."""
 
 
 def commands_in(script: str) -> Iterator[list[str]]:
@@ -57,13 +82,6 @@ def requests_in(script: str) -> Iterator[str]:
             yield from (*words[:1], *flags)
 
 
-_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
-
-
-class EditFails(StabilityError):
-    """The agent's own tool would reject this edit."""
-
-
 def located(cwd: Path, name: str) -> Path:
     """Resolve a file's name as agents give it: relative, absolute, under `~` or as a URI."""
     if name.startswith("file://"):
@@ -71,11 +89,6 @@ def located(cwd: Path, name: str) -> Path:
     if os.name == "nt":
         name = re.sub(r"^/(?=[A-Za-z]:)", "", name)
     return (cwd / (Path.home() / name[2:] if name.startswith("~/") else name)).resolve()
-
-
-def with_plain_newlines(text: str) -> str:
-    """Give text with the line endings that `read_text` gives."""
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 class PendingFiles:
@@ -100,7 +113,7 @@ class PendingFiles:
 
     def write(self, name: str, text: str) -> None:
         """Note a file's new text, as it would be read back."""
-        self.changes[located(self.cwd, name)] = with_plain_newlines(text).removeprefix("\ufeff")
+        self.changes[located(self.cwd, name)] = _with_plain_newlines(text).removeprefix("\ufeff")
 
     def delete(self, name: str) -> None:
         """Note that a file would be gone."""
@@ -110,7 +123,7 @@ class PendingFiles:
 
     def replace(self, name: str, old: str, new: str, everywhere: bool = False) -> None:
         """Replace a passage, which must occur just once unless `everywhere` is set."""
-        old, new = with_plain_newlines(old).removeprefix("\ufeff"), with_plain_newlines(new)
+        old, new = _with_plain_newlines(old).removeprefix("\ufeff"), _with_plain_newlines(new)
         if not old:
             if self.exists(name) and self.read(name).strip():
                 raise EditFails(f"{name} exists already.")
@@ -123,25 +136,6 @@ class PendingFiles:
         if start < 0 or (text.count(found) > 1 and not everywhere):
             raise EditFails(f"The passage is not in {name} exactly once.")
         self.write(name, text.replace(found, new))
-
-
-BEGIN, _END = "*** Begin Patch", "*** End Patch"
-# In an update, a line that starts with one space is context, whatever it looks like.
-_HEADER = re.compile(
-    r"\n(?:  +|\t+)?\*\*\* (Add|Delete|Update) File: (.+)(?:\n\*\*\* Move to: (.+))?"
-)
-_END_OF_FILE = "\n*** End of File"
-_PLAIN_PUNCTUATION = str.maketrans(
-    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
-    | dict.fromkeys("\u2018\u2019\u201a\u201b", "'")
-    | dict.fromkeys("\u201c\u201d\u201e\u201f", '"')
-    | dict.fromkeys(["\u00a0", "\u202f", "\u205f", "\u3000", *map(chr, range(0x2002, 0x200B))], " ")
-)
-# Codex searches the whole file in each of these ways before it tries the next.
-_WAYS_TO_COMPARE: tuple[Callable[[str], str], ...] = (
-    *(str, str.rstrip, str.strip),
-    lambda line: line.strip().translate(_PLAIN_PUNCTUATION),
-)
 
 
 def apply_patch(patch: str, files: PendingFiles) -> None:
@@ -169,6 +163,10 @@ def apply_shell_patches(script: str, files: PendingFiles) -> None:
                 files.cwd = located(files.cwd, words[-1])
             elif words[0] in ("apply_patch", "applypatch"):
                 apply_patch(BEGIN + patch + _END, files)
+
+
+def _with_plain_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _patched(text: str, chunks: str) -> str:

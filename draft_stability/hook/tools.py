@@ -55,7 +55,9 @@ def read_tool(name: str, given: object, cwd: Path) -> ToolCall | None:
     arguments = _as_fields(given)
     folder = text_in(arguments, "working_directory", "workdir", "dir_path")
     files = PendingFiles(located(cwd, folder or "."))
-    command = _command_in(arguments) if tool in _SHELL_TOOLS else ""
+    if tool in _SHELL_TOOLS and isinstance(words := arguments.get("command"), list):
+        arguments = {**arguments, "command": shlex.join(map(str, words))}
+    command = _required_text(arguments, "command") if tool in _SHELL_TOOLS else ""
     try:
         if tool in _SHELL_TOOLS:
             apply_shell_patches(command, files)
@@ -94,31 +96,19 @@ def _as_fields(given: object) -> Fields:
     return given
 
 
-def _command_in(arguments: Fields) -> str:
-    if isinstance(words := arguments.get("command"), list):
-        return shlex.join(map(str, words))
-    return _required_text(arguments, "command")
-
-
 def _edit(arguments: Fields, files: PendingFiles) -> None:
     if BEGIN in (patch := text_in(arguments, "patch", "input", "command") or ""):
         apply_patch(patch, files)
-    elif "edits" in arguments:
-        for edit in _listed(arguments["edits"]):
+    elif isinstance(arguments.get("edits"), list):
+        for edit in map(_as_fields, arguments["edits"]):
             _edit_file({**arguments, **edit}, files)
-    elif "replacements" in arguments:
+    elif isinstance(arguments.get("replacements"), list):
         # Unlike `edits`, these stand or fall one by one.
-        for edit in _listed(arguments["replacements"]):
+        for edit in map(_as_fields, arguments["replacements"]):
             with suppress(EditFails, FileError):
                 _edit_file(edit, files)
     else:
         _edit_file(arguments, files)
-
-
-def _listed(edits: object) -> list[Fields]:
-    if not isinstance(edits, list):
-        raise ValueError("the edits are not a list.")
-    return [_as_fields(edit) for edit in edits]
 
 
 def _edit_file(arguments: Fields, files: PendingFiles) -> None:

@@ -118,7 +118,7 @@ class Turn:
                 continue
             now = surveyor.current(last_survey(config))
             if before.packed_site and now.made_at and now.files_changed_since(before.stamps):
-                from draft_stability.hook.at_stop import changes_since
+                from draft_stability.hook.judging import changes_since
 
                 changes += changes_since(outset, now)
         return [change for change in changes if change.needs_person]

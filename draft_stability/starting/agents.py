@@ -17,7 +17,7 @@ from draft_stability.hosts.discovery import find_config
 from draft_stability.model.findings import config_flag
 from draft_stability.model.paths import Paths
 from draft_stability.model.site import Site
-from draft_stability.starting.changes import Change, text_or_nothing
+from draft_stability.starting.changes import Rewrite, text_or_nothing
 from draft_stability.util.files import shown, working_in
 from draft_stability.util.git import GitError, git
 
@@ -102,11 +102,11 @@ def _failure_of(script: str, paths: Paths) -> str:
     return "" if '"deny"' in done.stdout else said or "it said nothing."
 
 
-def agent_changes(root: Path, config_file: Path) -> list[Change]:
+def agent_changes(root: Path, config_file: Path) -> list[Rewrite]:
     """List what the agents' files still lack."""
     with working_in(root):  # where agents run their commands
         flags = shlex.split(config_flag(config_file, find_config))
-    hooks = [Change.to(root / path, text) for path, text in hook_files(root, flags).items()]
+    hooks = [Rewrite.to(root / path, text) for path, text in hook_files(root, flags).items()]
     status = shlex.join(["draft-stability", "status", *flags])
     paragraph = _PARAGRAPH.format(marker=_MARKER, status=status)
     return [*hooks, *_instruction_changes(root, paragraph)]
@@ -120,13 +120,13 @@ def is_ignored_by_git(path: Path) -> bool:
         return False
 
 
-def _instruction_changes(root: Path, paragraph: str) -> Iterator[Change]:
+def _instruction_changes(root: Path, paragraph: str) -> Iterator[Rewrite]:
     shared, own = root / "AGENTS.md", (root / "CLAUDE.md", root / "GEMINI.md")
     for path in (shared, *(path for path in own if _hides(path, shared))):
         text = text_or_nothing(path)
         if _MARKER not in text:
             above = text.removesuffix("\n") + "\n\n" if text else ""
-            yield Change(path, text, above + paragraph)
+            yield Rewrite(path, text, above + paragraph)
 
 
 def _hides(own: Path, shared: Path) -> bool:

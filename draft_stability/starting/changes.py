@@ -12,7 +12,7 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 @dataclass(frozen=True)
-class Change:
+class Rewrite:
     """A file's text before and after, both without a BOM and with plain line ends."""
 
     path: Path
@@ -20,7 +20,7 @@ class Change:
     after: str
 
     @classmethod
-    def to(cls, path: Path, text: str) -> "Change":
+    def to(cls, path: Path, text: str) -> "Rewrite":
         """Describe giving a file this text. The file need not exist."""
         after = text.removeprefix("\ufeff").replace("\r\n", "\n")
         return cls(path, text_or_nothing(path), after)

@@ -6,7 +6,7 @@ with several meanings, such as "terms" or "security", counts only if the page's 
 
 import glob
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
@@ -119,32 +119,27 @@ _KINDS = (
 
 def proposals_for(pages: Pages) -> list[Proposal]:
     """Propose rules, those that protect first. Each matches at least one of the pages."""
-    found = {it.rule["match"]: it for name in sorted(pages) for it in _proposals(pages[name])}
+    proposals = filter(None, (_proposal_for(pages[name]) for name in sorted(pages)))
+    found = {proposal.rule["match"]: proposal for proposal in proposals}
     return sorted(found.values(), key=lambda proposal: not proposal.protects)
 
 
-def _proposals(page: Page) -> Iterator[Proposal]:
+def _proposal_for(page: Page) -> Proposal | None:
     path = PurePosixPath(page.name)
     # Generated reference, such as the API of a module called `license`, gets no rule.
     if any(section.is_reference for section in page.sections):
-        return
+        return None
     for folder in reversed(path.parents):
         if folder.name.lower() == _LEGAL_FOLDER:
             rule = {"match": f"{glob.escape(str(folder))}/**", "owner": "human"}
-            yield Proposal(rule, "Legal pages: they bind the project and its users.")
-            return
+            return Proposal(rule, "Legal pages: they bind the project and its users.")
     stem = path.name.partition(".")[0]
     title = next((section.title for section in page.sections if section.title), "")
-    names = [
-        _words(path.parent.name if stem.lower() in ("index", "readme") else stem),
-        _words(title),
-    ]
-    text = " ".join(
-        part for it in page.sections for part in (it.title, *(block.text for block in it.blocks))
-    )
-    text = " ".join(text.lower().split())
-    if kind := next((kind for kind in _KINDS if kind.fits(names, text)), None):
-        yield Proposal({"match": glob.escape(page.name), **kind.keys}, kind.reason)
+    name = path.parent.name if stem.lower() in ("index", "readme") else stem
+    texts = (text for at in page.sections for text in (at.title, *(b.text for b in at.blocks)))
+    text = " ".join(" ".join(texts).lower().split())
+    kind = next((kind for kind in _KINDS if kind.fits([_words(name), _words(title)], text)), None)
+    return Proposal({"match": glob.escape(page.name), **kind.keys}, kind.reason) if kind else None
 
 
 def _words(name: str) -> str:

@@ -13,7 +13,7 @@ from draft_stability.hosts.declaration import NotEnabled, Request
 from draft_stability.hosts.discovery import find_config, host_for, load_site
 from draft_stability.model.site import Site
 from draft_stability.starting.agents import agent_changes, shows_agents
-from draft_stability.starting.changes import Change
+from draft_stability.starting.changes import Rewrite
 from draft_stability.starting.proposals import Proposal, proposals_for
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import FileError, read_text, shown
@@ -35,7 +35,7 @@ class Project:
     is_disabled: bool = False
     """Whether the config names us, but a condition in it leaves us off here."""
     has_agents: bool = False
-    changes: Sequence[Change] = ()
+    changes: Sequence[Rewrite] = ()
     by_hand: str = ""
     """What the user has to add, if we could not. Nothing was changed then."""
 
@@ -111,10 +111,10 @@ def set_up(project: Project, proposals: Sequence[Proposal], with_hooks: bool) ->
     return replace(project, site=site, has_agents=has_agents, changes=changes)
 
 
-def _config_change(project: Project, options: Mapping[str, Any]) -> Change:
+def _config_change(project: Project, options: Mapping[str, Any]) -> Rewrite:
     config_file, host = project.config_file, host_for(project.config_file)
     if host and host.switch_on:
-        return Change.to(config_file, host.switch_on(config_file, options))
+        return Rewrite.to(config_file, host.switch_on(config_file, options))
     sign = " = " if config_file.suffix.lower() == ".toml" else ": "
     lines = "".join(f"\n  {key}{sign}{_inline(value, sign)}" for key, value in options.items())
     advice = f"{project.how_to_switch_on} The manual's page on hosts shows how."
