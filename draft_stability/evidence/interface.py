@@ -1,7 +1,6 @@
 """What every kind of evidence is asked, and what it answers.
 
-A kind is a folder beside this file. Its `__init__.py` has `KIND`, one word that names it, and a
-function `find`, from an `Inquiry` to `Evidence`.
+A kind is a function from an `Inquiry` to `Evidence`, listed in `search.py` under its name.
 """
 
 from collections.abc import Mapping, Sequence
@@ -51,6 +50,8 @@ class Origin(NamedTuple):
     notice: bool = False
     agent: str = ""
     """What names the model or the tool, if anything does."""
+    credit: str = ""
+    """How a commit names its agent, as in "signed '…'"."""
 
     @property
     def id(self) -> str:

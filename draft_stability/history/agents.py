@@ -128,12 +128,15 @@ class AgentCommit:
         return ", ".join(self.note.tools) if self.note and self.note.tools else self.signature
 
     @property
+    def credit(self) -> str:
+        """How it names the agent, to follow the commit's name."""
+        is_noted = self.note and self.note.tools
+        return f"whose git-ai note names {self.agent}" if is_noted else f"signed '{self.agent}'"
+
+    @property
     def description(self) -> str:
         """What messages call it."""
-        if self.note and self.note.tools:
-            return f"commit {self.name}, whose git-ai note names {self.agent}"
-        kind = "commit" if self.certain else "the squash commit"
-        return f"{kind} {self.name}, signed '{self.signature}'"
+        return f"{'commit' if self.certain else 'the squash commit'} {self.name}, {self.credit}"
 
     @property
     def is_whole(self) -> bool:

@@ -5,7 +5,6 @@ turn is judged as rendered when it ends, since shell commands change files witho
 """
 
 import os
-import pickle
 from array import array
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -22,7 +21,7 @@ from draft_stability.gate.comparison.rule import changes_in
 from draft_stability.gate.comparison.sides import Comparison, Side
 from draft_stability.gate.ownership import Statuses, statuses_of
 from draft_stability.hook.plain_text import digest_of, plain_page, with_includes, word_hashes
-from draft_stability.hook.surveys import Survey, is_stored, stamp_of
+from draft_stability.hook.surveys import Survey, is_stored, stamp_of, unpack
 from draft_stability.hook.turns import Outset
 from draft_stability.model.page import Page
 from draft_stability.model.site import Site
@@ -41,7 +40,7 @@ def changes_by_edit(
     proposed: Mapping[Path, str | None], survey: Survey, at_start: Survey | None
 ) -> Iterator[Change]:
     """Give what an edit would change in a site, apart from what it puts back as the turn began."""
-    site: Site = pickle.loads(survey.packed_site)
+    site: Site = unpack(survey.packed_site)
     after = {
         name: text or ""
         for path, text in proposed.items()
@@ -49,19 +48,18 @@ def changes_by_edit(
     }
     before = {path: _after_undoing(path, text, at_start) for path, text in after.items()}
     after = {path: text for path, text in after.items() if text != before[path]}
-    suffixes = {Path(name).suffix for name in survey.pages} or {".md", ".rst"}
     for path, text in after.items():
         if is_stored(path):
             yield Change(Act.EDIT, "a stability record, which only draft-stability writes", path)
         elif str(path) in survey.shared_files:
             yield from _config_changes(path, before[path], text, site, survey)
-        elif not path.exists() and path.suffix in suffixes:
+        elif not path.exists() and _is_named_like_a_page(path, survey):
             page = plain_page(path.relative_to(site.paths.docs_dir).as_posix(), path, text)
             yield from changes_in(Comparison(_side(site, None), _side(site, page)))
     edited = set(map(str, after))
     for surveyed in survey.pages.values():
         if surveyed.is_guarded and not edited.isdisjoint(surveyed.files):
-            page, entries, comment_entries = pickle.loads(surveyed.packed)
+            page, entries, comment_entries = unpack(surveyed.packed)
             records = SiteRecords(Store(site.paths.record_dir), entries, comment_entries)
             yield from _page_changes(_side(site, page, records), page, before, after)
 
@@ -99,6 +97,10 @@ def _as_new_file(path: Path, site: Site) -> Iterator[Path]:
     for folder in path.parents:
         if folder.exists() and folder.samefile(docs_dir):
             yield docs_dir / path.relative_to(folder)
+
+
+def _is_named_like_a_page(path: Path, survey: Survey) -> bool:
+    return path.suffix in ({Path(name).suffix for name in survey.pages} or {".md", ".rst"})
 
 
 def _text_of(path: Path) -> str:
@@ -200,8 +202,8 @@ def _config_changes(path: Path, old: str, new: str, site: Site, survey: Survey) 
 
 
 def _side_of(survey: Survey) -> Side:
-    site, records = pickle.loads(survey.packed_site), pickle.loads(survey.packed_records)
-    pages = {name: pickle.loads(at.packed)[0] for name, at in survey.pages.items() if at.packed}
+    site, records = unpack(survey.packed_site), unpack(survey.packed_records)
+    pages = {name: unpack(at.packed)[0] for name, at in survey.pages.items() if at.packed}
     return Side(
         replace(site, pages=pages), records, statuses_of(pages, site.options.rules, records)
     )

@@ -4,7 +4,6 @@ The host reads only the pages whose files have changed, unless a file that they 
 """
 
 import os
-import pickle
 import re
 import sys
 import time
@@ -25,9 +24,11 @@ from draft_stability.hook.surveys import (
     SurveyedPage,
     is_stored,
     last_survey,
+    pack,
     save,
     stamp_of,
     survey_file,
+    unpack,
 )
 from draft_stability.hosts.declaration import NotEnabled, Request
 from draft_stability.hosts.discovery import host_for, load_site
@@ -37,7 +38,6 @@ from draft_stability.model.site import Site
 from draft_stability.util.cache import PACKAGES, Cache
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import FileError, locked, read_text
-from draft_stability.util.garbage import no_collection
 from draft_stability.util.git import GitError, git
 
 _NOT_THE_SITES = frozenset({".git", CACHE_FOLDER, "site-packages", *PACKAGES})
@@ -46,7 +46,6 @@ _WRITING = os.O_WRONLY | os.O_RDWR
 _SETTINGS_SUFFIXES = (".yml", ".yaml", ".toml", "conf.py", ".record.md")
 
 
-@no_collection()
 def main(config_file: Path) -> None:
     """Bring a site's stored survey up to date."""
     file = survey_file(config_file)
@@ -89,7 +88,7 @@ def _site(old: Survey) -> Site:
     """Read again what may have changed since an earlier survey, and take the rest from that."""
     if old.error or not old.packed_site:
         return load_site(old.config_file)
-    site: Site = pickle.loads(old.packed_site)
+    site: Site = unpack(old.packed_site)
     changed = {name for name, stamp in old.stamps.items() if stamp != stamp_of(name)}
     changed |= _listing(site) - old.stamps.keys()
     stale = {name for name, page in old.pages.items() if not changed.isdisjoint(page.files)}
@@ -102,7 +101,7 @@ def _site(old: Survey) -> Site:
         return load_site(old.config_file)
     files = {Path(name) for name in changed if name.lower().endswith(PAGE_SUFFIXES)}
     files |= set(map(site.paths.file_of, stale))
-    pages = {name: pickle.loads(old.pages[name].packed)[0] for name in old.pages.keys() - stale}
+    pages = {name: unpack(old.pages[name].packed)[0] for name in old.pages.keys() - stale}
     if wanted := frozenset(file for file in files if file.exists() and not is_stored(file)):
         pages |= load_site(old.config_file, Request(wanted)).pages
     # A page that a plugin makes has no file by which to ask for it.
@@ -127,7 +126,7 @@ def _survey_of(side: Side, old: Survey, read: set[str]) -> Survey:
             tuple(dict.fromkeys(map(str, (page.path, *page.files)))),
             name in guarded,
             frozenset(map(digest_of, page.sections)),
-            pickle.dumps((page, *entries[name])),
+            pack((page, *entries[name])),
         )
         for name, page in side.site.pages.items()
     }
@@ -146,8 +145,8 @@ def _survey_of(side: Side, old: Survey, read: set[str]) -> Survey:
     # A draft's name is the digest of its text, which therefore need not be kept.
     drafts = records.store.drafts_by_digest.items()
     store.drafts_by_digest = {name: replace(draft, text="") for name, draft in drafts}
-    site = pickle.dumps(replace(side.site, pages={}))
-    stored_records = pickle.dumps(replace(records, store=store, errors=[]))
+    site = pack(replace(side.site, pages={}))
+    stored_records = pack(replace(records, store=store, errors=[]))
     return Survey(old.config_file, stamps, site, stored_records, pages, shared, hashes)
 
 

@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 import time
+import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -108,8 +109,9 @@ def configs_above(folders: Iterable[Path]) -> set[Path]:
 
 def may_switch_us_on(config_file: Path) -> bool:
     """Say from its words whether a file is worth a host's reading."""
-    with suppress(FileError):
-        return any(word in read_text(config_file) for word in ("stability", "INHERIT"))
+    with suppress(FileError, OSError):
+        text = read_text(config_file) if config_file.is_file() else ""
+        return "stability" in text or "INHERIT" in text
     return False
 
 
@@ -159,6 +161,16 @@ class Surveyor:
         except subprocess.TimeoutExpired:
             self.is_late, cause = True, f"the site takes over {PATIENCE_SECONDS} s to read."
         return survey._replace(error=f"{shown(survey.config_file)}: {cause}", made_at=0)
+
+
+def pack(value: object) -> bytes:
+    """Set a value aside, so that it costs little in an answer that does not need it."""
+    return zlib.compress(pickle.dumps(value), level=1)
+
+
+def unpack(packed: bytes) -> Any:
+    """Give back what was packed."""
+    return pickle.loads(zlib.decompress(packed))
 
 
 def load(path: Path) -> Any:

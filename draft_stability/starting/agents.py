@@ -98,7 +98,7 @@ def _failure_of(script: str, paths: Paths) -> str:
         return f"it could not be started here ({error})."
     if turn := turn_file(paths.root, _TRIAL_SESSION):
         turn.unlink(missing_ok=True)
-    said = " ".join(done.stderr.split()).removeprefix("draft-stability: this was not checked: ")
+    said = " ".join(done.stderr.split())
     return "" if '"deny"' in done.stdout else said or "it said nothing."
 
 

@@ -78,12 +78,16 @@ def _key_of(page: Page) -> str:
     return digest(page.name, *map(str, page.files), *texts)
 
 
-def _origin(inquiry: Inquiry, name: str, description: str, agent: str, certain: bool) -> Origin:
+def _origin(
+    inquiry: Inquiry, name: str, description: str, agent: str, certain: bool, credit: str
+) -> Origin:
     if certain:
-        return Origin(KIND, name, description, agent=agent)
+        return Origin(KIND, name, description, agent=agent, credit=credit)
     notice = inquiry.options.squashes == "notice"
     code = Code.SQUASHED_MODEL_TEXT
-    return Origin(KIND, name, description, code, certain=False, notice=notice, agent=agent)
+    return Origin(
+        KIND, name, description, code, certain=False, notice=notice, agent=agent, credit=credit
+    )
 
 
 def _untraced(inquiry: Inquiry, results: Mapping[str, Any]) -> Iterator[Finding]:

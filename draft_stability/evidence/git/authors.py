@@ -98,7 +98,7 @@ def _replayed(repository: Repository, patterns: Sequence[str], options: Options)
         return [(n, list(map(own, marks))) for n, marks in enumerate(version.marks) if marks]
 
     return [
-        {it.name: (it.description, it.agent, it.certain) for it in agents.values()},
+        {it.name: (it.description, it.agent, it.certain, it.credit) for it in agents.values()},
         {name: (version.blob, marked_paragraphs(version)) for name, version in tree.items()},
         [(" ".join(terms), own(marks)) for terms, marks in remembered],
     ]
