@@ -5,10 +5,8 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from statistics import mode
 
-from draft_stability.cli.arguments import Commands, add_command
 from draft_stability.cli.calls import with_default_sources
-from draft_stability.cli.output import counted, finding_data, print_result
-from draft_stability.cli.report import first_report
+from draft_stability.cli.output import Result, write
 from draft_stability.config.backend import AGENT_NAMES, read_backend
 from draft_stability.config.codes import Code
 from draft_stability.gate.assessment import assess
@@ -16,28 +14,22 @@ from draft_stability.gate.review import Review, review
 from draft_stability.hosts.discovery import find_config
 from draft_stability.llm.agents import installed_agents
 from draft_stability.llm.spending import dollars
-from draft_stability.model.findings import config_flag, printable, shell_path, with_flag
+from draft_stability.model.findings import config_flag, target
+from draft_stability.reporting import counted
+from draft_stability.reporting.formats import first_report
+from draft_stability.reporting.report import finding_data
 from draft_stability.starting.agents import hook_notes, is_ignored_by_git
+from draft_stability.starting.first_page import first_page
 from draft_stability.starting.proposals import Proposal
 from draft_stability.starting.workflow import Project, read_project, set_up
+from draft_stability.util.errors import Command
 from draft_stability.util.files import shown
 
 # `baseline` can accept these findings.
 _FOR_THE_BASELINE = (Code.MODEL_TEXT, Code.MODEL_BINDING_SENTENCE)
 
 
-def add_commands(commands: Commands) -> None:
-    """Declare `init`."""
-    parser = add_command(commands, "init", run)
-    parser.add_argument(
-        "--agents",
-        action="store_true",
-        help="also add the hook for Claude Code, Codex, Copilot, Cursor and Gemini, and tell "
-        "AGENTS.md",
-    )
-
-
-def run(arguments: Namespace) -> int:
+def init(arguments: Namespace) -> Result:
     """Switch the gate on, with rules for the pages that people should write."""
     project = read_project(arguments.config_file)
     proposals = project.proposals
@@ -64,12 +56,11 @@ def run(arguments: Namespace) -> int:
     }
     paragraphs = [[] if is_asked else _proposal_lines(proposals), notes, hooks, report, next_step]
     lines = [line for paragraph in filter(None, paragraphs) for line in ("", *paragraph)]
-    print_result(arguments.format, data, *lines[1:])
-    return 2 if project.by_hand else 0
+    return Result(data, lines[1:], 2 if project.by_hand else 0)
 
 
 def _user_accepts(proposals: Sequence[Proposal]) -> bool:
-    print(*map(printable, _proposal_lines(proposals)), sep="\n")
+    write(sys.stdout, _proposal_lines(proposals))
     try:
         return input("Add these rules? [Y/n] ").strip().lower() in ("", "y", "yes")
     except EOFError:
@@ -116,8 +107,8 @@ def _next_step(project: Project, result: Review) -> list[str]:
     """Give the one thing to do now, as lines."""
     flag = config_flag(project.config_file, find_config)
 
-    def command(words: str) -> str:
-        return with_flag(f"`draft-stability {words}`", flag)
+    def command(verb: str, *arguments: str) -> str:
+        return f"`{Command(verb, arguments).flagged(flag)}`"
 
     if project.by_hand:
         again = f"Then add draft-stability to the docs' requirements, and run {command('init')}."
@@ -135,24 +126,22 @@ def _next_step(project: Project, result: Review) -> list[str]:
         return [fails, f"Next: run {command('check')}, which says what to do about each."]
     if trial := _first_verify(project):
         words, cost = trial
-        return [f"Next, check one page against your code: {command(words)}", cost]
+        return [f"Next, check one page against your code: {command('verify', *words)}", cost]
     return [f"Next: run {command('check')} in CI, on a clone with full history."]
 
 
-def _first_verify(project: Project) -> tuple[str, str] | None:
-    """Give the words of a `verify` that would work now, and a sentence on what it costs."""
-    from draft_stability.starting.first_page import first_page  # slow, and only `init` needs it
-
+def _first_verify(project: Project) -> tuple[list[str], str] | None:
+    """Give the arguments of a `verify` that would work now, and a sentence on what it costs."""
     site, installed = with_default_sources(project.site), installed_agents()
     agent = (installed or AGENT_NAMES)[0]
     chosen = first_page(site, assess(site)[1], read_backend({"agent": agent}))
     if chosen is None:
         return None
     page, usage = chosen
-    words = f"verify {shell_path(page.path)}"
+    words = [target(page.path)]
     cost = f"It sends the page and code to a model: about {counted(usage.calls, 'call')} and "
     cost += f"{usage.tokens:,} tokens"
     if site.options.backend or site.options.judge:
         return words, cost + ("." if usage.cost is None else f", or {dollars(usage.cost)}.")
     login = "on your agent's login" if installed else f"once you install {agent} or another agent"
-    return f"{words} --agent {agent}", f"{cost}, {login}."
+    return [*words, "--agent", agent], f"{cost}, {login}."

@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from draft_stability.cli.output import BOLD, DIM, RED, YELLOW, counted, painted
+from draft_stability.cli.output import BOLD, DIM, RED, YELLOW, joined, painted
 from draft_stability.config.codes import Code, without_links
-from draft_stability.model.findings import Edit, Finding, edit_lines, printable
+from draft_stability.model.findings import Edit, Finding, edit_lines
+from draft_stability.reporting import counted
 from draft_stability.util.files import shown
 
 _WIDTH = 100
@@ -18,8 +19,8 @@ _MAX_FILES_NAMED = 5
 _ALWAYS_LISTED = ("forget", "import")
 
 
-def print_reports(reports: Iterable[Finding]) -> None:
-    """Print the reports of each file, the commits that they name, and advice for each code."""
+def report_lines(reports: Iterable[Finding]) -> Iterator[str]:
+    """List the reports of each file, the commits that they name, and advice for each code."""
     ordered = sorted(reports, key=lambda report: (shown(report.path), report.line))
     by_file = groupby(ordered, lambda report: shown(report.path))
     paragraphs = [
@@ -30,37 +31,31 @@ def print_reports(reports: Iterable[Finding]) -> None:
     ]
     for paragraph in paragraphs:
         if lines := list(paragraph):
-            print(*lines, "", sep="\n")
+            yield from (*lines, "")
 
 
 def edit_listing(edits: Sequence[Edit], indent: str, limit: int = 5) -> Iterator[str]:
     """List edits with their texts in one column, where a difference is easy to see."""
     for label, text in edit_lines(edits, limit):
-        yield indent + printable(f"{label + ':':8} {text.expandtabs(4)}" if label else text)
-
-
-def _label(report: Finding) -> str:
-    if report.notice:
-        return painted(f"notice [{report.code.value}]", YELLOW)
-    return painted(f"FINDING [{report.code.value}]", RED)
+        yield indent + (f"{label + ':':8} {text.expandtabs(4)}" if label else text)
 
 
 def _file_lines(name: str, reports: Sequence[Finding]) -> Iterator[str]:
     """List one file's reports. One that differs from the last only in its quote is cut short."""
-    yield painted(printable(name), BOLD)
+    yield painted(name, BOLD)
     previous_facts = None
     for report in reports:
-        start = f"  {printable(report.location)}: {_label(report)}"
+        kind, style = ("notice", YELLOW) if report.notice else ("FINDING", RED)
+        start = joined(f"  {report.location}: ", painted(f"{kind} [{report.code.value}]", style))
         facts = report.code, report.section, report.statement, report.evidence
-        words = report.excerpt
-        if words and facts == previous_facts:
-            yield start + printable(f' Likewise: "{words}"')
+        if report.excerpt and facts == previous_facts:
+            yield joined(start, f' Likewise: "{report.excerpt}"')
         else:
-            yield f"{start} {_what_happened(report)}"
-            if words:
-                yield printable(f'      "{words}"')
+            yield joined(start, " ", _what_happened(report))
+            if report.excerpt:
+                yield f'      "{report.excerpt}"'
         if report.change:
-            yield printable(f"      It {report.change}.")
+            yield f"      It {report.change}."
         yield from edit_listing(report.edits, " " * 6)
         previous_facts = facts
 
@@ -68,9 +63,9 @@ def _file_lines(name: str, reports: Sequence[Finding]) -> Iterator[str]:
 def _what_happened(report: Finding) -> str:
     """Give a report's statement with its evidence. A commit is described once, further down."""
     if not report.evidence:
-        return printable(report.statement)
+        return report.statement
     evidence = f"commit {report.commit}" if report.commit else report.evidence
-    return printable(report.statement.removesuffix(".")) + painted(printable(f" ({evidence})"), DIM)
+    return joined(report.statement.removesuffix("."), painted(f" ({evidence})", DIM))
 
 
 def _commit_lines(reports: Sequence[Finding]) -> Iterator[str]:
@@ -81,7 +76,7 @@ def _commit_lines(reports: Sequence[Finding]) -> Iterator[str]:
             signature = report.evidence.partition(report.commit)[2].lstrip(", ")
             by_signature[signature][report.commit] = None
     for signature, commits in by_signature.items():
-        yield painted(printable(f"{counted(len(commits), 'commit')} {signature}:"), BOLD)
+        yield painted(f"{counted(len(commits), 'commit')} {signature}:", BOLD)
         yield from _wrapped(" ".join(commits))
 
 
@@ -90,7 +85,7 @@ def _by_code(reports: Sequence[Finding]) -> list[list[Finding]]:
     groups: dict[Code, list[Finding]] = defaultdict(list)
     for report in reports:
         groups[report.code].append(report)
-    return sorted(groups.values(), key=lambda own: (not all(it.notice for it in own), len(own)))
+    return sorted(groups.values(), key=lambda own: (not all(one.notice for one in own), len(own)))
 
 
 def _advice_lines(reports: Sequence[Finding]) -> Iterator[str]:
@@ -100,19 +95,15 @@ def _advice_lines(reports: Sequence[Finding]) -> Iterator[str]:
     counts = " and ".join(counted(count, kind) for kind, count in sorted(kinds.items()))
     yield painted(f"{code.value}: {counts}", RED if "finding" in kinds else YELLOW)
     yield from _wrapped(without_links(code.advice))
-    remedies = list(dict.fromkeys(it.remedy.commands for it in reports if it.remedy.commands))
+    remedies = list(dict.fromkeys(filter(None, (report.remedy.commands for report in reports))))
     listed = [
         commands
         for number, commands in enumerate(remedies)
-        if number < _MAX_EXAMPLES or _subcommand(commands[0]) in _ALWAYS_LISTED
+        if number < _MAX_EXAMPLES or commands[0].verb in _ALWAYS_LISTED
     ]
-    yield from (f"    {printable(command)}" for commands in listed for command in commands)
+    yield from (f"    {command}" for commands in listed for command in commands)
     if rest := len(remedies) - len(listed):
         yield f"  For {rest} more, give the report's PATH:LINE as the target."
-
-
-def _subcommand(command: str) -> str:
-    return command.split()[1]
 
 
 def _where_findings_are(reports: Sequence[Finding]) -> Iterator[str]:
@@ -122,7 +113,7 @@ def _where_findings_are(reports: Sequence[Finding]) -> Iterator[str]:
         named = [f"{name} ({count})" for name, count in files.most_common(_MAX_FILES_NAMED)]
         rest = len(files) - len(named)
         more = f" and {counted(rest, 'more file')}" if rest else ""
-        yield printable(f"The findings are in {', '.join(named)}{more}.")
+        yield f"The findings are in {', '.join(named)}{more}."
 
 
 def _wrapped(text: str) -> list[str]:

@@ -14,11 +14,24 @@ from draft_stability.util.files import read_text, shown
 _LOCATION = re.compile(r"(.+?):(\d{1,9})(?::\d+)?:?")
 
 
+def file_named(target: str) -> Path | None:
+    """Give the file or folder of `PATH` or `PATH#SECTION`, if that shows without the site.
+
+    `PATH:LINE` gives None, since any page may include that line.
+    """
+    names = (target[:cut] for cut in _cuts(target))
+    return next((Path(name).resolve() for name in names if name and _is_on_disk(Path(name))), None)
+
+
+def _cuts(target: str) -> list[int]:
+    """List the places at which a target's PATH could end."""
+    return [*(at for at, character in enumerate(target) if character == "#"), len(target)]
+
+
 def split_target(site: Site, target: str) -> tuple[Path, str | None]:
     """Split `PATH#SECTION`. Either part may hold `#`, so prefer a split whose PATH exists."""
-    cuts = [at for at, character in enumerate(target) if character == "#"]
-    fallback = cuts[0] if cuts else len(target)
-    cut = next((at for at in (*cuts, len(target)) if _exists(site, target[:at])), fallback)
+    cuts = _cuts(target)
+    cut = next((at for at in cuts if _exists(site, target[:at])), cuts[0])
     if target[cut:] == "#":
         # An empty shell variable must not widen `forget` to the whole page.
         raise StabilityError(f"'{target}' names no section. Write PATH#SECTION.")
@@ -30,14 +43,18 @@ def _located(site: Site, path: Path) -> Path:
     given = path.resolve()
     page = site.pages.get(path.as_posix())
     # Inside the docs folder, a missing file may be a deleted page, and not its namesake above.
-    if page and not given.is_relative_to(site.paths.docs_dir) and not given.exists():
+    if page and not given.is_relative_to(site.paths.docs_dir) and not _is_on_disk(given):
         return page.path.resolve()
     return given
 
 
 def _exists(site: Site, name: str) -> bool:
+    return bool(name) and _is_on_disk(_located(site, Path(name)))
+
+
+def _is_on_disk(path: Path) -> bool:
     try:
-        return bool(name) and _located(site, Path(name)).exists()
+        return path.exists()
     except OSError:  # a long heading is too long for a file name
         return False
 
@@ -67,7 +84,7 @@ def sections_on_line(site: Site, file: Path, line: int) -> list[Section]:
     last = read_text(file).rstrip("\n").count("\n") + 1
     if not 1 <= line <= last:
         raise StabilityError(f"{shown(file)} has no line {line}. Its last is {last}.")
-    found = [it for page in site.pages.values() for it in LineOwners(page, file).at(line)]
+    found = [owner for page in site.pages.values() for owner in LineOwners(page, file).at(line)]
     if not found:
         raise StabilityError(f"no section of this site shows {shown(file)}:{line}.")
     return found
@@ -101,6 +118,8 @@ def section_at(site: Site, target: str) -> Section:
 
 def sections_at(site: Site, targets: Sequence[str]) -> list[Section]:
     """List the sections that some targets name, or all if there are no targets."""
+    if not targets:
+        return list(site.sections())
     found: list[Section] = []
     for target in targets:
         if not target.strip():
@@ -112,4 +131,4 @@ def sections_at(site: Site, targets: Sequence[str]) -> list[Section]:
             found += (section for page in pages for section in page.sections)
         else:
             found += page_at(site, path).sections
-    return list({s.key: s for s in found}.values()) if targets else list(site.sections())
+    return list({section.key: section for section in found}.values())

@@ -19,7 +19,7 @@ from draft_stability.gate.review import inquiry_about
 from draft_stability.history.agents import agent_commits
 from draft_stability.history.checkout import Base
 from draft_stability.history.commits import is_shallow, list_commits
-from draft_stability.model.findings import Edit, Finding, in_a_line
+from draft_stability.model.findings import Edit, Finding
 from draft_stability.model.locate import Locator
 from draft_stability.model.page import Page
 from draft_stability.model.paths import Paths
@@ -70,7 +70,7 @@ class PageShare:
 
 
 @dataclass(frozen=True)
-class Statement:
+class BindingSentence:
     """A limit, guarantee or default that a model wrote or changed."""
 
     status: SectionStatus
@@ -90,11 +90,6 @@ class Statement:
         return self.origin.name if self.origin.agent else ""
 
     @property
-    def change(self) -> str:
-        """Its edits, in one line."""
-        return in_a_line(self.edits)
-
-    @property
     def row(self) -> Finding:
         """What a report shows of it."""
         kind = "commit" if self.origin.certain else "squash"
@@ -110,7 +105,7 @@ class Authorship:
 
     pages: Sequence[PageShare]
     """Every page. Those with most model text come first."""
-    statements: Sequence[Statement]
+    statements: Sequence[BindingSentence]
     """The most telling first."""
     history: History
     is_of_change: bool
@@ -136,7 +131,7 @@ def authorship_of(
     history, signed = _history(site.paths, site.options, evidence, base)
     commits = signed if base else None
     pages = {name: PageShare(name, page.path) for name, page in site.pages.items()}
-    statements: dict[tuple[Path, int, str], Statement] = {}
+    statements: dict[tuple[Path, int, str], BindingSentence] = {}
     locator = Locator()
     for prose in inquiry.targets:
         status, page = statuses[prose.section.key], pages[prose.section.page]
@@ -150,12 +145,12 @@ def authorship_of(
                 # Several pages may include one file.
                 statements.setdefault((found.path, found.line, found.quote), found)
     return Authorship(
-        sorted(pages.values(), key=lambda it: (-it.certain, -it.possible, it.name)),
+        sorted(pages.values(), key=lambda page: (-page.certain, -page.possible, page.name)),
         _most_telling_first(statements.values()),
         history,
         is_of_change=bool(base),
         incomplete=[page for page in site.pages.values() if page.missing],
-        translated_pages=len({it.page for it in site.sections() if it.is_translated}),
+        translated_pages=len({one.page for one in site.sections() if one.is_translated}),
     )
 
 
@@ -199,7 +194,7 @@ def _matches(
 def _covered_by_sentence(prose: Prose, matches: Iterable[Match]) -> dict[int, list[_Covered]]:
     """Give what covers each sentence, with certain evidence first."""
     covered: dict[int, list[_Covered]] = defaultdict(list)
-    for match in sorted(matches, key=lambda it: (not it.origin.certain, -it.words)):
+    for match in sorted(matches, key=lambda match: (not match.origin.certain, -match.words)):
         for number in match.whole:
             if number != HEADING:
                 put_in = " ".join(new for _, new in match.swaps)
@@ -211,9 +206,9 @@ def _covered_by_sentence(prose: Prose, matches: Iterable[Match]) -> dict[int, li
 
 def _count(page: PageShare, covered: Sequence[_Covered], length: int) -> None:
     """Add a sentence's covered words to its page. No word counts twice, whatever covers it."""
-    certain = min(length, sum(it.words for it in covered if it.match.origin.certain))
+    certain = min(length, sum(part.words for part in covered if part.match.origin.certain))
     page.certain += certain
-    page.possible += min(length, sum(it.words for it in covered)) - certain
+    page.possible += min(length, sum(part.words for part in covered)) - certain
 
 
 def _binds(part: _Covered) -> bool:
@@ -224,15 +219,15 @@ def _binds(part: _Covered) -> bool:
 
 def _statement(
     status: SectionStatus, prose: Prose, number: int, part: _Covered, locator: Locator
-) -> Statement:
+) -> BindingSentence:
     match = part.match
     quote, marked = line_at(prose, number), marked_lines(prose, {number: match})
     edits = (edit_by(match, prose, number),) if match.is_edit else ()
     path, line = locator.find(status.page, prose, number)
-    return Statement(status, path, line, quote, marked, edits, match.origin)
+    return BindingSentence(status, path, line, quote, marked, edits, match.origin)
 
 
-def _most_telling_first(statements: Iterable[Statement]) -> list[Statement]:
+def _most_telling_first(statements: Iterable[BindingSentence]) -> list[BindingSentence]:
     """Order statements so that the first few are firm promises, and from different pages."""
     # Within a rank, every page's first statement comes before any page's second.
     seen: Counter[tuple[tuple[bool, ...], str]] = Counter()
@@ -244,7 +239,7 @@ def _most_telling_first(statements: Iterable[Statement]) -> list[Statement]:
     return [statement for _key, statement in sorted(keyed, key=itemgetter(0))]
 
 
-def _rank(statement: Statement) -> tuple[bool, ...]:
+def _rank(statement: BindingSentence) -> tuple[bool, ...]:
     """Give a sort key: a statement's weak points, the gravest first. False sorts before True."""
     verdict, quote = statement.status.verdict, statement.quote
     is_whole = statement.marked == quote and quote.endswith((".", "。"))

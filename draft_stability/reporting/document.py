@@ -1,7 +1,6 @@
 """A report as plain words, before any format. Each format shows as much as fits it."""
 
 import re
-import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -17,15 +16,14 @@ from draft_stability.hosts.discovery import find_config
 from draft_stability.model.findings import (
     Edit,
     Finding,
-    Remedy,
     command_for,
     config_flag,
-    run_this,
     shortened,
-    with_flag,
 )
+from draft_stability.reporting import counted
 from draft_stability.reporting.authorship import Authorship
 from draft_stability.reporting.report import Report
+from draft_stability.util.errors import Command, Remedy, run_this
 from draft_stability.util.files import shown
 
 _TITLES = {
@@ -68,7 +66,7 @@ class Bar(NamedTuple):
     label: str
 
 
-class Part(NamedTuple):
+class Listing(NamedTuple):
     """A titled list of findings, or a chart with the names of its kinds."""
 
     title: str
@@ -85,7 +83,7 @@ class Document(NamedTuple):
 
     title: str
     summary: Sequence[str]
-    parts: Sequence[Part]
+    parts: Sequence[Listing]
     """Only those with rows, the most urgent first."""
     caveats: Sequence[str]
     """What the report could not see."""
@@ -108,7 +106,7 @@ def agents_document(authorship: Authorship) -> Document:
 
     def amount(counts: list[int]) -> str:
         share = "" if where else f" ({_percent(sum(counts), words)})"
-        return f"{_counted(sum(counts), 'word')}{share} on {_counted(len(counts), 'page')}{where}"
+        return f"{counted(sum(counts), 'word')}{share} on {counted(len(counts), 'page')}{where}"
 
     summary = [f"Agents wrote at least {amount(certain)}."] if certain else []
     if possible:
@@ -118,14 +116,14 @@ def agents_document(authorship: Authorship) -> Document:
         summary = ["No evidence of agents' text was found. That does not show there is none."]
     counts = ((page, {"certain": page.certain, "possible": page.possible}) for page in pages)
     bars = [
-        Bar(page.path, own, f"{_listed(own, _EVIDENCE)} of {_counted(page.words, 'word')}")
+        Bar(page.path, own, f"{_listed(own, _EVIDENCE)} of {counted(page.words, 'word')}")
         for page, own in counts
     ]
     parts = []
     for is_certain, wrote in ((True, "wrote"), (False, "may have written")):
         rows = [each.row for each in authorship.statements if each.origin.certain == is_certain]
         title = f"Limits, guarantees and defaults that agents {wrote}"
-        parts.append(Part(title, rows, remedy=Remedy("Check that you stand by each.")))
+        parts.append(Listing(title, rows, remedy=Remedy("Check that you stand by each.")))
     if not where:
         parts.append(_chart("Agents' words, by page", bars, _EVIDENCE))
     return Document("", summary, _filled(parts), list(_history_caveats(authorship)))
@@ -138,20 +136,20 @@ def _site_document(report: Report) -> Document:
         sum(map(total.__getitem__, _STANDINGS)),
         total["sections"] - total["traced"],
     )
-    sections = _counted(total["sections"], "section")
+    sections = counted(total["sections"], "section")
     figures = [("untraced", _percent(untraced, total["sections"]), "of sections are not traced")]
     summary = [f"None of the {sections} with text is traced to the code, so any may be wrong."]
     if statements or total["traced"]:
         figures[:0] = [(kind, f"{total[kind]:,}", name) for kind, name in _STANDINGS.items()]
         rest = f" The other {untraced:,} may be right or wrong." if untraced else ""
         summary = [
-            f"Of {_counted(statements, 'traced statement')}: {_listed(total, _STANDINGS) or 0}.",
+            f"Of {counted(statements, 'traced statement')}: {_listed(total, _STANDINGS) or 0}.",
             f"Traced to today's code: {total['traced']:,} of the {sections} with text.{rest}",
         ]
     failing = sum(not row.notice for rows in report.lists.values() for row in rows)
     summary.append(
-        f"{_counted(report.protected, 'section')} protected. `check` gives "
-        f"{_counted(failing, 'finding')} and {_counted(len(report.notices), 'notice')}."
+        f"{counted(report.protected, 'section')} protected. `check` gives "
+        f"{counted(failing, 'finding')} and {counted(len(report.notices), 'notice')}."
         if report.protected or failing
         else "No section is protected yet."
     )
@@ -166,7 +164,7 @@ def _site_document(report: Report) -> Document:
     work = [_part(key, rows) for key, rows in report.lists.items()]
     parts = _filled([*work, _chart("Traced statements, by page", bars, _STANDINGS), *agents.parts])
     title = (
-        f"Docs report: {_counted(len(pages), 'page')}, {_counted(len(report.statuses), 'section')}"
+        f"Docs report: {counted(len(pages), 'page')}, {counted(len(report.statuses), 'section')}"
     )
     step = _flagged(_next_step(report), report)
     return Document(title, [*summary, *agents.summary], parts, agents.caveats, step, figures)
@@ -175,10 +173,10 @@ def _site_document(report: Report) -> Document:
 def _next_step(report: Report) -> Remedy:
     """Choose one thing to do: mend what is wrong, or else learn more."""
     if wrong := report.lists["contradictions"]:
-        command = f"{command_for('verify', wrong[0].path)} --fix"
+        command = command_for("verify", wrong[0].path).plus("--fix")
         return run_this("Correct what the code contradicts. A model can propose the words", command)
     if report.lists["findings"]:
-        return run_this("Mend or approve what fails, until this passes", "draft-stability check")
+        return run_this("Mend or approve what fails, until this passes", Command("check"))
     written = [status for status in report.statuses.values() if status.is_written]
     untraced = Counter(
         status.page.path
@@ -188,10 +186,10 @@ def _next_step(report: Report) -> Remedy:
     )
     for path, _ in untraced.most_common(1):
         lead = "Trace the page with most untraced sections. To see the cost first"
-        return run_this(lead, f"{command_for('verify', path)} --dry-run")
+        return run_this(lead, command_for("verify", path).plus("--dry-run"))
     if not any(status.settings.sources for status in written):
         return Remedy("Add a rule with `sources: auto`, so that `verify` can trace your pages.")
-    return run_this("Check each change as it comes", "draft-stability verify --base BRANCH")
+    return run_this("Check each change as it comes", Command("verify", ("--base", "BRANCH")))
 
 
 def _change_document(report: Report) -> Document:
@@ -202,17 +200,17 @@ def _change_document(report: Report) -> Document:
         for key, rows in lists.items()
     }
     failing, older = len(own["findings"]), len(lists["findings"]) - len(own["findings"])
-    summary = [f"This change brings {_counted(failing, 'finding') if failing else 'no finding'}."]
+    summary = [f"This change brings {counted(failing, 'finding') if failing else 'no finding'}."]
     summary[0] += f" `check --base` {'fails' if lists['findings'] else 'passes'}."
     wrong = sum(row in report.older for row in lists["contradictions"] if row.notice)
     counts = {"finding": older, "contradiction": wrong}
-    if before := [_counted(count, noun) for noun, count in counts.items() if count]:
+    if before := [counted(count, noun) for noun, count in counts.items() if count]:
         summary.append(f"From before it: {' and '.join(before)}, which `check` lists.")
     parts = {key: _part(key, rows) for key, rows in own.items()}
-    verify = f"draft-stability verify --base {shlex.quote(report.base or '')}"
+    verify = Command("verify", ("--base", report.base or ""))
     remedy = _flagged(run_this("Correct what is now wrong, or have a model check", verify), report)
     edits = dict(_by_code_change(own["source_changed"], report.site.paths.root))
-    parts["source_changed"] = Part(_TITLES["source_changed"], list(edits), {}, remedy, edits)
+    parts["source_changed"] = Listing(_TITLES["source_changed"], list(edits), {}, remedy, edits)
     title = f"Docs changes since {report.base}"
     if not (shown_parts := _filled([*parts.values(), *agents.parts])):
         summary.append("Nothing in it needs a closer look.")
@@ -228,14 +226,14 @@ def _by_code_change(rows: Sequence[Finding], root: Path) -> Iterator[tuple[Findi
     for notice in sorted(notices, key=lambda notice: not notice.statements):
         others = len(notice.code_changes) - 1
         text = " ".join(f'"{text}"' for text in notice.statements) or notice.statement
-        text += f" (And {_counted(others, 'other change')}.)" if others else ""
+        text += f" (And {counted(others, 'other change')}.)" if others else ""
         row = Finding(notice.code, notice.path, notice.line, text, notice.section, notice=True)
         groups[max(notice.code_changes, key=reach.__getitem__)].append(row)
     for change, group in groups.items():
         sides = ([line.text.strip() for line in side] for side in (change.old, change.new))
         edits = tuple(Edit(old, new) for old, new in zip_longest(*sides, fillvalue=""))
         number = next((line.number for line in (*change.new, *change.old)), 1)
-        statement = f"Check {_counted(len(group), 'place')} in the docs."
+        statement = f"Check {counted(len(group), 'place')} in the docs."
         place = root / change.path, number
         yield Finding(Code.SOURCE_CHANGED, *place, statement, edits=edits), group
 
@@ -253,7 +251,7 @@ def caveats_of(report: Report) -> list[str]:
 def _history_caveats(authorship: Authorship) -> Iterator[str]:
     history = authorship.history
     whose = "change" if authorship.is_of_change else "repository"
-    commits = f"the {whose}'s {_counted(history.commits, 'commit')}"
+    commits = f"the {whose}'s {counted(history.commits, 'commit')}"
     if history.state != "read":
         yield _UNSEEN[history.state]
     elif not history.commits:
@@ -263,21 +261,21 @@ def _history_caveats(authorship: Authorship) -> Iterator[str]:
     else:
         yield f"No agent's signature is in {commits}. An agent that does not sign leaves no trace."
     if history.untraced_pages and not authorship.is_of_change:
-        pages = _counted(history.untraced_pages, "page")
+        pages = counted(history.untraced_pages, "page")
         yield f"Some text on {pages} is generated or not in git, so it has no history to read."
     if authorship.translated_pages:
-        pages = _counted(authorship.translated_pages, "page")
+        pages = counted(authorship.translated_pages, "page")
         yield f"Readers get {pages} in translation, and only the original was searched."
     if authorship.incomplete:
         first = authorship.incomplete[0]
         _, cause = first.missing[0]
         yield (
-            f"Text is missing from {_counted(len(authorship.incomplete), 'page')}, so it was not "
+            f"Text is missing from {counted(len(authorship.incomplete), 'page')}, so it was not "
             f"searched. In {shown(first.path)}: {shortened(cause, _CAUSE_LENGTH)}"
         )
 
 
-def _part(key: str, rows: Sequence[Finding]) -> Part:
+def _part(key: str, rows: Sequence[Finding]) -> Listing:
     """Make a list, with like rows folded under the first. Advice for all of them is said once."""
     shared = Remedy()
     if key != "findings" and rows[1:] and len({row.remedy for row in rows}) == 1:
@@ -286,7 +284,7 @@ def _part(key: str, rows: Sequence[Finding]) -> Part:
     for row in sorted(rows, key=lambda row: row.code is Code.SQUASHED_MODEL_TEXT):
         groups[(row.remedy.commands if key == "findings" else _swapped(row)) or row].append(row)
     below = {first: rest for first, *rest in groups.values()}
-    return Part(_TITLES[key], list(below), remedy=shared, below=below)
+    return Listing(_TITLES[key], list(below), remedy=shared, below=below)
 
 
 def _swapped(row: Finding) -> frozenset[tuple[frozenset[str], ...]]:
@@ -296,26 +294,21 @@ def _swapped(row: Finding) -> frozenset[tuple[frozenset[str], ...]]:
     return swaps if all(map(all, swaps)) else frozenset()
 
 
-def _chart(title: str, bars: Sequence[Bar], legend: Mapping[str, str]) -> Part:
+def _chart(title: str, bars: Sequence[Bar], legend: Mapping[str, str]) -> Listing:
     drawn = (bar for bar in bars if any(bar.counts.values()))
-    return Part(title, sorted(drawn, key=lambda bar: -sum(bar.counts.values())), legend)
+    return Listing(title, sorted(drawn, key=lambda bar: -sum(bar.counts.values())), legend)
 
 
-def _filled(parts: Sequence[Part]) -> list[Part]:
+def _filled(parts: Sequence[Listing]) -> list[Listing]:
     return [part for part in parts if part.rows]
 
 
 def _flagged(remedy: Remedy, report: Report) -> Remedy:
-    flag = config_flag(report.site.paths.config_file, find_config)
-    return Remedy(remedy.advice, tuple(with_flag(command, flag) for command in remedy.commands))
+    return remedy.flagged(config_flag(report.site.paths.config_file, find_config))
 
 
 def _listed(counts: Mapping[str, int], names: Mapping[str, str]) -> str:
     return ", ".join(f"{counts[kind]:,} {name}" for kind, name in names.items() if counts[kind])
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _percent(part: int, whole: int) -> str:

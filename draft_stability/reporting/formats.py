@@ -2,19 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from textwrap import wrap
-from typing import Any
+from textwrap import TextWrapper
+from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from draft_stability.config.codes import Code
-from draft_stability.model.findings import Finding, Remedy, edit_lines, printable, shortened
-from draft_stability.reporting.document import Bar, Document, Part
-from draft_stability.reporting.report import Project, steps_of
+from draft_stability.gate.assessment import assess
+from draft_stability.model.findings import Finding, edit_lines, printable, shortened
+from draft_stability.model.site import Site
+from draft_stability.reporting.authorship import authorship_of
+from draft_stability.reporting.document import Bar, Document, Listing, agents_document
+from draft_stability.reporting.report import steps_of
+from draft_stability.util.errors import Remedy
 from draft_stability.util.files import shown
+from draft_stability.util.git import GitError, git
 
 _WIDTH = 100
 _SCREEN_LINES = 48
@@ -36,6 +41,43 @@ _MARKDOWN_FOLDED = 20
 _MARKDOWN_LENGTH = 600
 # GitHub drops a step's summary that is larger.
 _MARKDOWN_BYTES = 2**20
+# Any user name or token before the host is left out.
+_FORGE = re.compile(r"(?:\w+://)?(?:[^/]*@)?(github\.com|gitlab\.com)[:/]([\w./-]+?)(?:\.git)?/?")
+
+
+@dataclass(frozen=True)
+class Project:
+    """The checkout that a report is of."""
+
+    root: Path
+    commit: str = ""
+    is_edited: bool = False
+    url: str = ""
+    """Its home on a forge whose addresses we know."""
+
+    @classmethod
+    def at(cls, root: Path) -> "Project":
+        """Ask git about a folder, which need not be a repository."""
+        try:
+            commit = git(root, "rev-parse", "HEAD").decode().strip()
+            edits = git(root, "--no-optional-locks", "status", "--porcelain", "-uno")
+            remote = git(root, "config", "--default=", "remote.origin.url")
+        except GitError:
+            return cls(root)
+        forge = _FORGE.fullmatch(remote.decode(errors="replace").strip())
+        return cls(root, commit, bool(edits), f"https://{forge[1]}/{forge[2]}" if forge else "")
+
+    @property
+    def name(self) -> str:
+        """The name of its repository, or else of its folder."""
+        return self.url.rpartition("/")[2] or self.root.name
+
+    def link(self, path: Path, line: int = 0) -> str:
+        """Give a file's address on the forge, or else from the folder in which we run."""
+        if not (self.url and path.is_relative_to(self.root)):
+            return quote(shown(path), errors="replace")
+        name = quote(path.relative_to(self.root).as_posix(), errors="replace")
+        return f"{self.url}/blob/{self.commit}/{name}" + (f"?plain=1#L{line}" if line else "")
 
 
 def screen(document: Document) -> list[str]:
@@ -49,15 +91,17 @@ def screen(document: Document) -> list[str]:
     return [*head, *body, *foot]
 
 
-def glance(document: Document) -> list[str]:
-    """Give the few lines that tell most: the summary, and the first sentence that is listed."""
+def first_report(site: Site) -> list[str]:
+    """Give the few lines that `init` prints on what agents wrote: how much, and one sentence."""
+    records, statuses = assess(site)
+    document = agents_document(authorship_of(site, statuses, records.store))
     quoted = (row for part in document.parts for row in part.rows if isinstance(row, Finding))
     first = next((row for row in quoted if not row.edits), None)
     example = first and f"Such as {first.location}: {shortened(first.statement, _WIDTH)}"
     return _wrapped([*document.summary, example or document.caveats[0]])
 
 
-def _fitted(parts: Sequence[Part], room: int) -> list[str]:
+def _fitted(parts: Sequence[Listing], room: int) -> list[str]:
     """Give each part one more row in turn, the most urgent first, while there is room."""
     counts = [0] * len(parts)
 
@@ -71,7 +115,7 @@ def _fitted(parts: Sequence[Part], room: int) -> list[str]:
     return lines()
 
 
-def _part_lines(part: Part, count: int) -> Iterator[str]:
+def _part_lines(part: Listing, count: int) -> Iterator[str]:
     rows = part.rows[:count]
     some_of = f"{count} of " if 0 < count < len(part.rows) else ""
     yield from ("", f"{part.title} ({some_of}{len(part.rows):,})")
@@ -115,9 +159,8 @@ def _remedy_lines(remedy: Remedy, indent: str, lead: str = "") -> Iterator[str]:
 
 
 def _wrapped(texts: Sequence[str], first: str = "", rest: str = "") -> list[str]:
-    style: dict[str, Any] = {"break_long_words": False, "break_on_hyphens": False}
-    style.update(initial_indent=first, subsequent_indent=rest)
-    return [line for text in texts for line in wrap(_one_line(text), _WIDTH, **style)]
+    wrapper = TextWrapper(_WIDTH, first, rest, break_long_words=False, break_on_hyphens=False)
+    return [line for text in texts for line in wrapper.wrap(_one_line(text))]
 
 
 def _one_line(text: str) -> str:
@@ -134,9 +177,9 @@ def markdown(document: Document) -> str:
     return _render("report.md.jinja", _markdown_text, folded=0, **values)
 
 
-def html(document: Document, project: Project) -> str:
+def html(document: Document, root: Path) -> str:
     """Render a report as one page that needs no other file."""
-    values = {"report": document, "project": project, "code": _html_code}
+    values = {"report": document, "project": Project.at(root), "code": _html_code}
     return _render("report.html.jinja", _html_text, **values)
 
 

@@ -1,12 +1,9 @@
 """The facts of a report on a site or on one change, and their JSON."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from draft_stability.config.codes import without_links
 from draft_stability.gate.comparison.reports import change_reports
@@ -15,55 +12,17 @@ from draft_stability.gate.review import review
 from draft_stability.gate.statements import Standing
 from draft_stability.hosts.discovery import find_config
 from draft_stability.hosts.earlier import branch_since
-from draft_stability.model.findings import Finding, Remedy, with_config
+from draft_stability.model.findings import Finding, in_a_line, with_config
 from draft_stability.model.site import Site
 from draft_stability.records.model import State
-from draft_stability.reporting.authorship import Authorship, Statement, authorship_of
+from draft_stability.reporting.authorship import Authorship, BindingSentence, authorship_of
 from draft_stability.reporting.work import Lists, change_lists, site_lists, stood_before
 from draft_stability.sources.citations import ANSWERS
+from draft_stability.util.errors import Remedy
 from draft_stability.util.files import shown
-from draft_stability.util.git import GitError, git
 
 TRACE_COUNTS = ("sections", "traced", "supported", "contradicted", "people", "outdated")
 """The sections that could be traced, those that are, and then statements by their standing."""
-
-# Any user name or token before the host is left out.
-_FORGE = re.compile(r"(?:\w+://)?(?:[^/]*@)?(github\.com|gitlab\.com)[:/]([\w./-]+?)(?:\.git)?/?")
-
-
-@dataclass(frozen=True)
-class Project:
-    """The checkout that a report is of."""
-
-    root: Path
-    commit: str = ""
-    is_edited: bool = False
-    url: str = ""
-    """Its home on a forge whose addresses we know."""
-
-    @classmethod
-    def at(cls, root: Path) -> "Project":
-        """Ask git about a folder, which need not be a repository."""
-        try:
-            commit = git(root, "rev-parse", "HEAD").decode().strip()
-            edits = git(root, "--no-optional-locks", "status", "--porcelain", "-uno")
-            remote = git(root, "config", "--default=", "remote.origin.url")
-        except GitError:
-            return cls(root)
-        forge = _FORGE.fullmatch(remote.decode(errors="replace").strip())
-        return cls(root, commit, bool(edits), f"https://{forge[1]}/{forge[2]}" if forge else "")
-
-    @property
-    def name(self) -> str:
-        """The name of its repository, or else of its folder."""
-        return self.url.rpartition("/")[2] or self.root.name
-
-    def link(self, path: Path, line: int = 0) -> str:
-        """Give a file's address on the forge, or else from the folder in which we run."""
-        if not (self.url and path.is_relative_to(self.root)):
-            return quote(shown(path), errors="replace")
-        name = quote(path.relative_to(self.root).as_posix(), errors="replace")
-        return f"{self.url}/blob/{self.commit}/{name}" + (f"?plain=1#L{line}" if line else "")
 
 
 @dataclass(frozen=True)
@@ -140,7 +99,31 @@ def steps_of(remedy: Remedy) -> tuple[str, str]:
     if not remedy.advice.endswith("{}"):
         return str(remedy), ""
     *earlier, last = remedy.commands
-    return remedy.advice.format(*earlier, "").strip(), last
+    return remedy.advice.format(*earlier, "").strip(), str(last)
+
+
+def finding_data(finding: Finding) -> dict[str, Any]:
+    """Give the JSON for a finding or notice, which is the same in every command."""
+    advice, command = steps_of(finding.remedy)
+    return {
+        "code": finding.code.value,
+        "path": shown(finding.path),
+        "line": finding.line,
+        "section": finding.section,
+        "message": finding.message,
+        "text": replace(finding, remedy=Remedy()).message,
+        "advice": advice,
+        "command": command or None,
+        **{name: getattr(finding, name) or None for name in ("commit", "agent", "quote")},
+    }
+
+
+def reports_data(reports: Sequence[Finding]) -> dict[str, Any]:
+    """Give the JSON for what the gate reports."""
+    return {
+        "findings": [finding_data(report) for report in reports if not report.notice],
+        "notices": [finding_data(report) for report in reports if report.notice],
+    }
 
 
 def as_data(report: Report) -> dict[str, Any]:
@@ -151,18 +134,7 @@ def as_data(report: Report) -> dict[str, Any]:
         return {name: counts[name] for name in TRACE_COUNTS}
 
     def row_data(row: Finding) -> dict[str, Any]:
-        advice, command = steps_of(row.remedy)
-        return {
-            "path": shown(row.path),
-            "line": row.line,
-            "section": row.section,
-            "text": replace(row, remedy=Remedy()).message,
-            "advice": advice,
-            "command": command or None,
-            "code": row.code.value,
-            **{name: getattr(row, name) or None for name in ("commit", "agent", "quote")},
-            "stood_before": row in report.older,
-        }
+        return finding_data(row) | {"stood_before": row in report.older}
 
     return {
         "base": report.base,
@@ -187,14 +159,14 @@ def as_data(report: Report) -> dict[str, Any]:
     }
 
 
-def _statement_data(statement: Statement) -> dict[str, Any]:
+def _statement_data(statement: BindingSentence) -> dict[str, Any]:
     return {
         "page": statement.status.section.page,
         "section": statement.status.section.id,
         "path": shown(statement.path),
         "line": statement.line,
         "quote": statement.quote,
-        "change": statement.change or None,
+        "change": in_a_line(statement.edits) or None,
         "certain": statement.origin.certain,
         "commit": statement.commit or None,
         "agent": statement.origin.agent or None,

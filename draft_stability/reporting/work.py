@@ -1,6 +1,5 @@
 """What there is to do on a site, or to review in one change. Every row is a `Finding`."""
 
-import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -9,11 +8,12 @@ from draft_stability.gate.comparison.blame import Branch
 from draft_stability.gate.comparison.changes import Act, Change, guard_of
 from draft_stability.gate.ownership import SectionStatus
 from draft_stability.gate.review import Review
-from draft_stability.model.findings import Finding, Remedy, run_this, title_called
+from draft_stability.model.findings import Finding, title_called
 from draft_stability.model.locate import Locator
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records.model import Answer
 from draft_stability.text.inline import questions_holding
+from draft_stability.util.errors import Remedy, run_this
 
 Lists = dict[str, list[Finding]]
 """Rows by their key in the JSON, the most urgent list first."""
@@ -122,8 +122,8 @@ def _answering(lead: str, status: SectionStatus, text: str) -> Remedy:
     words = text.split()
     openings = (" ".join(words[:count]) for count in range(_FEWEST_WORDS, len(words)))
     opening = next((start for start in openings if questions_holding(start, texts) == [text]), text)
-    which = f" --text={shlex.quote(opening)}" if texts[1:] else ""
-    return run_this(lead, f"{status.command('answer')}{which} --reason TEXT")
+    which = [f"--text={opening}"] if texts[1:] else []
+    return run_this(lead, status.command("answer").plus(*which, "--reason", "TEXT"))
 
 
 def _protected_changes(changes: Iterable[Change]) -> Iterator[Finding]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from draft_stability.cli.github import annotations
+from draft_stability.cli.forges import annotations
 from draft_stability.config.codes import Code
 from draft_stability.model.findings import Finding
 from tests.support.drafts import TERMS

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from draft_stability.cli.listing import print_reports
+from draft_stability.cli.listing import report_lines
+from draft_stability.cli.output import write
 from draft_stability.config.codes import Code
 from draft_stability.model.findings import Finding
 from draft_stability.util.files import working_in
@@ -16,6 +17,10 @@ from tests.support.pages import page_of
 from tests.support.sites import run_cli
 
 LATE = "Late invoices carry a fee of two percent for every month that they stay unpaid."
+
+
+def print_reports(reports):
+    write(sys.stdout, report_lines(reports))
 
 
 def test_reports_are_grouped_and_what_they_share_is_said_once(story):

@@ -87,7 +87,7 @@ def test_a_broken_seal_leads_to_the_changed_lines(story):
     [finding] = story.findings()
     assert "`draft-stability explain 'docs/terms.md#returns'`" in finding["message"]
     text = story.project.cli("explain", "docs/terms.md#returns").stdout
-    assert "docs/terms.md:5:\n  - Return it in 30 days.\n  + Return it in 14 days.\n" in text
+    assert "  Before:  Return it in 30 days.\n  After:   Return it in 14 days.\n" in text
     assert "euros" not in text
 
 

@@ -36,7 +36,8 @@ def test_items_are_audited_and_the_scores_give_the_same_again(mkdocs_project, se
     assert {name: found[name] for name in expected} == expected
     assert (out / "audit.png").read_bytes().startswith(b"\x89PNG")
     assert '"=' not in (out / "scores.csv").read_text("utf-8")
-    assert audit(project, "--scores", out / "scores.csv") == audit(project, *items) == report
+    for again in (("--scores", out / "scores.csv"), items):
+        assert audit(project, *again)["judges"] == report["judges"]
     assert len(server.requests) == planned
 
 

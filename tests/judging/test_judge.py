@@ -86,4 +86,4 @@ def test_one_failing_check_does_not_lose_the_others(mkdocs_project, server):
 
 def test_it_needs_a_judge(mkdocs_project):
     result = mkdocs_project.cli("judge")
-    assert (result.code, "`judge` or the `backend`" in result.stderr) == (2, True)
+    assert (result.code, "there is no model to ask" in result.stderr) == (2, True)

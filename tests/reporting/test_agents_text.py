@@ -2,8 +2,8 @@
 
 import pytest
 
-from draft_stability.cli.report import first_report
 from draft_stability.hosts.discovery import load_site
+from draft_stability.reporting.formats import first_report
 from tests.support.drafts import BINDING, DESCRIPTIVE, PARAGRAPH, TERMS
 from tests.support.history import TRAILER, commit, git
 from tests.support.sites import run_cli

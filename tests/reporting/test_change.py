@@ -8,10 +8,10 @@ import pytest
 from markdown_it import MarkdownIt
 
 from draft_stability.config.codes import Code
-from draft_stability.model.findings import Finding, run_this
-from draft_stability.reporting.document import Document, Part
-from draft_stability.reporting.formats import markdown
-from draft_stability.reporting.report import Project
+from draft_stability.model.findings import Finding
+from draft_stability.reporting.document import Document, Listing
+from draft_stability.reporting.formats import Project, markdown
+from draft_stability.util.errors import Command, run_this
 from tests.support.drafts import BINDING, PARAGRAPH, TERMS
 from tests.support.history import Story, git
 from tests.support.reports import AWKWARD, AWKWARD_PAGE, awkward_change, traced_guide
@@ -175,8 +175,8 @@ def test_markdown_shows_awkward_text_as_it_was_typed(awkward):
 
 def test_markdown_stays_under_githubs_limit():
     long = "@" * 5000
-    row = Finding(Code.STALE, Path("|" * 5000), 1, long, remedy=run_this(long, "|" * 5000))
-    parts = [Part("List", [row] * 500, below={row: [row] * 500})] * 9
+    row = Finding(Code.STALE, Path("|" * 5000), 1, long, remedy=run_this(long, Command("|" * 5000)))
+    parts = [Listing("List", [row] * 500, below={row: [row] * 500})] * 9
     assert len(markdown(Document(long, [], parts, [])).encode()) < 2**20
 
 

@@ -70,6 +70,7 @@ def test_the_report_gives_each_contradiction_with_its_code_and_fix(site):
     assert data["statements"][1] == {
         "page": f"guide{site.suffix}",
         "id": "retries",
+        "path": site.path("guide"),
         "line": line,
         "text": WRONG,
         "state": "contradicted",

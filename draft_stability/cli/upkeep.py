@@ -1,4 +1,4 @@
-"""`resolve`: merge the stored files that git left in conflict."""
+"""`follow` and `resolve`: keeping the records in step with renames and merges."""
 
 from argparse import Namespace
 from collections.abc import Callable, Iterator
@@ -6,41 +6,48 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from draft_stability.cli.arguments import Commands, add_command
-from draft_stability.cli.output import counted, print_error, print_result
+from draft_stability.cli.output import Result
 from draft_stability.gate.ownership import statuses_of
-from draft_stability.hosts.discovery import load_site
+from draft_stability.hosts.discovery import find_config, load_site
 from draft_stability.model.site import Site
+from draft_stability.records.editor import editing
+from draft_stability.records.merging import workflow
 from draft_stability.records.merging.files import StoredFile
-from draft_stability.records.merging.workflow import Resolution, resolve
+from draft_stability.records.merging.workflow import Resolution
 from draft_stability.records.model import Approval
 from draft_stability.records.site_records import SiteRecords
 from draft_stability.records.store import Store
+from draft_stability.reporting import counted
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import shown, working_in
 
 _MAX_FILES_NAMED = 5
 
 
-def add_commands(commands: Commands) -> None:
-    """Declare `resolve`."""
-    add_command(commands, "resolve", run, site=False)
+def follow(arguments: Namespace) -> Result:
+    """Update the records after headings or pages were renamed or moved."""
+    site = load_site(arguments.config_file)
+    with editing(site.paths, site.pages) as editor:
+        moves = {key: old for key, old in editor.records.entries.items() if key != old.key}
+        for page, _ in moves:
+            editor.refile(page)
+    lines = (f"{old.page}#{old.id} is now {page}#{key}." for (page, key), old in moves.items())
+    data = {"sections": [{"page": page, "id": key} for page, key in moves]}
+    return Result(data, [*lines, f"Moved {counted(len(moves), 'entry')}."])
 
 
-def run(arguments: Namespace) -> int:
+def resolve(arguments: Namespace) -> Result:
     """Merge the records, drafts and baselines that are in conflict, and stage them."""
-    result = resolve(Path.cwd(), partial(_present_approval, cache(_site_of)))
+    start = find_config(arguments.config_file).parent if arguments.config_file else Path.cwd()
+    result = workflow.resolve(start, partial(_present_approval, cache(_site_of)))
     data = {
         "resolved": list(map(_file_data, result.resolved)),
-        "errors": [{"path": shown(it.path), "message": it.cause} for it in result.errors],
+        "errors": [{"path": shown(error.path), "message": error.cause} for error in result.errors],
         "staged": result.staged,
         "unmerged": list(map(shown, result.unmerged)),
         "next": _next_step(result),
     }
-    print_result(arguments.format, data, *_lines(result))
-    for error in result.errors:
-        print_error(str(error))
-    return 2 if result.errors else 0
+    return Result(data, _lines(result), errors=list(map(str, result.errors)))
 
 
 def _site_of(docs_dir: Path) -> Site | None:
@@ -58,9 +65,9 @@ def _present_approval(
     """Make an unsigned approval of a section as it now reads, to choose between two others."""
     if (site := site_of(docs_dir)) is None:
         return None
-    pages = {name: it for name, it in site.pages.items() if it.path == docs_dir / page}
+    pages = {name: own for name, own in site.pages.items() if own.path == docs_dir / page}
     statuses = statuses_of(pages, site.options.rules, SiteRecords(Store(site.paths.record_dir)))
-    status = next((it for it in statuses.values() if it.section.id == section), None)
+    status = next((each for each in statuses.values() if each.section.id == section), None)
     return status.approval_by(name="", reason="") if status else None
 
 

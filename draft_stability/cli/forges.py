@@ -1,4 +1,4 @@
-"""Findings as a SARIF 2.1.0 log, which GitHub code scanning and editors read."""
+"""Findings for forges and editors: as GitHub Actions annotations, or as a SARIF 2.1.0 log."""
 
 import os
 import re
@@ -18,6 +18,32 @@ _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
 _CODES = list(Code)
+# Of each level, in one step. Later ones reach only the log, without their file and line.
+_MOST_ANNOTATIONS = 10
+_IN_PROPERTY = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A", ":": "%3A", ",": "%2C"})
+
+
+def annotations(reports: Sequence[Finding], root: Path) -> Iterator[str]:
+    """Give the workflow commands that show reports of one level at their lines.
+
+    If there are too many, the last that GitHub shows says where the rest are.
+    """
+    shown = len(reports) if len(reports) <= _MOST_ANNOTATIONS else _MOST_ANNOTATIONS - 1
+    # GitHub reads `file` from the top of the repository, wherever the step runs.
+    files = [Path(os.path.relpath(report.path, root)).as_posix() for report in reports]
+    places = [f"{file}:{report.line}" for file, report in zip(files, reports, strict=True)]
+    for index, (file, report) in enumerate(zip(files, reports, strict=True)):
+        level = "notice" if report.notice else "error"
+        if index == shown:
+            title = f"{len(reports) - shown} more in this step's log"
+            yield _annotation(level, ", ".join(places[shown:]), title=title)
+        text = report.message if index < shown else f"{places[index]}: {report.message}"
+        yield _annotation(level, text, file=file, line=str(report.line), title=report.code.value)
+
+
+def _annotation(level: str, text: str, **properties: str) -> str:
+    listed = (f"{name}={value.translate(_IN_PROPERTY)}" for name, value in properties.items())
+    return f"::{level} {','.join(listed)}::{printable(text).replace('%', '%25')}"
 
 
 def sarif_log(reports: Sequence[Finding], root: Path) -> dict[str, Any]:
@@ -39,7 +65,7 @@ def _rule(code: Code) -> dict[str, Any]:
         "shortDescription": _message(cause),
         "fullDescription": _message(f"{cause} {advice}"),
         "help": {**_message(advice), "markdown": advice},
-        "defaultConfiguration": {"level": "note" if code.kind.startswith("notice") else "error"},
+        "defaultConfiguration": {"level": "note" if code.severity.is_notice else "error"},
     }
 
 
@@ -57,7 +83,13 @@ def _results(reports: Sequence[Finding], root: Path) -> Iterator[dict[str, Any]]
             report.code.value, file["uri"], report.section or "", report.quote or text
         )
         seen[identity] += 1
-        yield _result(report) | {
+        facts = {name: getattr(report, name) for name in ("section", "commit", "agent", "quote")}
+        yield {
+            "ruleId": report.code.value,
+            "ruleIndex": _CODES.index(report.code),
+            "level": "note" if report.notice else "error",
+            "message": _message(report.message),
+            "properties": {name: fact for name, fact in facts.items() if fact},
             "locations": [{"physicalLocation": {"artifactLocation": file, "region": region}}],
             # The only kind that GitHub reads.
             "partialFingerprints": {"primaryLocationLineHash": f"{identity[:16]}:{seen[identity]}"},
@@ -69,22 +101,6 @@ def _lines_of(path: Path) -> list[str]:
         return read_text(path).split("\n")
     except FileError:  # a report may be about a file that is gone, or cannot be read
         return []
-
-
-def _result(report: Finding) -> dict[str, Any]:
-    facts = {
-        "section": report.section,
-        "commit": report.commit,
-        "agent": report.agent,
-        "quote": report.quote,
-    }
-    return {
-        "ruleId": report.code.value,
-        "ruleIndex": _CODES.index(report.code),
-        "level": "note" if report.notice else "error",
-        "message": _message(report.message),
-        "properties": {name: fact for name, fact in facts.items() if fact},
-    }
 
 
 def _file(path: Path, root: Path) -> dict[str, str]:

@@ -1,0 +1,133 @@
+"""`check`, `baseline` and `report`: the gate, without building a site."""
+
+import sys
+from argparse import Namespace
+from dataclasses import replace
+
+from draft_stability.cli.forges import annotations, sarif_log
+from draft_stability.cli.listing import report_lines
+from draft_stability.cli.output import Result, write
+from draft_stability.cli.pushed import pushed_commit, site_as_pushed
+from draft_stability.cli.scope import narrowed, review_named, review_of_change
+from draft_stability.cli.targets import sections_at
+from draft_stability.config.codes import Code
+from draft_stability.gate.baseline import as_baseline
+from draft_stability.gate.comparison.reports import change_reports
+from draft_stability.gate.review import Review, review
+from draft_stability.hosts.declaration import NotEnabled, Request
+from draft_stability.hosts.discovery import find_config, load_site
+from draft_stability.hosts.earlier import branch_since
+from draft_stability.model.findings import Finding, with_config
+from draft_stability.model.site import Site
+from draft_stability.records.editor import editing
+from draft_stability.reporting import counted, formats
+from draft_stability.reporting.document import as_document, caveats_of
+from draft_stability.reporting.report import as_data, finding_data, report_on, reports_data
+from draft_stability.util.errors import StabilityError
+from draft_stability.util.files import shown
+
+# With any of these, some of today's findings cannot be seen, and their entries would be pruned.
+_HIDING_FINDINGS = (Code.HISTORY_INCOMPLETE, Code.PIN_INVALID, Code.DRAFTS_MISSING)
+
+
+def check(arguments: Namespace) -> Result:
+    """Report what would fail a strict build."""
+    given, ref = arguments.config_file, arguments.base
+    if arguments.changed and not ref:
+        return _check_changed(arguments)
+    targets = () if arguments.changed else arguments.paths
+    try:
+        site, _, result = review_named(given, () if ref else targets)
+    except NotEnabled:
+        if not ref:
+            raise
+        site = load_site(given, Request(even_if_off=True))
+        if findings := _switching_off(site, ref):
+            return _result(arguments.format, site, replace(review(site), reports=findings))
+        raise
+    sections = sections_at(site, targets)
+    if ref:
+        changes = change_reports(branch_since(ref, site), result)
+        result = replace(result, reports=[*result.reports, *changes])
+    return _result(arguments.format, site, narrowed(result, site, sections) if targets else result)
+
+
+def _check_changed(arguments: Namespace) -> Result:
+    """Check the files that a commit hook names, or the commit that is being pushed."""
+    if not (pushed := pushed_commit()):
+        site = load_site(arguments.config_file)
+        return _result(arguments.format, site, review_of_change(site, arguments.paths))
+    with site_as_pushed(arguments.config_file, pushed) as (copy, names):
+        said = "is checked, not the work tree" if copy else "has no site with the gate on"
+        write(sys.stderr, [f"The pushed commit {pushed.commit[:12]} {said}."])
+        if not copy:
+            return Result(reports_data(()))
+        return _result(arguments.format, copy, review_of_change(copy, names))
+
+
+def _switching_off(site: Site, ref: str) -> list[Finding]:
+    """Report that a change takes the gate away, unless the base had none either."""
+    before = branch_since(ref, site).comparison.old.statuses
+    lost = counted(sum(status.is_protected for status in before.values()), "protected section")
+    message = (
+        f"The change switches draft-stability off, for a site with {lost}. "
+        "To leave on purpose, a person takes this check out of CI in the same change."
+    )
+    return [Finding(Code.PROTECTION_WEAKENED, site.paths.config_file, 1, message)] if before else []
+
+
+def _result(output_format: str, site: Site, gate: Review) -> Result:
+    root = site.paths.root
+    gate = replace(gate, reports=with_config(gate.reports, site.paths.config_file, find_config))
+    findings, notices, status = gate.findings, gate.notices, int(bool(gate.findings))
+    if output_format == "sarif":
+        return Result(sarif_log(gate.reports, root), status=status)
+    if output_format == "github":
+        lines = [*annotations(notices, root), *annotations(findings, root)]
+    else:
+        lines = list(report_lines(gate.reports))
+    protected = sum(each.is_protected for each in gate.statuses.values())
+    summary = (
+        f"{counted(len(findings), 'finding')} and {counted(len(notices), 'notice')} "
+        f"in {counted(len(gate.statuses), 'section')}, {protected:,} of them protected."
+    )
+    return Result(reports_data(gate.reports), [*lines, summary], status)
+
+
+def baseline(arguments: Namespace) -> Result:
+    """Accept today's findings, and drop entries that no longer apply."""
+    site = load_site(arguments.config_file)
+    with editing(site.paths, site.pages) as editor:
+        store, gate = editor.records.store, review(site)
+        if causes := [str(found) for found in gate.findings if found.code in _HIDING_FINDINGS]:
+            raise StabilityError("\n".join([*causes, "The baseline was not changed."]))
+        items, accepted = gate.baseline.items, gate.baseline.accepted
+        entries = [item for item in items if not arguments.prune or item in accepted]
+        store.write_baseline(as_baseline([*entries, *gate.baseline.hidden]))
+    kept, pruned = len(accepted), len(gate.baseline.unused)
+    added = len(set(entries)) - kept
+    left = with_config(review(site).findings, site.paths.config_file, find_config)
+    data = {"added": added, "kept": kept, "pruned": pruned, "findings": [*map(finding_data, left)]}
+    summary = (
+        f"{shown(store.baseline_path)}: {counted(added, 'entry')} added, {kept:,} kept, "
+        f"{pruned:,} pruned. {counted(len(left), 'finding')} left."
+    )
+    return Result(data, [*report_lines(left), summary], int(bool(left)))
+
+
+def report(arguments: Namespace) -> Result:
+    """Sum up a site or one change, even if the gate is off. A change that switched it off fails."""
+    given, ref = arguments.config_file, arguments.base
+    try:
+        facts = report_on(load_site(given), ref)
+    except NotEnabled:
+        site = load_site(given, Request(even_if_off=True))
+        facts = report_on(site, ref, _switching_off(site, ref) if ref else ())
+    if arguments.format == "json":
+        return Result({**as_data(facts), "caveats": caveats_of(facts)})
+    document = as_document(facts)
+    if arguments.format == "html":
+        return Result(lines=formats.html(document, facts.site.paths.root).split("\n"))
+    if arguments.format == "markdown":
+        return Result(lines=formats.markdown(document).split("\n"))
+    return Result(lines=formats.screen(document))
