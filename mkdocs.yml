@@ -20,6 +20,7 @@ extra_css:
   - assets/manual.css
 markdown_extensions:
   - pymdownx.highlight: {pygments_lang_class: true}
+  - pymdownx.snippets: {base_path: !relative $config_dir, check_paths: true}
   - pymdownx.superfences
   - toc: {permalink: true}
 validation:
@@ -58,6 +59,7 @@ nav:
       - limits.md
       - glossary.md
       - benchmarks.md
+      - changelog.md
   - Contributing:
       - contributing.md
       - architecture.md

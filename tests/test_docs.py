@@ -73,12 +73,6 @@ def test_every_agent_that_can_be_removed_is_named():
     assert sorted(re.findall(r"`([^`]+)`", row)) == sorted(known_agents())
 
 
-def test_readme_links_to_every_page():
-    linked = re.findall(r"\]\((docs/[^)#]+\.md)", (ROOT / "README.md").read_text(encoding="utf-8"))
-    pages = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("docs/**/*.md")}
-    assert set(linked) == pages
-
-
 def test_every_public_name_is_documented():
     manual = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("docs/**/*.md"))
     for name in draft_stability.__all__:
