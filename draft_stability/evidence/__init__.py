@@ -1,1 +1,1 @@
-"""Evidence that a model wrote some text. Each folder is one kind: see `interface`."""
+"""Evidence that a model wrote some text. `search.py` lists its kinds."""

@@ -51,7 +51,8 @@ def main(config_file: Path) -> None:
     file = survey_file(config_file)
     root = file.parents[2]
     os.chdir(root)
-    Cache(root / CACHE_FOLDER).put("surveys/lock", "", None)  # makes the folder, and ignores it
+    Cache(root / CACHE_FOLDER).create()
+    file.parent.mkdir(exist_ok=True)
     with locked(file.parent):
         if not (old := last_survey(config_file)).is_current() or old.error:
             save(file, _survey(old, root)._replace(made_at=time.time()))

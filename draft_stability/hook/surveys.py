@@ -8,10 +8,11 @@ import time
 import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import cache
+from glob import iglob
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from draft_stability.util.cache import code_stamp
 from draft_stability.util.files import FileError, digest, read_text, shown, work_tree_of
 
 PAGE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".rst", ".rest", ".txt", ".ipynb")
@@ -191,4 +192,12 @@ def save(path: Path, value: object) -> None:
 
 
 def _first_line(path: Path) -> bytes:
-    return f"{digest(code_stamp(), str(path))}\n".encode()
+    return f"{digest(_install_stamp(), str(path))}\n".encode()
+
+
+@cache
+def _install_stamp() -> str:
+    """Name this copy of our code in a way that nobody elsewhere can guess."""
+    root = Path(__file__).parents[2]
+    names = sorted(iglob("*_stability/**/*.py", root_dir=root, recursive=True))  # noqa: PTH207
+    return repr([stamp_of(f"{root}/{name}") for name in names])

@@ -1,32 +1,15 @@
-"""A new host, or a new kind of evidence, needs no change to the core."""
-
-import sys
+"""A new host needs no change to the core, and a new kind of evidence only one line."""
 
 import pytest
 
-from draft_stability import evidence
+from draft_stability.evidence.interface import Evidence, Match, Origin
+from draft_stability.evidence.search import KINDS
 from tests.hosts import plain_host
 from tests.support.drafts import PARAGRAPH, TERMS
 from tests.support.history import TRAILER, commit, git
 from tests.support.sites import run_cli
 
 CONFIG = "[site]\nfolder = pages\nstability = {rules: [{match: terms.md, owner: human}]}\n"
-WATERMARK = """
-from draft_stability.evidence.interface import Evidence, Match, Origin
-
-KIND = "watermark"
-
-def find(inquiry):
-    origin = Origin(KIND, "courier", "a watermark")
-    return Evidence({
-        target.section.key: [
-            Match(origin, (number,), (number,))
-            for number, sentence in enumerate(target.sentences)
-            if "courier" in sentence.words
-        ]
-        for target in inquiry.targets
-    })
-"""
 
 
 @pytest.fixture
@@ -67,15 +50,24 @@ def test_a_new_hosts_config_is_found_at_the_base_after_a_move(plain_site):
     assert "[protection-weakened]" in result.stdout
 
 
-def test_a_new_folder_of_evidence_is_reported_and_baselined(story, tmp_path, monkeypatch):
+def watermarks(inquiry):
+    origin = Origin("watermark", "courier", "a watermark")
+    return Evidence(
+        {
+            target.section.key: [
+                Match(origin, (number,), (number,))
+                for number, sentence in enumerate(target.sentences)
+                if "courier" in sentence.words
+            ]
+            for target in inquiry.targets
+        }
+    )
+
+
+def test_a_new_kind_of_evidence_is_reported_and_baselined(story, monkeypatch):
     story.person(f"{TERMS}\n\n{PARAGRAPH}")
     assert story.findings() == []
-    (tmp_path / "kinds/watermark").mkdir(parents=True)
-    (tmp_path / "kinds/watermark/__init__.py").write_text(WATERMARK)
-    monkeypatch.setattr(evidence, "__path__", [*evidence.__path__, str(tmp_path / "kinds")])
-    try:
-        [finding] = story.findings()
-        assert "Evidence: a watermark." in finding["message"]
-        assert story.project.cli("baseline").code == 0
-    finally:
-        sys.modules.pop("draft_stability.evidence.watermark")
+    monkeypatch.setitem(KINDS, "watermark", watermarks)
+    [finding] = story.findings()
+    assert "Evidence: a watermark." in finding["message"]
+    assert story.project.cli("baseline").code == 0

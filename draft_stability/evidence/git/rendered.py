@@ -5,14 +5,13 @@ The page is taken for one more change after HEAD, which covers uncommitted work 
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
 
 from draft_stability.evidence.git import pairing
 from draft_stability.evidence.git.marking import BEFORE, ON, Mark, Traced, gaps_in, inherited_marks
 from draft_stability.evidence.git.memory import Memory
 from draft_stability.evidence.git.pairing import BY_PERSON, Hunk
 from draft_stability.evidence.git.tracing import Version
-from draft_stability.evidence.interface import Swaps
+from draft_stability.evidence.interface import Match, Origin, Swaps
 from draft_stability.model.page import BlockKind, Page
 from draft_stability.model.prose import HEADING, Prose
 from draft_stability.text.inline import plain
@@ -26,24 +25,13 @@ _MIN_WORDS_REWRITTEN = 3
 _UNCLOSED = re.compile(r"\[(?!(?:[^\[\]]|\[[^\[\]]{0,100}\]){0,300}\])")
 
 
-class AgentWords(NamedTuple):
-    """What one commit has in one sentence of a page."""
-
-    section: str
-    sentence: int
-    commit: str
-    swaps: Swaps
-    """What it changed, if the sentence is mostly another's."""
-    quote: str
-    """Its own words, if the sentence is mostly those."""
-    former: str
-    """The sentence before it was changed."""
-
-
 def find_on_page(
-    page: Page, files: Sequence[Version], memory: Callable[[], Memory]
-) -> list[AgentWords]:
-    """Find the words on a page that agents' commits brought."""
+    page: Page,
+    files: Sequence[Version],
+    memory: Callable[[], Memory],
+    commits: Mapping[str, Origin],
+) -> dict[str, list[Match]]:
+    """Find the words on a page that agents' commits brought, by section."""
     olds = [s for file in files for n in range(len(file.paragraphs)) for s in file.sentences(n)]
     places: dict[Traced, tuple[Prose, int]] = {}
     for prose in map(Prose, page.sections):
@@ -54,7 +42,7 @@ def find_on_page(
                 places[Traced(terms, text=text)] = prose, number
     _pair(Hunk(olds, list(places)), memory)
     titles = {sentence.terms for sentence, (_, number) in places.items() if number == HEADING}
-    found: list[AgentWords] = []
+    found: dict[str, list[Match]] = {}
     for sentence, (prose, number) in places.items():
         icons = {} if sentence.unchanged else _inherit(sentence)
         if not (sentence.marks or icons):
@@ -65,10 +53,11 @@ def find_on_page(
             marks = [mark for mark in sentence.marks if mark.commit == commit]
             own_icons = {mark: icon for mark, icon in icons.items() if mark.commit == commit}
             if own_icons or _is_evidence(sentence, marks, block.kind, is_label):
-                shown = _shown(sentence, marks, own_icons, block.kind)
+                swaps, quote = _shown(sentence, marks, own_icons, block.kind)
                 former = next((mark.former for mark in (*marks, *own_icons) if mark.former), "")
                 former = _UNCLOSED.sub("", former)
-                found.append(AgentWords(prose.section.id, number, commit, *shown, former))
+                match = Match(commits[commit], (number,), (number,), swaps, 0, quote, former)
+                found.setdefault(prose.section.id, []).append(match)
     return found
 
 

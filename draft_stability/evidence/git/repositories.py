@@ -1,11 +1,12 @@
 """The repositories that hold a site's files, and whether their history can be read."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from draft_stability.config.options import Options
+from draft_stability.evidence.interface import Match
 from draft_stability.history.agents import AgentCommit, Squash, agent_commits
 from draft_stability.history.commits import Commit, is_shallow, list_commits
 from draft_stability.model.page import Pages
@@ -18,8 +19,15 @@ class ShallowClone(GitError):
     """A repository lacks its early commits."""
 
 
-@dataclass(frozen=True)
-class Repository:
+class TracedPage(NamedTuple):
+    """What the repositories tell of one page, by section."""
+
+    matches: dict[str, list[Match]]
+    untraced: dict[str, str]
+    """The first text that comes from no file with a history."""
+
+
+class Repository(NamedTuple):
     """A work tree, the files that the site shows from it, and the state of its history."""
 
     folder: Path
@@ -33,7 +41,9 @@ class Repository:
 
     def key(self, options: Options) -> str:
         """Give all that decides whose words are whose."""
-        return repr((self.head, self.notes, self.squash, options.agents, options.ignore_commits))
+        squash = self.squash and (self.squash.commit, self.squash.agent)
+        rules = options.agents, options.ignore_commits, options.squashes
+        return repr((self.head, self.notes, squash, rules))
 
     def history(self, options: Options) -> tuple[list[Commit], dict[str, AgentCommit]]:
         """List the commits that lead to HEAD's files, and pick out the agents' by hash."""
