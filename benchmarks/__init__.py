@@ -1,18 +1,12 @@
 """Each module measures one claim of docs/benchmarks.md. Run one as `python -m benchmarks.NAME`."""
 
-import json
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any
 
-DATA = Path(__file__).parent.parent / "tests" / "data"
+from tests.support.samples import DATA, load
 
-
-def load(path: Path) -> Any:
-    """Read a JSON file."""
-    return json.loads(path.read_text(encoding="utf-8"))
+__all__ = ["DATA", "best_time", "forget_cached_work", "load"]
 
 
 def best_time(work: Callable[[], object], repeats: int = 3) -> float:

@@ -19,10 +19,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from benchmarks import DATA
 from tests.support.drafts import UNSETTLED
 from tests.support.history import Story
 from tests.support.pages import comment_record, page_of
+from tests.support.samples import sentences
 from tests.support.sites import run_cli
 
 GROWTH = 4
@@ -141,14 +141,6 @@ def time_patterns() -> None:
     print(f"{count} patterns on {lines} shapes of line: {len(steep)} grow over {TOO_STEEP} times")
     for row in steep:
         print(row)
-
-
-def sentences(count: int, seed: int = 0) -> list[str]:
-    """Make up sentences of ten words each, the same ones for the same seed."""
-    pick = random.Random(seed)
-    prose = (DATA / "plain.json").read_text(encoding="utf-8")
-    words = sorted(set(re.findall(r"(?<= )[a-z]{4,}(?= )", prose)))
-    return [f"The {' '.join(pick.choices(words, k=9))}." for _ in range(count)]
 
 
 def _headings(count: int, name: str = "Part") -> str:

@@ -1,7 +1,7 @@
 import pytest
 
-from benchmarks import matcher as pastes
 from draft_stability.evidence.matcher import MAX_PASSAGES_PER_GRAM, find_matches
+from tests.support import pastes
 from tests.support.drafts import BY_A_PERSON, INSTALL
 
 CHINESE = (

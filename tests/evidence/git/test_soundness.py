@@ -6,13 +6,13 @@ from collections import Counter
 
 import pytest
 
-from benchmarks.long_input import sentences
 from draft_stability.gate.review import review
 from draft_stability.hosts.discovery import load_site
 from draft_stability.text.files import paragraphs_of, sentences_of
 from draft_stability.text.terms import terms_of
 from tests.support.history import Story
 from tests.support.pages import page_of
+from tests.support.samples import sentences
 
 EDITS = {
     "number": (lambda s, new: s.replace("30", "14"), True),
