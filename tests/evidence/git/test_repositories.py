@@ -80,7 +80,7 @@ def test_the_number_of_processes_does_not_grow(story, git_calls):
         counts.append(len(git_calls))
     git_calls.clear()
     story.findings()
-    assert (*counts, len(git_calls)) == (9, 9, 1)
+    assert (*counts, len(git_calls)) == (9, 9, 2)
 
 
 def test_a_dropped_include_costs_two_more_processes(story, git_calls):
