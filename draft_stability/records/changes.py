@@ -10,6 +10,18 @@ from draft_stability.util.files import digest
 
 # A smaller fall in the score is put down to chance in sampling.
 MIN_DRIFT = 0.02
+DECISIONS = (
+    "checks",
+    "statements",
+    "traced",
+    "fixes",
+    "answers",
+    "approval",
+    "moved_from",
+    "sealed_under",
+    "releases",
+)
+"""The fields of an entry that no measurement decides."""
 
 
 def scored(score: Score, scorer: str, drafts: Sequence[Draft]) -> Entry:
@@ -141,15 +153,4 @@ def answered(old: Entry, questions: Sequence[str], reason: str) -> Entry:
 
 def _with_decisions_of(old: Entry, new: Entry) -> Entry:
     """Carry over what no measurement decides."""
-    return replace(
-        new,
-        checks=old.checks,
-        fixes=old.fixes,
-        statements=old.statements,
-        traced=old.traced,
-        answers=old.answers,
-        approval=old.approval,
-        moved_from=old.moved_from,
-        sealed_under=old.sealed_under,
-        releases=old.releases,
-    )
+    return replace(new, **{name: getattr(old, name) for name in DECISIONS})

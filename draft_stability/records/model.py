@@ -1,22 +1,18 @@
 """A page's record. `schemas/record.schema.json` documents each field."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, fields
 from enum import Enum
+from functools import cache
 from typing import Any
 
-from draft_stability.config.scoring import caution_key
 from draft_stability.model.shown import Quote, ShownText
 from draft_stability.model.verdicts import Verdict
-from draft_stability.records.earlier import entry_upgraded, orders_in
 from draft_stability.records.order import Orders
 from draft_stability.scoring.score import Claim
 from draft_stability.sources.citations import Citation
 from draft_stability.text.inline import statement_key
 from draft_stability.util.documents import OneLine
-
-FORMATS = {"record": 3, "drafts": 1, "baseline": 1}
-"""The format in which each kind of file is written. Every earlier one is still read."""
 
 
 @dataclass(frozen=True)
@@ -196,10 +192,17 @@ class Entry:
         return self.verdict is not None and self.verdict.protected
 
     @property
+    def in_force(self) -> bool:
+        """Whether it holds more than `forget` leaves behind."""
+        held = self.verdict, self.approval, self.checks, self.statements, self.answers, self.fixes
+        return any(held)
+
+    @property
     def unanswered(self) -> tuple[str, ...]:
         """The open questions that nobody has closed, whatever their markup or letter case."""
         closed = {statement_key(answer.question).lower() for answer in self.answers}
-        return tuple(it for it in self.open_questions if statement_key(it).lower() not in closed)
+        asked = self.open_questions
+        return tuple(each for each in asked if statement_key(each).lower() not in closed)
 
     def vouches_for(self, statement: Statement) -> int | None:
         """Give the number of a person's answer that names a statement, whatever its markup."""
@@ -244,71 +247,22 @@ class Accepted:
     text: tuple[str, ...]
 
 
-def _statement_from(data: Mapping[str, Any]) -> Statement:
-    citations = tuple(Citation(**citation) for citation in data.get("citations", ()))
-    return Statement(**{**data, "state": State(data["state"]), "citations": citations})
-
-
-# How to make each of an entry's fields from plain data. `_frozen` serves those not listed.
-_FIELD_READERS: Mapping[str, Any] = {
-    "verdict": Verdict,
-    "latest_verdict": Verdict,
-    "cautions": lambda cautions: tuple(map(caution_key, cautions)),
-    "disputes": lambda disputes: tuple(
-        tuple(Claim(claim["says"], tuple(claim["drafts"])) for claim in claims)
-        for claims in disputes
-    ),
-    "phrasing": lambda data: Phrasing(
-        data["within"],
-        data["across"],
-        Verdict(data["across_verdict"]),
-        tuple(Wording(item["brief"], Verdict(item["verdict"])) for item in data["wordings"]),
-    ),
-    "checks": lambda items: tuple(
-        CheckResult(**{**data, "variants": tuple(ScoredWording(**v) for v in data["variants"])})
-        for data in items
-    ),
-    "excerpts": lambda items: tuple(StoredExcerpt(**data) for data in items),
-    "cited": lambda items: tuple(Citation(**data) for data in items),
-    "statements": lambda items: tuple(map(_statement_from, items)),
-    "answers": lambda items: tuple(Answer(**data) for data in items),
-    "approval": lambda data: Approval(**data),
-    "releases": lambda items: tuple(Release(**data) for data in items),
-}
-
-
-def _frozen(value: Any) -> Any:
-    return tuple(value) if isinstance(value, list) else value
-
-
-def _entry_from(data: Mapping[str, Any]) -> Entry:
-    return Entry(**{name: _FIELD_READERS.get(name, _frozen)(value) for name, value in data.items()})
-
-
-def record_from(data: Mapping[str, Any]) -> Record:
-    """Make a record from its file's validated data."""
-    sections = {key: _entry_from(entry_upgraded(entry)) for key, entry in data["sections"].items()}
-    return Record(sections, tuple(data.get("outline", ())), orders_in(data))
-
-
-def draft_from(data: Mapping[str, Any]) -> Draft:
-    """Make a draft from its file's validated data."""
-    return Draft(**{name: _frozen(value) for name, value in data.items()})
-
-
-def accepted_from(data: Mapping[str, Any]) -> Accepted:
-    """Make an item of the baseline from its file's validated data."""
-    return Accepted(**{name: _frozen(value) for name, value in data.items()})
-
-
 def as_data(value: Any) -> Any:
-    """Plain data for a file. Fields at their default are left out, so that files stay short."""
-    if is_dataclass(value):
-        pairs = ((item, getattr(value, item.name)) for item in fields(value))
-        data = {item.name: as_data(held) for item, held in pairs if held not in (item.default, {})}
-        return OneLine(data) if isinstance(value, Citation) else data
-    if isinstance(value, Mapping):
-        return {key: as_data(item) for key, item in value.items()}
+    """Give plain data for a file. Fields at their default are left out, to keep files short."""
     if isinstance(value, tuple | list):
         return [as_data(item) for item in value]
+    if hasattr(value, "__dataclass_fields__"):
+        data = {
+            name: as_data(held)
+            for name, default in _defaults(value.__class__)
+            if (held := getattr(value, name)) not in (default, {})
+        }
+        return OneLine(data) if isinstance(value, Citation) else data
+    if isinstance(value, dict):
+        return {key: as_data(item) for key, item in value.items()}
     return value.value if isinstance(value, Enum) else value
+
+
+@cache
+def _defaults(kind: Any) -> list[tuple[str, Any]]:
+    return [(item.name, item.default) for item in fields(kind)]

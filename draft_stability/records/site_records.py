@@ -17,31 +17,6 @@ from draft_stability.records.store import RECORD_SUFFIX, Store, read_store
 from draft_stability.util.files import FileError
 
 
-def with_moves_followed(
-    page: Page, stored: Mapping[str, Sequence[Statement]]
-) -> dict[str, list[Statement]]:
-    """File each lasting statement under the section of a page that holds its words today.
-
-    `stored` is by section id, and may have keys that no section has.
-    """
-    sections = {section.id: section for section in page.sections}
-    text_of = cache(lambda key: ShownText(sections[key]))
-
-    def homes(statement: Statement, own: str) -> Iterator[str]:
-        # Without a context, a few words could turn up elsewhere by chance.
-        for key in (own, *(sections if statement.context else ())):
-            if key in sections and statement.quote_in(text_of(key)):
-                yield key
-
-    filed: dict[str, list[Statement]] = {key: [] for key in stored}
-    for own, statements in stored.items():
-        for statement in statements:
-            home = next(homes(statement, own), own) if statement.lasts else own
-            if home == own or statement not in stored.get(home, ()):
-                filed.setdefault(home, []).append(statement)
-    return filed
-
-
 class StoredEntry(NamedTuple):
     """An entry, and where it is stored."""
 
@@ -68,6 +43,11 @@ class SiteRecords:
     stray_files: dict[Path, bool] = field(default_factory=dict)
     """Comment record files that fit no page, and whether each protects anything."""
     errors: list[FileError] = field(default_factory=list)
+
+    @property
+    def displaced(self) -> list[StoredEntry]:
+        """The entries whose heading is no longer where they are filed."""
+        return [*(item for key, item in self.entries.items() if key != item.key), *self.orphans]
 
 
 def read_records(paths: Paths, pages: Pages) -> SiteRecords:
@@ -144,13 +124,38 @@ def _follow_statements(pages: Pages, records: SiteRecords) -> None:
         before = {key: stored.entry.statements for key, stored in own.items()}
         if page not in pages or not any(each.lasts for held in before.values() for each in held):
             continue
-        for key, statements in with_moves_followed(pages[page], before).items():
+        for key, statements in _with_moves_followed(pages[page], before).items():
             old = own.get(key) or StoredEntry(Entry(), page, key, records.store.record_path(page))
             new = old._replace(entry=replace(old.entry, statements=tuple(statements)))
             if key in pages[page].positions:
                 records.entries[page, key] = new
             else:
                 records.orphans[records.orphans.index(old)] = new
+
+
+def _with_moves_followed(
+    page: Page, stored: Mapping[str, Sequence[Statement]]
+) -> dict[str, list[Statement]]:
+    """File each lasting statement under the section of a page that holds its words today.
+
+    `stored` is by section id, and may have keys that no section has.
+    """
+    sections = {section.id: section for section in page.sections}
+    text_of = cache(lambda key: ShownText(sections[key]))
+
+    def homes(statement: Statement, own: str) -> Iterator[str]:
+        # Without a context, a few words could turn up elsewhere by chance.
+        for key in (own, *(sections if statement.context else ())):
+            if key in sections and statement.quote_in(text_of(key)):
+                yield key
+
+    filed: dict[str, list[Statement]] = {key: [] for key in stored}
+    for own, statements in stored.items():
+        for statement in statements:
+            home = next(homes(statement, own), own) if statement.lasts else own
+            if home == own or statement not in stored.get(home, ()):
+                filed.setdefault(home, []).append(statement)
+    return filed
 
 
 def _comment_records(

@@ -4,19 +4,22 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from draft_stability.util.errors import MAX_NESTING, MAX_YAML_NODES_FROM_ALIASES, StabilityError
+from draft_stability.util.errors import (
+    MAX_NESTING,
+    MAX_YAML_NODES_FROM_ALIASES,
+    NO_REMEDY,
+    Remedy,
+    StabilityError,
+)
 from draft_stability.util.files import FileError
-from draft_stability.util.git import GitError, git
 
 _CONFLICT_MARKER = re.compile(r"^(?:<{7,}|>{7,})(?: |$)", re.MULTILINE)
-# `resolve` merges only the files in a record folder, so no other file's error names it.
-_RECORD_FOLDER = ".stability"
-_RESOLVE = "run: draft-stability resolve"
 # Long text counts as many values, or a few aliases to it could fill the memory.
 _CHARACTERS_PER_VALUE = 100
 _TOO_DEEP = f"the data is nested deeper than the limit of {MAX_NESTING} levels."
@@ -30,7 +33,9 @@ class DocumentError(StabilityError):
         self.line = line
 
 
-class _RepeatedKey(DocumentError):
+class RepeatedKey(DocumentError):
+    """A mapping has the same key twice."""
+
     def __init__(self, key: str, line: int | None = None) -> None:
         super().__init__(f"the key '{key}' appears twice.", line)
 
@@ -41,7 +46,7 @@ class _Loader(yaml.CSafeLoader):
         for key, _ in node.value:
             if isinstance(key, yaml.ScalarNode):
                 if key.value in seen:
-                    raise _RepeatedKey(key.value, key.start_mark.line + 1)
+                    raise RepeatedKey(key.value, key.start_mark.line + 1)
                 seen.add(key.value)
         return super().construct_mapping(node, deep)
 
@@ -98,8 +103,7 @@ def _enforce_limits(text: str) -> None:
                     f"YAML aliases expand past the limit of {MAX_YAML_NODES_FROM_ALIASES} values."
                 )
         nodes += size
-        if depth > deepest[-1]:
-            deepest[-1] = depth
+        deepest[-1] = max(deepest[-1], depth)
         if len(opened) + depth > MAX_NESTING:
             raise DocumentError(_TOO_DEEP)
 
@@ -114,58 +118,37 @@ def parse_json(text: str) -> Any:
         raise DocumentError(f"not valid JSON: {error}.") from None
     except RecursionError:
         raise DocumentError(_TOO_DEEP) from None
-    if _is_too_deep(data):
+    level = [data] if isinstance(data, dict | list) else []
+    for _ in range(MAX_NESTING):
+        children = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [child for child in chain(*children) if isinstance(child, (dict, list))]
+    if level:
         raise DocumentError(_TOO_DEEP)
     return data
-
-
-def _is_too_deep(data: Any) -> bool:
-    level = [data]
-    for _ in range(MAX_NESTING + 1):
-        containers = [item for item in level if isinstance(item, (dict, list))]
-        if not containers:
-            return False
-        level = []
-        for container in containers:
-            level += container.values() if isinstance(container, dict) else container
-    return True
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     mapping = dict(pairs)
     if len(mapping) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise _RepeatedKey(key)
+        raise RepeatedKey(key)
     return mapping
 
 
-def refuse_conflict(path: Path, text: str, first_line: int = 1, advice: str = "") -> None:
+def refuse_conflict(path: Path, text: str, first_line: int = 1, remedy: Remedy = NO_REMEDY) -> None:
     """Raise an error if the text holds the markers of a merge conflict."""
     if "<<<<<<<" in text and (marker := _CONFLICT_MARKER.search(text)):
         line = text.count("\n", 0, marker.start()) + first_line
-        raise FileError(path, f"the file holds an unresolved merge conflict.{advice}", line)
+        raise FileError(path, "the file holds an unresolved merge conflict.", line, remedy)
 
 
 def parse_file(path: Path, text: str, parse: Callable[[str], Any]) -> Any:
     """Parse a file's text, with errors that name the file."""
-    is_stored = _RECORD_FOLDER in path.parts
-    refuse_conflict(path, text, advice=f" To merge it, {_RESOLVE}" if is_stored else "")
+    refuse_conflict(path, text)
     try:
         return parse(text)
     except DocumentError as error:
-        # Keeping both sides of a conflict repeats a key, or breaks the syntax.
-        suspect = is_stored and (isinstance(error, _RepeatedKey) or _was_in_conflict(path))
-        advice = f" If a merge left it so, {_RESOLVE}" if suspect else ""
-        raise FileError(path, f"{error}{advice}", error.line) from None
-
-
-def _was_in_conflict(path: Path) -> bool:
-    """Say whether git has a file in conflict, or had until it was staged."""
-    try:
-        options = ("--unmerged", "--resolve-undo", "--", f":(literal){path.name}")
-        return bool(git(path.parent, "ls-files", *options))
-    except GitError:
-        return False
+        raise FileError(path, error.message, error.line) from None
 
 
 class OneLine(dict[str, Any]):

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
-from draft_stability.util.errors import MAX_FILE_BYTES, StabilityError
+from draft_stability.util.errors import MAX_FILE_BYTES, NO_REMEDY, Remedy, StabilityError
 
 PARTIAL_SUFFIX = ".partial"
 """Ends the name of a file that is still being written."""
@@ -18,9 +18,11 @@ PARTIAL_SUFFIX = ".partial"
 class FileError(StabilityError):
     """A file cannot be read, understood or written."""
 
-    def __init__(self, path: Path, cause: str, line: int | None = None) -> None:
+    def __init__(
+        self, path: Path, cause: str, line: int | None = None, remedy: Remedy = NO_REMEDY
+    ) -> None:
         place = f"{shown(path)}:{line}" if line else shown(path)
-        super().__init__(f"{place}: {cause}")
+        super().__init__(f"{place}: {cause}", remedy)
         self.path, self.cause, self.line = path, cause, line
 
 
@@ -38,13 +40,8 @@ def shown(path: Path) -> str:
 
 def read_text(path: Path) -> str:
     """Read a UTF-8 file, with any line endings and with or without a BOM."""
-    return decoded(path, read_bytes(path))
-
-
-def decoded(path: Path, content: bytes) -> str:
-    """Give the text of a file whose bytes have been read."""
     try:
-        return TextIOWrapper(BytesIO(content), encoding="utf-8-sig").read()
+        return TextIOWrapper(BytesIO(read_bytes(path)), encoding="utf-8-sig").read()
     except UnicodeDecodeError:
         raise FileError(path, "the file is not UTF-8 text. Save it as UTF-8.") from None
 

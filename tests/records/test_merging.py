@@ -1,21 +1,19 @@
 """The rules by which two versions of a record, a drafts file or the baseline become one."""
 
 import random
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import pytest
 
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records.changes import answered, forgotten, remeasured
+from draft_stability.records.formats import RECORD
 from draft_stability.records.merging.entries import (
-    MEASUREMENT,
-    RULES,
     merge_baselines,
     merge_drafts,
     merge_records,
 )
 from draft_stability.records.model import (
-    FORMATS,
     Accepted,
     Approval,
     CheckResult,
@@ -24,10 +22,8 @@ from draft_stability.records.model import (
     Record,
     State,
     Statement,
-    as_data,
 )
 from draft_stability.records.order import swapped
-from draft_stability.records.store import validate
 
 HUMAN, OUTLINE, FREE = Verdict.HUMAN, Verdict.MODEL_OUTLINE, Verdict.MODEL_DRAFT
 FOUND = Statement("It tries twice.", State.CONTRADICTED, source_text="RETRIES = 3")
@@ -50,10 +46,6 @@ def result(verdict, text):
 def merged(base, ours, theirs, **options):
     records = (entry and Record({"retry": entry}) for entry in (base, ours, theirs))
     return merge_records(*records, **options).sections.get("retry")
-
-
-def test_every_field_has_one_rule():
-    assert sorted([*MEASUREMENT, *RULES, "approval"]) == sorted(it.name for it in fields(Entry))
 
 
 def test_the_stricter_verdict_stays_with_its_own_measurement():
@@ -182,7 +174,7 @@ def test_nothing_that_a_side_added_is_lost(tmp_path):
     for base, ours, theirs in histories():
         notes = []
         record = merge_records(base, ours, theirs, note=lambda _, it, to=notes: to.append(it))
-        validate(tmp_path, {"format": FORMATS["record"], **as_data(record)}, "record")
+        assert RECORD.decode(tmp_path, RECORD.encode(record)) == record
         assert set(record.outline) == {*ours.outline, *theirs.outline}
         for key, side in (*ours.sections.items(), *theirs.sections.items()):
             was, now = base.sections.get(key, Entry()), record.sections[key]

@@ -8,7 +8,7 @@ import jsonschema
 import pytest
 import yaml
 
-from draft_stability.records.store import SCHEMA_DIR
+from draft_stability.records.formats import SCHEMA_DIR
 from tests.support.drafts import NEARLY_SETTLED, SETTLED, UNSETTLED
 from tests.support.pages import guide, page_of, with_guide
 

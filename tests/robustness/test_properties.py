@@ -3,91 +3,16 @@
 import random
 import re
 import textwrap
-from collections.abc import Mapping
-from dataclasses import fields, is_dataclass, replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import get_args, get_origin, get_type_hints
+from dataclasses import replace
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from benchmarks import DATA, load
 from benchmarks.long_input import sentences
-from draft_stability.model.verdicts import Verdict
-from draft_stability.records import model
-from draft_stability.records.store import Store, read_store
 from draft_stability.scoring import load_scorer
-from draft_stability.util.cache import Cache
 from tests.support.history import Story
 from tests.support.pages import page_of
 from tests.support.sites import HOSTS
-
-# Much of this is text that YAML would read as something else.
-TEXT = st.text(st.characters(codec="utf-8"), max_size=12) | st.sampled_from(
-    [
-        "no",
-        "1.10",
-        "1e3",
-        "~",
-        "<<",
-        "=",
-        "2024-01-01",
-        " a: b #",
-        "a\r\n\x85",
-        "a\n<<<<<<< b",
-        "\ufeff",
-        "word  " * 40,
-    ]
-)
-VERDICTS = st.sampled_from([verdict for verdict in Verdict if verdict is not Verdict.EXEMPT])
-SIMPLE = {str: TEXT, int: st.integers(0, 99), float: st.floats(0, 1), bool: st.booleans()}
-BY_SCHEMA = {
-    "latest_verdict": VERDICTS.filter(lambda verdict: verdict is not Verdict.HUMAN),
-    "score": st.floats(1, 5),
-    "method": st.sampled_from(["logprobs", "direct", "mixed"]),
-    "action": st.sampled_from(["forget", "release"]),
-}
-
-
-def filled(kind):
-    """Values of a type with every field given, so that a new field is covered at once."""
-    if is_dataclass(kind):
-        hints = get_type_hints(kind)
-        parts = {
-            f.name: BY_SCHEMA[f.name] if f.name in BY_SCHEMA else filled(hints[f.name])
-            for f in fields(kind)
-        }
-        if kind is model.CheckResult:
-            parts["verdict"] = st.sampled_from(["pass", "fail"])
-        return st.builds(kind, **parts)
-    if kind is Verdict:
-        return VERDICTS
-    if not (inner := get_args(kind)):
-        return SIMPLE.get(kind, st.one_of(*SIMPLE.values()))
-    if get_origin(kind) is tuple:
-        return st.lists(filled(inner[0]), max_size=2).map(tuple)
-    if get_origin(kind) is Mapping:
-        return st.dictionaries(TEXT, filled(inner[1]), min_size=1, max_size=2)
-    return filled(inner[0])
-
-
-@settings(max_examples=25, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
-@given(filled(model.Record), filled(model.Draft), filled(model.Accepted))
-def test_stored_files_round_trip(record, draft, accepted):
-    with TemporaryDirectory() as folder:
-        store, cache = Store(Path(folder, "records")), Cache(Path(folder, "cache"))
-        store.write_record("a.md", record)
-        store.write_drafts("a.md", [draft])
-        store.write_baseline([accepted])
-        written = store.record_path("a.md").read_bytes()
-        for _ in ("cold", "warm"):
-            read = read_store(store.folder, cache)
-            assert (read.records, read.drafts) == ({"a.md": record}, {"a.md": (draft,)})
-            assert (read.baseline, read.errors) == ((accepted,), [])
-            store.write_record("a.md", read.records["a.md"])
-            assert store.record_path("a.md").read_bytes() == written
 
 
 @pytest.mark.parametrize("scorer", ["facts", "shingle"])

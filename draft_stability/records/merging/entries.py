@@ -3,13 +3,15 @@
 Each merge first sorts the two sides, so that its result does not depend on which is "ours".
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import fields, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from draft_stability.model.verdicts import Verdict
+from draft_stability.records.changes import DECISIONS
 from draft_stability.records.merging.three_way import merge_items, merge_order, merge_value
 from draft_stability.records.model import (
     Accepted,
@@ -25,34 +27,11 @@ from draft_stability.records.order import merge_orders, renamed
 
 Checks = tuple[CheckResult, ...]
 Statements = tuple[Statement, ...]
+Drafts = Sequence[Draft] | None
+Baseline = Sequence[Accepted] | None
 
-MEASUREMENT = (
-    "verdict",
-    "latest_verdict",
-    "why",
-    "stability",
-    "drifted_from",
-    "wording",
-    "divergent",
-    "disputes",
-    "open_questions",
-    "cautions",
-    "phrasing",
-    "scorer",
-    "samples",
-    "model",
-    "settings",
-    "sources",
-    "excerpts",
-    "cited",
-    "narrowed",
-    "inputs",
-    "drafts",
-    "central",
-    "earlier_drafts",
-    "subheadings",
-)
-"""The fields that explain each other, and so come from one side together."""
+# The other fields are the measurement. They explain each other, and so come from one side.
+_MERGED_SINGLY = ("title", "fingerprint", *DECISIONS)
 
 
 def _merge_field(base: Any, first: Any, second: Any) -> Any:
@@ -67,7 +46,7 @@ def _merge_checks(base: Checks, first: Checks, second: Checks) -> Checks:
     merged = merge_items(base, first, second)
     assertions = [result.assertion for result in merged]
     return tuple(
-        sorted(merged, key=lambda it: (assertions.index(it.assertion), it.verdict == "fail"))
+        sorted(merged, key=lambda each: (assertions.index(each.assertion), each.verdict == "fail"))
     )
 
 
@@ -86,21 +65,6 @@ def _merge_statements(base: Statements, first: Statements, second: Statements) -
     )
 
 
-RULES: Mapping[str, Callable[[Any, Any, Any], Any]] = {
-    "title": _merge_field,
-    "fingerprint": _merge_field,
-    "checks": _merge_checks,
-    "statements": _merge_statements,
-    "traced": _merge_field,
-    "fixes": _merge_field,
-    "answers": _merge_field,
-    "moved_from": _merge_field,
-    "sealed_under": _merge_field,
-    "releases": _merge_field,
-}
-"""How each field merges, apart from the measurement and the approval."""
-
-
 def merge_entries(
     base: Entry,
     first: Entry,
@@ -112,29 +76,32 @@ def merge_entries(
 
     `present` gives the approval that the section would get today, if that can be known.
     """
-    merged = {
-        item.name: RULES.get(item.name, _merge_field)(
-            *(getattr(entry, item.name) for entry in (base, first, second))
-        )
-        for item in fields(Entry)
-        if item.name not in (*MEASUREMENT, "approval")
-    }
 
     def settle(one: Approval | None, other: Approval | None) -> Approval | None:
         if not (one and other):
             return one or other
         if _digests(one) == _digests(other):
             note(f"{one.by} and {other.by} approved the same text. The approval names both.")
-            return _joined(one, other)
+            by = ", ".join(dict.fromkeys((one.by, other.by)))
+            reason = " / ".join(dict.fromkeys((one.reason, other.reason)))
+            return replace(one, by=by, reason=reason, sealed=one.sealed or other.sealed)
         return _likelier_approval(base, first, second, present(), note)
 
-    approval = merge_value(base.approval, first.approval, second.approval, settle)
-    return replace(_merge_measurements(base, first, second, note), approval=approval, **merged)
+    rules: dict[str, Callable[..., Any]] = {
+        **dict.fromkeys(_MERGED_SINGLY, _merge_field),
+        "checks": _merge_checks,
+        "statements": _merge_statements,
+        "approval": partial(merge_value, settle=settle),
+    }
+    sides = base, first, second
+    merged = {name: rule(*map(attrgetter(name), sides)) for name, rule in rules.items()}
+    return replace(_merge_measurements(base, first, second, note), **merged)
 
 
-def _measured(entry: Entry) -> list[Any]:
+def _measured(entry: Entry) -> Entry:
     # With the releases, since measuring again after `forget` is a new protection.
-    return [getattr(entry, name) for name in (*MEASUREMENT, "releases")]
+    blank = {name: getattr(Entry, name) for name in _MERGED_SINGLY if name != "releases"}
+    return replace(entry, **blank)
 
 
 def _merge_measurements(
@@ -153,7 +120,7 @@ def _merge_measurements(
     elif kept.verdict and not other.verdict and other.releases:
         note(f"Kept {kept.verdict.short} from one side, although the other forgot the section.")
     earlier = dict.fromkeys((*kept.earlier_drafts, *other.all_drafts))
-    return replace(kept, earlier_drafts=tuple(it for it in earlier if it not in kept.drafts))
+    return replace(kept, earlier_drafts=tuple(name for name in earlier if name not in kept.drafts))
 
 
 def _strictness(entry: Entry) -> tuple[int, float]:
@@ -168,15 +135,6 @@ def _strictness(entry: Entry) -> tuple[int, float]:
 def _digests(approval: Approval) -> tuple[str, str, str]:
     """Give an approval's digests, the strictest first."""
     return approval.exact, approval.content, approval.text
-
-
-def _joined(one: Approval, other: Approval) -> Approval:
-    return replace(
-        one,
-        by=", ".join(dict.fromkeys((one.by, other.by))),
-        reason=" / ".join(dict.fromkeys((one.reason, other.reason))),
-        sealed=one.sealed or other.sealed,
-    )
 
 
 def _likelier_approval(
@@ -194,9 +152,8 @@ def _likelier_approval(
         is_new = not base.approval or _digests(entry.approval) != _digests(base.approval)
         return matches(entry.approval), is_new, entry.fingerprint != base.fingerprint
 
-    kept, other = (it.approval for it in sorted((first, second), key=rank, reverse=True))
-    assert kept
-    assert other
+    kept, other = (side.approval for side in sorted((first, second), key=rank, reverse=True))
+    assert kept and other
     same_exactly, same_content, _ = matches(kept)
     outlook = "fits the page" if same_exactly or same_content else "may have lapsed too"
     note(
@@ -218,7 +175,9 @@ def merge_records(
     base = base or Record()
     first, second = sorted((ours or Record(), theirs or Record()), key=repr)
     # A side without an outline says nothing about the page.
-    outline = merge_order(base.outline, *(it.outline or base.outline for it in (first, second)))
+    outline = merge_order(
+        base.outline, first.outline or base.outline, second.outline or base.outline
+    )
     new_ids = _new_ids(base, first, second) | _new_ids(base, second, first)
     before, in_first, in_second = (
         {new_ids.get(key, key): entry for key, entry in record.sections.items()}
@@ -247,27 +206,21 @@ def _new_ids(base: Record, side: Record, other: Record) -> dict[str, str]:
     known = base.sections.keys() | other.sections.keys()
     fresh = {key: entry for key, entry in side.sections.items() if key not in known}
     new_ids = {}
-    for key, entry in base.sections.items():
-        if key in other.sections and key not in side.sections and (fit := _sole_fit(entry, fresh)):
-            new_ids[key] = fit
-            del fresh[fit]
+    for key, old in base.sections.items():
+        if key in other.sections and key not in side.sections:
+            fits = [
+                new_id
+                for new_id, new in fresh.items()
+                if (old.drafts and set(old.drafts) <= set(new.all_drafts))
+                or (old.fingerprint and old.fingerprint == new.fingerprint)
+            ]
+            if len(fits) == 1:
+                new_ids[key] = fits[0]
+                del fresh[fits[0]]
     return new_ids
 
 
-def _sole_fit(old: Entry, candidates: Mapping[str, Entry]) -> str | None:
-    """Give the id of the only candidate that has the old entry's drafts or fingerprint."""
-    fits = [
-        key
-        for key, new in candidates.items()
-        if (old.drafts and set(old.drafts) <= set(new.all_drafts))
-        or (old.fingerprint and old.fingerprint == new.fingerprint)
-    ]
-    return fits[0] if len(fits) == 1 else None
-
-
-def merge_drafts(
-    base: Sequence[Draft] | None, ours: Sequence[Draft] | None, theirs: Sequence[Draft] | None
-) -> tuple[Draft, ...]:
+def merge_drafts(base: Drafts, ours: Drafts, theirs: Drafts) -> tuple[Draft, ...]:
     """Keep every draft of either side, once. Of two copies, keep the one that excuses less."""
     before = {draft.text: draft for draft in base or ()}
     first, second = sorted((ours or (), theirs or ()), key=repr)
@@ -283,25 +236,18 @@ def _excusing_less(*copies: Draft) -> Draft:
     return min(copies, key=lambda draft: sum(map(len, (*draft.quoted, *draft.held))))
 
 
-def merge_baselines(
-    base: Sequence[Accepted] | None,
-    ours: Sequence[Accepted] | None,
-    theirs: Sequence[Accepted] | None,
-) -> tuple[Accepted, ...]:
+def merge_baselines(base: Baseline, ours: Baseline, theirs: Baseline) -> tuple[Accepted, ...]:
     """Merge sentence by sentence: what either side accepted stays, and what either pruned goes."""
     first, second = sorted((_sentences(ours), _sentences(theirs)), key=repr)
-    merged = sorted(merge_items(_sentences(base), first, second), key=_place)
+    place_of = attrgetter("page", "section", "evidence")
+    merged = sorted(merge_items(_sentences(base), first, second), key=place_of)
     return tuple(
         Accepted(*place, tuple(item.text[0] for item in group))
-        for place, group in groupby(merged, _place)
+        for place, group in groupby(merged, place_of)
     )
 
 
-def _sentences(baseline: Sequence[Accepted] | None) -> list[Accepted]:
+def _sentences(baseline: Baseline) -> list[Accepted]:
     """Split a baseline into items of one sentence each."""
     single = (replace(item, text=(text,)) for item in baseline or () for text in item.text)
     return list(dict.fromkeys(single))
-
-
-def _place(item: Accepted) -> tuple[str, str, str]:
-    return item.page, item.section, item.evidence

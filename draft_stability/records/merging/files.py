@@ -11,29 +11,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from draft_stability.model.paths import RECORD_FOLDER
+from draft_stability.records.formats import BASELINE, DRAFTS, RECORD, FileKind
 from draft_stability.records.merging.entries import merge_baselines, merge_drafts, merge_records
-from draft_stability.records.model import (
-    FORMATS,
-    Approval,
-    accepted_from,
-    as_data,
-    draft_from,
-    record_from,
-)
+from draft_stability.records.model import Approval
 from draft_stability.records.store import (
     BASELINE_NAME,
     DRAFTS_SUFFIX,
     LITTER_PREFIXES,
     RECORD_SUFFIX,
-    Store,
-    validate,
 )
-from draft_stability.util.documents import DocumentError, parse_json, parse_yaml
-from draft_stability.util.files import FileError
+from draft_stability.util.files import FileError, read_text, write_text
 from draft_stability.util.git import GitError, git
 
 # Git lengthens the markers of a conflict that may end up inside another.
-_MARKER = re.compile(r"(<{7,}|\|{7,}|={7,}|>{7,})(?: |$)")
+_MARKER = re.compile(r"^(<{7,}|\|{7,}|={7,}|>{7,})(?: |$)", re.MULTILINE)
 # The markers that may come after each one. Text outside any conflict counts as following `>`.
 _MAY_FOLLOW = {">": "<", "<": "|=", "|": "=", "=": ">"}
 
@@ -46,14 +37,15 @@ class Versions(NamedTuple):
     theirs: str | None
 
 
-def is_marker(line: str) -> bool:
-    """Say whether a line is a conflict marker."""
-    return bool(_MARKER.match(line))
+def lines_of(*texts: str | None) -> set[str]:
+    """Give the lines of some texts, less conflict markers and white space."""
+    lines = (line for text in texts for line in (text or "").split("\n"))
+    return {line.strip() for line in lines if not _MARKER.match(line)} - {""}
 
 
 def has_markers(text: str) -> bool:
     """Say whether a text holds any conflict marker."""
-    return any(map(is_marker, text.split("\n")))
+    return bool(_MARKER.search(text))
 
 
 def split_markers(path: Path, text: str) -> Versions:
@@ -188,8 +180,8 @@ class StoredFile:
     """A record, a drafts file or a baseline, and the choices made in merging it."""
 
     path: Path
-    kind: str
-    store: Store
+    codec: FileKind[Any]
+    docs_dir: Path
     page: str
     present: PresentApproval
     notes: list[tuple[str | None, str]] = field(default_factory=list)
@@ -203,89 +195,69 @@ class StoredFile:
             return None
         name = path.relative_to(folder).as_posix()
         if name == BASELINE_NAME:
-            return cls(path, "baseline", Store(folder), "", present)
-        for kind, suffix in (("drafts", DRAFTS_SUFFIX), ("record", RECORD_SUFFIX)):
+            return cls(path, BASELINE, folder.parent, "", present)
+        for codec, suffix in ((DRAFTS, DRAFTS_SUFFIX), (RECORD, RECORD_SUFFIX)):
             if name.endswith(suffix):
-                return cls(path, kind, Store(folder), name.removesuffix(suffix), present)
+                return cls(path, codec, folder.parent, name.removesuffix(suffix), present)
         return None
+
+    @property
+    def kind(self) -> str:
+        """The name of its kind."""
+        return self.codec.name
 
     def note(self, section: str | None, text: str) -> None:
         """Keep something to tell the user."""
         self.notes.append((section, text))
 
-    def parse(self, text: str) -> Any:
-        """Turn one version's text into a record, drafts or a baseline."""
-        try:
-            data = parse_json(text) if self.kind == "drafts" else parse_yaml(text)
-        except DocumentError as error:
-            raise FileError(self.path, str(error), error.line) from None
-        validate(self.path, data, self.kind)
-        if self.kind == "drafts":
-            return tuple(map(draft_from, data["drafts"]))
-        if self.kind == "baseline":
-            return tuple(map(accepted_from, data["accepted"]))
-        return record_from(data)
+    def text_on_disk(self) -> str:
+        """Give the file's text, or none if that cannot be read."""
+        with suppress(FileError):
+            return read_text(self.path)
+        return ""
 
     def parse_or_none(self, text: str | None) -> Any:
         """Parse a text, if there is one and it can be read."""
         with suppress(FileError):
-            return None if text is None else self.parse(text)
+            return None if text is None else self.codec.decode(self.path, text)
         return None
 
-    def merge_texts(self, versions: Versions) -> Any:
+    def merge_texts(self, versions: Versions, from_markers: bool = False) -> Any:
         """Merge a file's versions. A base that cannot be read counts as none, which keeps more."""
         ours, theirs = self._side("our", versions.ours), self._side("their", versions.theirs)
         base = self.parse_or_none(versions.base)
-        if base is None and (versions.base or "").strip():
-            self.note_lack_of_base()
+        is_lost = from_markers if versions.base is None else versions.base.strip() and base is None
+        if is_lost and self.codec is not DRAFTS:
+            self.note(None, "No common version is known, so what one side removed may be back.")
         return self.merge(base, ours, theirs)
 
     def merge_markers(self, text: str) -> Any:
         """Merge the versions that a text's conflict markers show."""
-        versions = split_markers(self.path, text)
-        if versions.base is None:
-            self.note_lack_of_base()
-        return self.merge_texts(versions)
-
-    def note_lack_of_base(self) -> None:
-        """Say that a removal on one side cannot be told from an addition on the other."""
-        if self.kind != "drafts":
-            self.note(None, "No common version is known, so what one side removed may be back.")
+        return self.merge_texts(split_markers(self.path, text), from_markers=True)
 
     def merge(self, base: Any, ours: Any, theirs: Any) -> Any:
         """Merge parsed versions."""
-        if self.kind == "record":
-            present = partial(self.present, self.store.folder.parent, self.page)
+        if self.codec is RECORD:
+            present = partial(self.present, self.docs_dir, self.page)
             return merge_records(base, ours, theirs, present, self.note)
-        return (merge_drafts if self.kind == "drafts" else merge_baselines)(base, ours, theirs)
+        return (merge_drafts if self.codec is DRAFTS else merge_baselines)(base, ours, theirs)
+
+    def write(self, content: Any) -> None:
+        """Write merged content, if it can be read back. An empty record or drafts file goes."""
+        if self.codec is BASELINE or (content.sections if self.codec is RECORD else content):
+            text = self.codec.encode(content)
+            self.codec.decode(self.path, text)
+            write_text(self.path, text)
+        else:
+            self.path.unlink(missing_ok=True)
 
     def _side(self, whose: str, text: str | None) -> Any:
-        if text is None:
-            return None
         # After some renames, git puts a merge of its own into a stage, with the markers.
-        if has_markers(text):
+        if text and has_markers(text):
             return self.merge_markers(text)
         try:
-            return self.parse(text)
+            return None if text is None else self.codec.decode(self.path, text)
         except FileError as error:
             where = f" at its line {error.line}" if error.line else ""
             cause = f"{whose} side cannot be read{where}: {error.cause}"
             raise FileError(self.path, cause) from None
-
-    def write(self, content: Any) -> None:
-        """Check merged content and write it. An empty record or drafts file is removed."""
-        items = content.sections if self.kind == "record" else content
-        if not items and self.kind != "baseline":
-            self.path.unlink(missing_ok=True)
-        elif self.kind == "record":
-            self._validate(**as_data(content))
-            self.store.write_record(self.page, content)
-        elif self.kind == "drafts":
-            self._validate(drafts=as_data(content))
-            self.store.write_drafts(self.page, content)
-        else:
-            self._validate(accepted=as_data(content))
-            self.store.write_baseline(content)
-
-    def _validate(self, **data: Any) -> None:
-        validate(self.path, {"format": FORMATS[self.kind], **data}, self.kind)

@@ -32,8 +32,7 @@ def merge_items(base: Sequence[H], first: Sequence[H], second: Sequence[H]) -> t
 def merge_order(base: Sequence[H], first: Sequence[H], second: Sequence[H]) -> tuple[H, ...]:
     """Merge lists whose order matters. A new item follows the one that it followed on its side."""
     # Start from the side that may have moved something.
-    keeps_order = [it for it in first if it in base] == [it for it in base if it in first]
-    if keeps_order:
+    if [item for item in first if item in base] == [item for item in base if item in first]:
         first, second = second, first
     merged = list(first)
     position = 0

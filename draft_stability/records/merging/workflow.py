@@ -6,15 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from draft_stability.model.paths import RECORD_FOLDER
+from draft_stability.records.formats import DRAFTS, RECORD
 from draft_stability.records.merging.files import (
     PresentApproval,
     Repository,
     StoredFile,
     Versions,
     has_markers,
-    is_marker,
+    lines_of,
 )
 from draft_stability.records.model import Record
+from draft_stability.records.store import Store
 from draft_stability.util.files import FileError, digest, locked, read_text, work_tree_of
 
 
@@ -39,9 +41,8 @@ def resolve(folder: Path, present: PresentApproval) -> Resolution:
     files = [file for path in sorted(paths) if (file := StoredFile.at(path, present))]
     result = Resolution()
     for file in files:
-        docs_dir = file.store.folder.parent
         try:
-            with locked(docs_dir) if docs_dir.is_dir() else nullcontext():
+            with locked(file.docs_dir) if file.docs_dir.is_dir() else nullcontext():
                 if repository and file.path in unmerged:
                     merged = _from_stages(file, repository.versions(file.path, unmerged[file.path]))
                 elif (merged := _without_stages(file, repository)) is None:
@@ -65,17 +66,17 @@ def _from_stages(file: StoredFile, versions: Versions) -> Any:
     """Merge git's stages, and then whatever has been stored in the file since the conflict."""
     merged = file.merge_texts(versions)
     sides = [text for text in (versions.ours, versions.theirs) if text is not None]
-    if len(sides) == 1 and versions.base is None and file.kind == "record":
+    if len(sides) == 1 and versions.base is None and file.codec is RECORD:
         file.note(None, "Only one side has a record of this name. If its page goes, delete it too.")
-    text = _text_on_disk(file)
-    if not sides or not _new_lines(text, *versions):
+    text = file.text_on_disk()
+    if not sides or lines_of(text) <= lines_of(*versions):
         return merged
     if (edited := file.parse_or_none(text)) is None:
         file.note(None, "Edits that were made to the unreadable file have been replaced.")
         return merged
     file.note(None, "What was stored in the file since the conflict is merged too.")
     # The edits were made on top of one side: the one most like the file.
-    edited_side = min(sides, key=lambda side: (len(_lines(side) ^ _lines(text)), side))
+    edited_side = min(sides, key=lambda side: (len(lines_of(side) ^ lines_of(text)), side))
     return file.merge(file.parse_or_none(edited_side), merged, edited)
 
 
@@ -85,14 +86,14 @@ def _without_stages(file: StoredFile, repository: Repository | None) -> Any:
         return None
     text = read_text(file.path)
     try:
-        file.parse(text)
+        file.codec.decode(file.path, text)
     except FileError as error:
         damage = error
     else:
         return None
     # Git's own versions are better than markers, which may lack the base or have been deleted.
     for versions in repository.earlier_versions(file.path) if repository else ():
-        if versions.ours and versions.theirs and not _new_lines(text, *versions):
+        if versions.ours and versions.theirs and lines_of(text) <= lines_of(*versions):
             return file.merge_texts(versions)
     if has_markers(text):
         return file.merge_markers(text)
@@ -104,33 +105,19 @@ def _restore_drafts(
     file: StoredFile, record: Record, files: list[StoredFile], repository: Repository
 ) -> list[StoredFile]:
     """Bring back a drafts file that one side deleted, if the merged record still needs it."""
-    drafts = StoredFile.at(file.store.drafts_path(file.page), file.present)
+    drafts = StoredFile.at(
+        Store(file.docs_dir / RECORD_FOLDER).drafts_path(file.page), file.present
+    )
     missing = {name for entry in record.sections.values() for name in entry.all_drafts}
     if not missing or drafts is None or drafts.path.exists():
         return []
     for other in files:
-        if other.kind == "drafts" and other.store.folder == file.store.folder:
-            missing -= {digest(it.text) for it in other.parse_or_none(_text_on_disk(other)) or ()}
+        if other.codec is DRAFTS and other.docs_dir == file.docs_dir:
+            kept = other.parse_or_none(other.text_on_disk()) or ()
+            missing -= {digest(draft.text) for draft in kept}
     deleted = drafts.parse_or_none(repository.text_before_deletion(drafts.path)) or ()
     if not any(digest(draft.text) in missing for draft in deleted):
         return []
     drafts.write(deleted)
     drafts.note(None, "One side deleted these drafts. They are back, since the record names them.")
     return [drafts]
-
-
-def _text_on_disk(file: StoredFile) -> str:
-    try:
-        return read_text(file.path)
-    except FileError:
-        return ""
-
-
-def _lines(text: str | None) -> set[str]:
-    lines = (text or "").split("\n")
-    return {line.strip() for line in lines if line.strip() and not is_marker(line)}
-
-
-def _new_lines(text: str, *versions: str | None) -> set[str]:
-    """Give the lines that no choice between the versions could have put into a text."""
-    return _lines(text).difference(*map(_lines, versions))
