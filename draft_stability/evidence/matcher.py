@@ -4,7 +4,7 @@ A stretch of a section matches a passage when five-word runs from that passage c
 order and with small gaps. That survives rewrapping, markup, reordering and light edits.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -38,6 +38,16 @@ class Passage(NamedTuple):
     """Runs of its words that are not the model's own."""
 
 
+class Quotable:
+    """Every run of words in some files."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._files = [_grams_in(text) for text in texts]
+
+    def __contains__(self, gram: object) -> bool:
+        return any(gram in file for file in self._files)
+
+
 class _Candidate(NamedTuple):
     passage: Passage
     prose: str
@@ -64,6 +74,14 @@ def find_matches(targets: Sequence[Prose], passages: Iterable[Passage]) -> list[
     ]
 
 
+def shared_runs(draft: str, known: Container[Gram]) -> tuple[str, ...]:
+    """Give the runs of a draft's words that also stand somewhere else."""
+    words = words_of(prose_of(draft))
+    starts = [start for start, gram in enumerate(grams(words)) if gram in known]
+    runs = (words[run[0] : run[-1] + GRAM_SIZE] for run in clusters(starts, reach=1))
+    return tuple(dict.fromkeys(map(" ".join, runs)))
+
+
 def _matches_in(
     target: Prose,
     own: Sequence[Gram],
@@ -80,7 +98,8 @@ def _matches_in(
         stretches = [stretch for stretch in nearby if _long_enough(target.words, stretch)]
         if not stretches:
             continue
-        excused = _excused(candidate)
+        runs = (*candidate.passage.excused, *candidate.prose.split("`")[1::2])  # and inline code
+        excused = {gram for run in runs for gram in grams(words_of(run))}
         for stretch in stretches:
             quoted = _covered(start for start in stretch if own[start] in excused)
             if match := _match(target, candidate.passage, _covered(stretch), quoted):
@@ -112,19 +131,9 @@ def _worth(words: Sequence[str], positions: Iterable[int]) -> float:
 def _long_enough(words: Sequence[str], starts: Sequence[int]) -> bool:
     if starts[-1] + GRAM_SIZE - starts[0] < MIN_UNBROKEN_WORDS:
         return False
-    if _worth(words, _covered(starts)) >= MIN_WORDS_WITH_GAPS:
-        return True
-    # Starts that follow one another differ from their rank by the same amount.
-    runs = Counter(start - rank for rank, start in enumerate(starts))
-    [(offset, _)] = runs.most_common(1)
-    longest = _covered(start for rank, start in enumerate(starts) if start - rank == offset)
-    return _worth(words, longest) >= MIN_UNBROKEN_WORDS
-
-
-def _excused(candidate: _Candidate) -> set[Gram]:
-    inline_code = candidate.prose.split("`")[1::2]
-    runs = (*candidate.passage.excused, *inline_code)
-    return {gram for run in runs for gram in grams(words_of(run))}
+    longest = max(clusters(starts, reach=1), key=len)
+    has_enough = _worth(words, _covered(starts)) >= MIN_WORDS_WITH_GAPS
+    return has_enough or _worth(words, _covered(longest)) >= MIN_UNBROKEN_WORDS
 
 
 def _match(target: Prose, passage: Passage, covered: set[int], quoted: set[int]) -> Match | None:
@@ -144,31 +153,7 @@ def _match(target: Prose, passage: Passage, covered: set[int], quoted: set[int])
     return Match(passage.origin, tuple(held or touched), tuple(whole), words=len(covered))
 
 
-class Quotable:
-    """Every run of words in some files."""
-
-    def __init__(self, texts: Iterable[str]) -> None:
-        self._files = [_grams_in(text) for text in texts]
-
-    def __contains__(self, gram: object) -> bool:
-        return any(gram in file for file in self._files)
-
-
 @lru_cache(maxsize=1024)
 def _grams_in(text: str) -> frozenset[Gram]:
     """Give a source's runs of words, read both as code and as marked-up text."""
     return frozenset(gram for reading in {text, plain(text)} for gram in grams(words_of(reading)))
-
-
-def shared_runs(draft: str, known: Container[Gram]) -> tuple[str, ...]:
-    """Give the runs of a draft's words that also stand somewhere else."""
-    words = words_of(prose_of(draft))
-    spans: list[list[int]] = []
-    for start, gram in enumerate(grams(words)):
-        if gram not in known:
-            continue
-        if spans and spans[-1][1] == start + GRAM_SIZE - 1:
-            spans[-1][1] += 1
-        else:
-            spans.append([start, start + GRAM_SIZE])
-    return tuple(dict.fromkeys(" ".join(words[start:end]) for start, end in spans))

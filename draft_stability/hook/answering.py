@@ -63,16 +63,12 @@ def refusal_of(event: Event, given: Path | None, surveyor: Surveyor) -> str:
 
 def _configs_of(event: Event, given: Path | None) -> set[Path]:
     """Find the sites around the agent and its edits, and the one that `-f` names."""
-    folders = {
-        event.cwd,
-        *(path.parent for path in event.changes),
-        *(event.changes and [Path.cwd()]),
-    }
+    folders = {event.cwd, *(path.parent for path in event.changes)}
+    if event.changes:
+        folders.add(Path.cwd())
     # An agent runs its hooks from wherever it last changed to.
     bases = (Path.cwd(), event.cwd, work_tree_of(event.cwd) or event.cwd)
-    named = (
-        next((base / given for base in bases if (base / given).exists()), None) if given else None
-    )
+    named = given and next(filter(Path.exists, (base / given for base in bases)), None)
     if named and named.is_file():
         return {named.parent.resolve() / named.name, *configs_above(folders)}
     return configs_above({*folders, named.resolve()} if named else folders)

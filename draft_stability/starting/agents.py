@@ -81,6 +81,24 @@ def hook_notes(paths: Paths) -> Iterator[str]:
     yield from (f"  {step}" for step in _LEFT_TO_DO)
 
 
+def agent_changes(root: Path, config_file: Path) -> list[Rewrite]:
+    """List what the agents' files still lack."""
+    with working_in(root):  # where agents run their commands
+        flags = shlex.split(config_flag(config_file, find_config))
+    hooks = [Rewrite.to(root / path, text) for path, text in hook_files(root, flags).items()]
+    status = shlex.join(["draft-stability", "status", *flags])
+    paragraph = _PARAGRAPH.format(marker=_MARKER, status=status)
+    return [*hooks, *_instruction_changes(root, paragraph)]
+
+
+def is_ignored_by_git(path: Path) -> bool:
+    """Say whether a file would stay on this machine, and so reach nobody else's agent."""
+    try:
+        return bool(git(path.parent, "check-ignore", "--", path.name))
+    except GitError:  # also how git says no
+        return False
+
+
 def _failure_of(script: str, paths: Paths) -> str:
     """Propose a record, which the hook refuses once it has read the site. Say why it did not."""
     edit = {"file_path": str(paths.record_dir / "trial.yml"), "content": "trial"}
@@ -100,24 +118,6 @@ def _failure_of(script: str, paths: Paths) -> str:
         turn.unlink(missing_ok=True)
     said = " ".join(done.stderr.split())
     return "" if '"deny"' in done.stdout else said or "it said nothing."
-
-
-def agent_changes(root: Path, config_file: Path) -> list[Rewrite]:
-    """List what the agents' files still lack."""
-    with working_in(root):  # where agents run their commands
-        flags = shlex.split(config_flag(config_file, find_config))
-    hooks = [Rewrite.to(root / path, text) for path, text in hook_files(root, flags).items()]
-    status = shlex.join(["draft-stability", "status", *flags])
-    paragraph = _PARAGRAPH.format(marker=_MARKER, status=status)
-    return [*hooks, *_instruction_changes(root, paragraph)]
-
-
-def is_ignored_by_git(path: Path) -> bool:
-    """Say whether a file would stay on this machine, and so reach nobody else's agent."""
-    try:
-        return bool(git(path.parent, "check-ignore", "--", path.name))
-    except GitError:  # also how git says no
-        return False
 
 
 def _instruction_changes(root: Path, paragraph: str) -> Iterator[Rewrite]:

@@ -55,30 +55,11 @@ def read_project(given: Path | None) -> Project:
         except NotEnabled as off:
             site, advice = load_site(given, Request(even_if_off=True)), off.cause
     except FileError as error:
-        advice = _obstacle(config_file) or _NEEDS_A_BUILD
-        raise StabilityError(f"{error}\nNothing was changed. {advice}") from None
+        lines = str(error), f"Nothing was changed. {_NEEDS_A_BUILD}", _obstacle(config_file)
+        raise StabilityError("\n".join(lines).rstrip()) from None
     if _own_options(config_file) is None:
         return Project(config_file, site, advice)
     return Project(config_file, site, is_disabled=True)
-
-
-def _own_options(config_file: Path) -> Mapping[str, Any] | None:
-    """Give our options in a config that names us, even if a condition leaves us off."""
-    host = host_for(config_file)
-    text = read_text(config_file)
-    return host.outline(config_file, text).options if host and host.outline else None
-
-
-def _obstacle(config_file: Path) -> str:
-    """Say so if a config that its host cannot read is meant for Zensical."""
-    host = host_for(config_file)
-    with suppress(FileError):
-        if host and host.switch_on and _own_options(config_file) is None:
-            try:
-                host.switch_on(config_file, {})
-            except FileError as error:
-                return str(error).rstrip() if "Zensical" in error.cause else ""
-    return ""
 
 
 def set_up(project: Project, proposals: Sequence[Proposal], with_hooks: bool) -> Project:
@@ -109,6 +90,25 @@ def set_up(project: Project, proposals: Sequence[Proposal], with_hooks: bool) ->
         change.write()
         changes.append(change)
     return replace(project, site=site, has_agents=has_agents, changes=changes)
+
+
+def _own_options(config_file: Path) -> Mapping[str, Any] | None:
+    """Give our options in a config that names us, even if a condition leaves us off."""
+    host = host_for(config_file)
+    text = read_text(config_file)
+    return host.outline(config_file, text).options if host and host.outline else None
+
+
+def _obstacle(config_file: Path) -> str:
+    """Say why we could not be switched on in a config, as in one that is meant for Zensical."""
+    host = host_for(config_file)
+    with suppress(FileError):
+        if host and host.switch_on and _own_options(config_file) is None:
+            try:
+                host.switch_on(config_file, {})
+            except FileError as error:
+                return str(error)
+    return ""
 
 
 def _config_change(project: Project, options: Mapping[str, Any]) -> Rewrite:

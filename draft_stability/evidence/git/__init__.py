@@ -1,7 +1,7 @@
 """What agents wrote, according to git.
 
 Authorship is carried forward word by word, as WikiWho does it for Wikipedia. `replay` takes the
-commits in order, and `tracing` takes one: `pairing` and `memory` find where each word came from,
+commits in order, and `tracing` takes one: `pairing` finds where each word came from,
 and `marking` says which are an agent's. `rendered` then leads the page's words to those marks.
 """
 
@@ -10,9 +10,9 @@ from dataclasses import replace
 
 from draft_stability.config.codes import Code
 from draft_stability.evidence.git.repositories import (
-    Repository,
     ShallowClone,
     TracedPage,
+    WorkTree,
     find_repositories,
 )
 from draft_stability.evidence.interface import Evidence, Inquiry
@@ -50,7 +50,7 @@ def find(inquiry: Inquiry) -> Evidence:
     return Evidence(matches, list(_untraced(inquiry, results)))
 
 
-def _results(inquiry: Inquiry, repositories: Sequence[Repository]) -> dict[str, TracedPage]:
+def _results(inquiry: Inquiry, repositories: Sequence[WorkTree]) -> dict[str, TracedPage]:
     """Trace each page that holds a target, unless neither it nor the history has changed."""
     paths, options = inquiry.paths, inquiry.options
 

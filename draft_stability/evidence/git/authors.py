@@ -12,11 +12,11 @@ from typing import NamedTuple
 from draft_stability.config.codes import Code
 from draft_stability.config.options import Options
 from draft_stability.evidence.git.copies import copied_words
-from draft_stability.evidence.git.marking import Mark, Marks, Traced
-from draft_stability.evidence.git.memory import Memory
+from draft_stability.evidence.git.marking import Marks, Traced, WordMark
+from draft_stability.evidence.git.pairing import Memory
 from draft_stability.evidence.git.rendered import find_on_page
-from draft_stability.evidence.git.replay import PROSE, Replay, Selection, kind_of
-from draft_stability.evidence.git.repositories import Repository, TracedPage
+from draft_stability.evidence.git.replay import PROSE, kind_of, replay
+from draft_stability.evidence.git.repositories import TracedPage, WorkTree
 from draft_stability.evidence.git.tracing import Version
 from draft_stability.evidence.git.untraced import traceable_files, untraced_text
 from draft_stability.evidence.interface import Origin
@@ -48,11 +48,11 @@ class _Authors(NamedTuple):
 
 
 def trace_pages(
-    pages: Sequence[Page], repositories: Sequence[Repository], paths: Paths, options: Options
+    pages: Sequence[Page], repositories: Sequence[WorkTree], paths: Paths, options: Options
 ) -> list[TracedPage]:
     """Give for each page the agents' words on it, and its text with no history."""
 
-    def authors_in(repository: Repository, *patterns: str) -> _Authors:
+    def authors_in(repository: WorkTree, *patterns: str) -> _Authors:
         subject = digest(paths.cache.relative(repository.folder), *patterns)
         slot = paths.cache.slot("history", subject, repository.key(options), _Authors)
         return slot.fill(partial(_replayed, repository, patterns, options))
@@ -113,19 +113,12 @@ def _versions(
         yield folder / name, (text, Version(name, blob, paragraphs, marks))
 
 
-def _replayed(repository: Repository, patterns: Sequence[str], options: Options) -> _Authors:
+def _replayed(repository: WorkTree, patterns: Sequence[str], options: Options) -> _Authors:
     commits, agents = repository.history(options)
     if not agents:
         return _Authors({}, {}, [])
-    selection = Selection(patterns)
-    selection.note_includes_at(repository.folder, commits[-1].id)
-    for _ in range(2):
-        pathspecs, replay = selection.pathspecs, Replay(repository.folder, agents, selection)
-        tree = replay.play(commits)
-        # Once more if a page used to include a file that was not read.
-        if selection.pathspecs == pathspecs:
-            break
-    remembered = replay.memory.marked()
+    tree, memory = replay(repository.folder, commits, agents, patterns)
+    remembered = memory.marked()
     at_head = (marks for file in tree.values() for paragraph in file.marks for marks in paragraph)
     every_mark = chain(*at_head, *(marks for _, marks in remembered))
     written = {mark.written for mark in every_mark if mark.written}
@@ -150,7 +143,7 @@ def _replayed(repository: Repository, patterns: Sequence[str], options: Options)
 
 def _spelt_out(marks: _Whole | Marks) -> Marks:
     if isinstance(marks, _Whole):
-        return tuple(Mark(at, marks.commit) for at in range(marks.words))
+        return tuple(WordMark(at, marks.commit) for at in range(marks.words))
     return marks
 
 

@@ -32,7 +32,7 @@ class Written(NamedTuple):
     """Whether most of the sentence was there before."""
 
 
-class Mark(NamedTuple):
+class WordMark(NamedTuple):
     """A word that an agent's commit brought, or words that it cut beside one."""
 
     at: int
@@ -48,7 +48,7 @@ class Mark(NamedTuple):
     """Known only during a replay."""
 
 
-Marks = tuple[Mark, ...]
+Marks = tuple[WordMark, ...]
 
 
 @dataclass(eq=False, slots=True)
@@ -81,7 +81,7 @@ class Traced:
         self.unchanged, self.marks = True, old.marks
         old.taken = set(range(len(old.terms)))
 
-    def marks_at(self, at: int, side: int = ON) -> list[Mark]:
+    def marks_at(self, at: int, side: int = ON) -> list[WordMark]:
         """List the marks on one word, or on one side of it."""
         return [mark for mark in self.marks if mark.at == at and mark.side == side]
 
@@ -149,7 +149,7 @@ def agents_marks(new: Traced, gaps: list[Gap]) -> Marks:
     """Carry marks through an agent's change, and mark the words that it changed."""
     if new.is_new:
         count = 0 if is_field_name(new.text) else len(new.terms)
-        return tuple(Mark(at, THIS_COMMIT) for at in range(count))
+        return tuple(WordMark(at, THIS_COMMIT) for at in range(count))
     marks, former = list(_kept(new)), _former_text(new)
     for gap in gaps:
         marks += (mark._replace(former=former) for mark in _marks_for(new, gap))
@@ -166,7 +166,7 @@ def _former_text(new: Traced) -> str:
     return " ".join(" ".join(texts).split())
 
 
-def _marks_for(new: Traced, gap: Gap) -> Iterator[Mark]:
+def _marks_for(new: Traced, gap: Gap) -> Iterator[WordMark]:
     """Mark what an agent brought or cut in one gap, unless it is only markup or a correction."""
     # Against what a person last had there, so that an agent can undo an agent's edit.
     was, words = _original_words(new, gap), new.terms[gap.start : gap.end]
@@ -181,12 +181,12 @@ def _marks_for(new: Traced, gap: Gap) -> Iterator[Mark]:
         was = ()
     for offset in range(len(words)):
         is_last = offset == len(words) - 1
-        yield Mark(start + offset, THIS_COMMIT, was[offset : None if is_last else offset + 1])
+        yield WordMark(start + offset, THIS_COMMIT, was[offset : None if is_last else offset + 1])
     # A label that is all that is left of a sentence is no cut in it.
     if was and not words and (len(new.terms) > 2 or len(was) <= len(new.terms)):
         at_end = start == len(new.terms)
         at, side = (start - 1, AFTER) if at_end else (start, BEFORE)
-        yield Mark(at, THIS_COMMIT, was, side)
+        yield WordMark(at, THIS_COMMIT, was, side)
 
 
 def _only_joins(gap: Gap, was: Terms, words: Terms) -> bool:
@@ -220,7 +220,7 @@ def _original_words(new: Traced, gap: Gap) -> Terms:
     return words + (_cut_beside(after, BEFORE) if filled else ())
 
 
-def _kept(new: Traced) -> Iterator[Mark]:
+def _kept(new: Traced) -> Iterator[WordMark]:
     """Give the marks of the words that were kept. A cut ends when other words fill its place."""
     for at, (old, position) in new.sources.items():
         for mark in old.marks:

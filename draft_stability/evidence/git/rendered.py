@@ -7,9 +7,15 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from draft_stability.evidence.git import pairing
-from draft_stability.evidence.git.marking import BEFORE, ON, Mark, Traced, gaps_in, inherited_marks
-from draft_stability.evidence.git.memory import Memory
-from draft_stability.evidence.git.pairing import BY_PERSON, Hunk
+from draft_stability.evidence.git.marking import (
+    BEFORE,
+    ON,
+    Traced,
+    WordMark,
+    gaps_in,
+    inherited_marks,
+)
+from draft_stability.evidence.git.pairing import BY_PERSON, Hunk, Memory
 from draft_stability.evidence.git.tracing import Version
 from draft_stability.evidence.interface import Match, Origin, Swaps
 from draft_stability.model.page import BlockKind, Page
@@ -71,7 +77,7 @@ def _pair(everything: Hunk, memory: Callable[[], Memory]) -> None:
         memory().pair_copies(everything.news, BY_PERSON)
 
 
-def _inherit(sentence: Traced) -> dict[Mark, str]:
+def _inherit(sentence: Traced) -> dict[WordMark, str]:
     """Give a sentence its marks, and list those on icons, which are not rendered as words."""
     if not any(old.marks for old, _ in sentence.sources.values()):
         return {}
@@ -86,7 +92,9 @@ def _inherit(sentence: Traced) -> dict[Mark, str]:
     }
 
 
-def _is_evidence(sentence: Traced, marks: Sequence[Mark], kind: BlockKind, is_label: bool) -> bool:
+def _is_evidence(
+    sentence: Traced, marks: Sequence[WordMark], kind: BlockKind, is_label: bool
+) -> bool:
     """Say whether one commit's marks amount to a statement, or to a change of one."""
     prose = _prose_positions(sentence)
     if kind is BlockKind.GENERATED:
@@ -112,7 +120,7 @@ def _prose_positions(sentence: Traced) -> set[int]:
 
 
 def _shown(
-    sentence: Traced, marks: Sequence[Mark], icons: Mapping[Mark, str], kind: BlockKind
+    sentence: Traced, marks: Sequence[WordMark], icons: Mapping[WordMark, str], kind: BlockKind
 ) -> tuple[Swaps, str]:
     """Give what a commit changed in another's sentence, or else its words in its own."""
     terms = sentence.terms

@@ -10,8 +10,8 @@ from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from draft_stability.evidence.git.copies import NOT_OURS
-from draft_stability.evidence.git.marking import Mark, Marks
-from draft_stability.evidence.git.memory import Memory
+from draft_stability.evidence.git.marking import Marks, WordMark
+from draft_stability.evidence.git.pairing import Memory
 from draft_stability.evidence.git.tracing import Transition, Version
 from draft_stability.history.agents import AgentCommit
 from draft_stability.history.commits import Blob, Commit, FileChange, changed_files, read_blobs
@@ -28,6 +28,9 @@ _PACKAGE = re.compile(
 )
 _CUES = ("8<", "include", "auto", "currentmodule", "::: ")
 
+Tree = dict[str, Version]
+"""The files of one commit, by path."""
+
 
 def kind_of(name: str) -> str:
     """Give git's pattern for the files with this one's suffix, under its top-level folder."""
@@ -36,51 +39,39 @@ def kind_of(name: str) -> str:
     return f":(glob){folder}" + (f"*{escape(path.suffix)}" if path.suffix else escape(path.name))
 
 
-class Selection:
-    """Some files, and those that they have ever included, as text moves in and out of these."""
-
-    def __init__(self, patterns: Iterable[str]) -> None:
-        self._patterns = set(patterns)
-
-    @property
-    def pathspecs(self) -> list[str]:
-        """The files as git's patterns."""
-        return sorted(self._patterns)
-
-    def note_includes(self, paragraphs: Iterable[str]) -> None:
-        """Add the files that some paragraphs include."""
-        for text in paragraphs:
-            if any(cue in text for cue in _CUES):
-                names = _INCLUDE.findall(text)
-                for package in _PACKAGE.findall(text):
-                    names += f"{package}.py", f"{package}/**/*.py"
-                self._patterns.update(f":(glob)**/{name}" for name in names)
-
-    def note_includes_at(self, repository: Path, commit: str) -> None:
-        """Add the files that are included at one commit, which mostly spares a second replay."""
+def replay(
+    repository: Path,
+    commits: Sequence[Commit],
+    agents: Mapping[str, AgentCommit],
+    patterns: Sequence[str],
+) -> tuple[Tree, Memory]:
+    """Replay some files, and all that they ever included, since text moves between the two."""
+    selected = set(patterns)
+    # Starting with what is included now mostly spares a second pass.
+    search = ("grep", "-hIF", "--no-color", "--no-line-number", "--no-column")
+    with suppress(GitError):  # it fails if no line matches
         cues = (f"-e{cue}" for cue in _CUES)
-        search = ("grep", "-hIF", "--no-color", "--no-line-number", "--no-column", *cues, commit)
-        with suppress(GitError):  # it fails if no line matches
-            lines = git(repository, *search, "--", *self.pathspecs)
-            self.note_includes([lines.decode(errors="replace")])
+        lines = git(repository, *search, *cues, commits[-1].id, "--", *patterns)
+        selected.update(_included_by([lines.decode(errors="replace")]))
+    for _ in range(2):
+        one_pass = _Pass(repository, agents)
+        tree = one_pass.play(commits, sorted(selected))
+        if one_pass.included <= selected:
+            break
+        selected |= one_pass.included
+    return tree, one_pass.memory
 
 
-Tree = dict[str, Version]
-"""The files of one commit, by path."""
-
-
-class Replay:
+class _Pass:
     """One pass over a repository's commits, in two git processes however many there are."""
 
-    def __init__(
-        self, repository: Path, agents: Mapping[str, AgentCommit], selection: Selection
-    ) -> None:
-        self.memory = Memory()
-        self._repository, self._agents, self._selection = repository, agents, selection
+    def __init__(self, repository: Path, agents: Mapping[str, AgentCommit]) -> None:
+        self.memory, self._repository, self._agents = Memory(), repository, agents
+        self.included: set[str] = set()
 
-    def play(self, commits: Sequence[Commit]) -> Tree:
+    def play(self, commits: Sequence[Commit], patterns: Sequence[str]) -> Tree:
         """Give the files of the last commit, with their marks."""
-        changes = changed_files(self._repository, commits, [*self._selection.pathspecs, *NOT_OURS])
+        changes = changed_files(self._repository, commits, [*patterns, *NOT_OURS])
         if changes.keys().isdisjoint(self._agents):
             return {}
         to_read = dict(_blobs_to_read(commits, changes))
@@ -119,18 +110,16 @@ class Replay:
         olds = [tree.pop(file.before.path) if file.before else Version() for file in files]
         change = Transition(agent)
         for old, (_, blob) in zip(olds, files, strict=True):
-            if merged:
-                if blob:
-                    tree[blob.path] = self._merged(agent, blob, sources, old, merged, tree)
-                continue
-            source = sources[blob.id] if blob else ""
-            new = Version(*blob, paragraphs_of(blob.path, source)) if blob else Version()
-            change.add(old, new, source)
-            if blob:
-                tree[blob.path] = new
+            if blob and merged:
+                tree[blob.path] = self._merged(agent, blob, sources, old, merged, tree)
+            elif blob:
+                tree[blob.path] = Version(*blob, paragraphs_of(blob.path, sources[blob.id]))
+                change.add(old, tree[blob.path], sources[blob.id])
+            elif not merged:
+                change.add(old, Version())
         change.trace(self.memory)
         change.remember_in(self.memory)
-        self._selection.note_includes(change.new_paragraphs())
+        self.included.update(_included_by(change.new_paragraphs()))
 
     def _merged(
         self,
@@ -162,10 +151,20 @@ class Replay:
         return Version(*blob, paragraphs, joined)
 
 
+def _included_by(paragraphs: Iterable[str]) -> Iterator[str]:
+    """Give git's patterns for the files that some paragraphs include."""
+    for text in paragraphs:
+        if any(cue in text for cue in _CUES):
+            names = _INCLUDE.findall(text)
+            for package in _PACKAGE.findall(text):
+                names += f"{package}.py", f"{package}/**/*.py"
+            yield from (f":(glob)**/{name}" for name in names)
+
+
 def _joined(sides: Sequence[tuple[Marks, ...]], merge: str | None) -> tuple[Marks, ...]:
     """Join a paragraph's marks from each side. A merge owns only what no side had."""
 
-    def is_real(mark: Mark, number: int) -> bool:
+    def is_real(mark: WordMark, number: int) -> bool:
         return mark.commit != merge or all(
             side and any(_is_same_change(mark, other) for other in side[number]) for side in sides
         )
@@ -177,7 +176,7 @@ def _joined(sides: Sequence[tuple[Marks, ...]], merge: str | None) -> tuple[Mark
     return tuple(joined) if any(joined) else ()
 
 
-def _is_same_change(a: Mark, b: Mark) -> bool:
+def _is_same_change(a: WordMark, b: WordMark) -> bool:
     # Each side may have cut its own words at one place.
     alike = not a.side or not set(a.was).isdisjoint(b.was)
     return (a.at, a.side, a.commit) == (b.at, b.side, b.commit) and alike

@@ -27,7 +27,7 @@ class TracedPage(NamedTuple):
     """The first text that comes from no file with a history."""
 
 
-class Repository(NamedTuple):
+class WorkTree(NamedTuple):
     """A work tree, the files that the site shows from it, and the state of its history."""
 
     folder: Path
@@ -57,7 +57,7 @@ class Repository(NamedTuple):
         return commits, agents
 
 
-def find_repositories(paths: Paths, pages: Pages, squash: Squash | None = None) -> list[Repository]:
+def find_repositories(paths: Paths, pages: Pages, squash: Squash | None = None) -> list[WorkTree]:
     """List the project's repository, and any other that holds a page or what it includes."""
     by_folder: dict[Path, set[Path]] = {paths.root: set()}
     for path in chain.from_iterable(page.files for page in pages.values()):
@@ -70,7 +70,7 @@ def find_repositories(paths: Paths, pages: Pages, squash: Squash | None = None) 
             found[top] |= files
     squashes = {squash.repository: squash} if squash else {}
     return [
-        Repository(top, frozenset(found[top]), *_state_of(top), squashes.get(top))
+        WorkTree(top, frozenset(found[top]), *_state_of(top), squashes.get(top))
         for top in sorted(found)
     ]
 

@@ -15,8 +15,7 @@ from draft_stability.evidence.git.marking import (
     gaps_in,
     inherited_marks,
 )
-from draft_stability.evidence.git.memory import Memory
-from draft_stability.evidence.git.pairing import BY_AGENT, BY_PERSON, Criteria, Hunk
+from draft_stability.evidence.git.pairing import BY_AGENT, BY_PERSON, Criteria, Hunk, Memory
 from draft_stability.history.agents import AgentCommit
 from draft_stability.text.files import Paragraph, sentences_of
 from draft_stability.text.inline import plain

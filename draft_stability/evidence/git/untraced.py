@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from draft_stability.evidence.git.repositories import Repository
+from draft_stability.evidence.git.repositories import WorkTree
 from draft_stability.model.page import Block, BlockKind, Page
 from draft_stability.text.files import prose_in
 from draft_stability.text.inline import LINKED_TITLE, plain
@@ -37,7 +37,7 @@ _FOOTNOTE = re.compile(r"^ *\[\^[^\]\n]{1,80}\]:", re.MULTILINE)
 _TO_SPACES = bytes(code if chr(code).isalnum() or code > 127 else ord(" ") for code in range(256))
 
 
-def traceable_files(repositories: Iterable[Repository]) -> set[Path]:
+def traceable_files(repositories: Iterable[WorkTree]) -> set[Path]:
     """List the site's files that git tracks, or would if they were added."""
     found = set()
     for repository in repositories:

@@ -156,7 +156,7 @@ def test_line_endings_and_a_users_settings(story, tmp_path, monkeypatch):
 def test_the_cache_is_untracked_and_never_stale(story):
     assert accused_in(tell(story).root) == EXPECTED
     assert git(story.root, "status", "--porcelain") == ""
-    [kept] = (story.root / ".stability-cache").glob("history-*/*")
+    [kept] = (story.root / ".stability-cache").glob("history/*")
     kept.write_text(kept.read_text().replace("14", "30"))
     assert accused_in(story.root) == EXPECTED
     git(story.root, "commit", "--amend", "-m", "No agent after all")
