@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,10 @@ from draft_stability.config.codes import Code
 from draft_stability.config.rules import Keys
 from draft_stability.model.findings import Finding
 from draft_stability.model.form import Form
-from draft_stability.model.page import TOP_ID, Block, BlockKind, Comment, Page, Section
+from draft_stability.model.page import TOP_ID, Block, BlockKind, Comment, Page, Passage, Section
+from draft_stability.model.pins import RECORD_START as RECORD_START
 from draft_stability.model.pins import (
+    is_our_comment,
     is_pin_name,
     is_pin_shown_as_text,
     pin_in_comment,
@@ -24,33 +26,21 @@ from draft_stability.text.words import slug
 
 # The share of a section's text that must come from docstrings to make it API reference.
 _MOSTLY = 0.9
-RECORD_START = r"draft-stability\s+record\b"
-_RECORD = re.compile(rf"\s*{RECORD_START}", re.IGNORECASE)
+_SHARED = [shared.name for shared in fields(Passage)]
 
 
 @dataclass
-class Part:
-    """What stands between two headings, as a host gathers it. Level 0 is the top of the page.
+class Part(Passage):
+    """A passage as a host gathers it. `build_page` makes a `Section` of it."""
 
-    `build_page` makes a `Section` of it, where the fields that they share are described.
-    """
-
-    title: str
-    level: int
-    anchor: str
-    path: Path
-    line: int
     blocks: list[Block] = field(default_factory=list)
     pins: list[Comment] = field(default_factory=list)
     records: list[Comment] = field(default_factory=list)
-    form: Callable[[], Form] = tuple
-    rendered_form: Callable[[], Form] = tuple
+    misspelt_directives: list[Comment] = field(default_factory=list)
     number: str = ""
     """The start of its title, if the build numbered it. That is no part of its id."""
-    up_to_next_heading: list[Block] | None = None
-    is_translated: bool = False
-    is_reference: bool = False
-    problems: list[Finding] = field(default_factory=list)
+    form: Callable[[], Form] | None = None
+    rendered_form: Callable[[], Form] | None = None
 
     def take_pin(self, pin: str | Keys, path: Path, line: int) -> None:
         """Keep a pin that stands after the blocks so far."""
@@ -59,8 +49,7 @@ class Part:
     def take_unknown_directive(self, name: str, path: Path, line: int) -> None:
         """Report a directive that the host does not know, if it is meant as a pin."""
         if is_pin_name(name):
-            message = f"There is no directive '{name}'. For a pin, write 'stability'."
-            self.problems.append(Finding(Code.PIN_INVALID, path, line, message))
+            self.misspelt_directives.append(Comment(name, path, line))
 
     def meet_heading(self) -> None:
         """Note that a heading comes next, so that a pin here could be meant for that."""
@@ -72,7 +61,7 @@ class Part:
         """Keep a comment if it is meant for us, and say whether it was."""
         if (pin := pin_in_comment(text)) is not None:
             self.take_pin(pin, path, line)
-        elif _RECORD.match(text):
+        elif is_our_comment(text):
             self.records.append(Comment(text, path, line))
         else:
             return False
@@ -137,39 +126,30 @@ def _pins_above(headed: Sequence[Part], top: Part | None) -> list[list[Comment]]
 
 
 def _section(page: str, own_id: str, parent: str | None, part: Part, pin: Keys) -> Section:
-    stretch = part.up_to_next_heading
+    shared = {name: getattr(part, name) for name in _SHARED}
+    shared["blocks"] = tuple(part.blocks)
+    shared["is_reference"] |= _is_mostly_docstrings(part.blocks)
+    form, rendered = part.form or tuple, part.rendered_form or tuple
     return Section(
-        page=page,
-        id=own_id,
-        title=part.title,
-        parent=parent,
-        anchor=part.anchor,
-        path=part.path,
-        line=part.line,
-        blocks=tuple(part.blocks),
-        pin=pin,
-        form=part.form,
-        rendered_form=part.rendered_form,
-        up_to_next_heading=None if stretch is None else tuple(stretch),
-        is_translated=part.is_translated,
-        is_reference=part.is_reference or _is_mostly_docstrings(part.blocks),
-        level=part.level,
+        page=page, id=own_id, parent=parent, pin=pin, form=form, rendered_form=rendered, **shared
     )
 
 
 def _is_mostly_docstrings(blocks: Sequence[Block]) -> bool:
-    placed = [block for block in blocks if block.path and not block.code]
-    from_code = sum(len(it.text) for it in placed if it.path and it.path.name.endswith(".py"))
-    return from_code > _MOSTLY * sum(len(block.text) for block in placed)
+    sizes = [(block.path, len(block.text)) for block in blocks if block.path and not block.code]
+    from_code = sum(size for path, size in sizes if path.name.endswith(".py"))
+    return from_code > _MOSTLY * sum(size for _, size in sizes)
 
 
-def _joined(*forms: Callable[[], Form]) -> Form:
-    return tuple(piece for form in forms for piece in form())
+def _joined(*forms: Callable[[], Form] | None) -> Form:
+    return tuple(piece for form in forms if form for piece in form())
 
 
 def _pin_of(part: Part, section_id: str, problems: list[Finding]) -> dict[str, Any]:
     """Give the keys of a part's pins, and add whatever is wrong with them to `problems`."""
-    problems += (replace(problem, section=section_id) for problem in part.problems)
+    for typed in part.misspelt_directives:
+        message = f"There is no directive '{typed.content}'. For a pin, write 'stability'."
+        problems.append(Finding(Code.PIN_INVALID, typed.path, typed.line, message, section_id))
     shown = [part.title, *(block.text for block in part.blocks if not block.code)]
     if any(map(is_pin_shown_as_text, shown)):
         message = "A stability pin in this section is shown as text. Check how it opens and closes."

@@ -16,40 +16,6 @@ from draft_stability.text.words import slug
 from draft_stability.util.errors import StabilityError, suggestion
 from draft_stability.util.files import shown
 
-
-class Names:
-    """Looks up the ids of one page's sections."""
-
-    def __init__(self, titles: Mapping[str, str]) -> None:
-        """`titles` holds each id's heading text."""
-        self.titles = titles
-
-    def ids_for(self, name: str) -> list[str]:
-        """List the ids that a name fits. An exact id wins, then exact heading text."""
-        if name in self.titles:
-            return [name]
-        if exact := self._by_title.get(name.strip()):
-            return exact
-        wanted = {slug(name), "/".join(slug(step) for step in name.split("/"))}
-        fits = {fit for spelling in wanted for fit in self._by_slug.get(spelling, ())}
-        return [key for _, key in sorted(fits)]
-
-    @cached_property
-    def _by_title(self) -> dict[str, list[str]]:
-        index = defaultdict(list)
-        for key, title in self.titles.items():
-            index[title].append(key)
-        return index
-
-    @cached_property
-    def _by_slug(self) -> dict[str, list[tuple[int, str]]]:
-        index = defaultdict(list)
-        for rank, (key, title) in enumerate(self.titles.items()):
-            for spelling in {key, slug(title)}:
-                index[spelling].append((rank, key))
-        return index
-
-
 TOP_ID = "_top"
 """The id of the text above a page's first heading. No slug starts with an underscore."""
 
@@ -101,32 +67,38 @@ class Comment(NamedTuple):
     """Whether it stands between some text and the next heading."""
 
 
-@dataclass(frozen=True)
-class Section:
+@dataclass
+class Passage:
     """A heading, and the text between it and the next heading of any level."""
 
-    page: str
-    id: str
     title: str
-    parent: str | None
+    level: int = field(compare=False)
+    """It is 1 for a page's title, and 0 for the text above the first heading."""
     anchor: str
     path: Path
     """The file that holds the heading: the page, or a file that it includes."""
     line: int
-    blocks: tuple[Block, ...] = ()
-    pin: Keys = field(default_factory=dict)
-    form: Callable[[], Form] = field(default=tuple, compare=False)
-    """Gives all that readers get of it. Few sections are asked, so it is worked out on demand."""
-    rendered_form: Callable[[], Form] = field(default=tuple, compare=False)
-    """Gives it with what the build made. Approvals in format 2 hold its digests: never alter it."""
+    blocks: Sequence[Block] = ()
     up_to_next_heading: tuple[Block, ...] | None = None
     """The blocks before the page's next heading, where a heading in a box makes those differ."""
     is_translated: bool = False
     """Whether readers get a translation of its text."""
     is_reference: bool = False
     """Whether the host generated it from docstrings."""
-    level: int = field(default=0, compare=False)
-    """Its heading's level, which is 1 for a page's title."""
+
+
+@dataclass(kw_only=True)
+class Section(Passage):
+    """A passage with its place in a site."""
+
+    page: str
+    id: str
+    parent: str | None = None
+    pin: Keys = field(default_factory=dict)
+    form: Callable[[], Form] = field(default=tuple, compare=False)
+    """Gives all that readers get of it. Few sections are asked, so it is worked out on demand."""
+    rendered_form: Callable[[], Form] = field(default=tuple, compare=False)
+    """Gives it with what the build made. Approvals in format 2 hold its digests: never alter it."""
 
     @property
     def has_text(self) -> bool:
@@ -151,6 +123,28 @@ class Section:
     def finding(self, code: Code, message: str, *, notice: bool = False) -> Finding:
         """Make a report that points at the heading."""
         return Finding(code, self.path, self.line, message, self.id, notice)
+
+
+class Names:
+    """Looks up the ids of one page's sections. `titles` holds each id's heading text."""
+
+    def __init__(self, titles: Mapping[str, str]) -> None:
+        self.titles = titles
+        self._by_title: dict[str, list[str]] = defaultdict(list)
+        self._by_slug: dict[str, list[tuple[int, str]]] = defaultdict(list)
+
+    def ids_for(self, name: str) -> list[str]:
+        """List the ids that a name fits. An exact id wins, then exact heading text."""
+        if name in self.titles:
+            return [name]
+        if not self._by_title:  # most names are exact ids, which need no index
+            for rank, (key, title) in enumerate(self.titles.items()):
+                self._by_title[title].append(key)
+                for spelling in {key, slug(title)}:
+                    self._by_slug[spelling].append((rank, key))
+        wanted = {slug(name), "/".join(slug(step) for step in name.split("/"))}
+        fits = {fit for spelling in wanted for fit in self._by_slug.get(spelling, ())}
+        return self._by_title.get(name.strip()) or [key for _, key in sorted(fits)]
 
 
 @dataclass(frozen=True)

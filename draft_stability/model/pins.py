@@ -1,4 +1,4 @@
-"""Recognising and reading pins as people type them.
+"""Recognising our comments, and reading pins as people type them.
 
 Near misses count too, since a pin that was passed over would drop protection in silence.
 """
@@ -25,10 +25,13 @@ _NEAR_NAME_AND_KEY = rf"{PIN_NAME}\s{{0,40}}[:=]{{0,2}}\s{{0,40}}(?={_KEY})"
 _WHAT_ONLY_A_PIN_SAYS = (
     r"(?:\w[\w-]{0,30}: ?)?(?=\{? ?(?:owner: ?human|sealed: ?true) ?(?:[,}\n]|--|-?\Z))"
 )
-PIN_START = rf"[-\s]*(?:{_EXACT_NAME}|{_NEAR_NAME_AND_KEY}|{_WHAT_ONLY_A_PIN_SAYS})"
-_PIN = re.compile(PIN_START, re.IGNORECASE)
-_PIN_AS_TEXT = re.compile(rf"<!(?:--|–|—){PIN_START}|\.\. stability::? ", re.IGNORECASE)
-_PIN_AFTER_TEXT = re.compile(rf" <!(?:--|–|—){PIN_START}[^<>`]*>$", re.IGNORECASE)
+_PIN = re.compile(
+    rf"[-\s]*(?:{_EXACT_NAME}|{_NEAR_NAME_AND_KEY}|{_WHAT_ONLY_A_PIN_SAYS})", re.IGNORECASE
+)
+RECORD_START = r"draft-stability\s+record\b"
+_RECORD = re.compile(rf"\s*{RECORD_START}", re.IGNORECASE)
+# A comment that opens a text or ends it. Typography may have joined its dashes.
+_COMMENT_AS_TEXT = re.compile(r"^<!(?:--|–|—)| <!(?:--|–|—)(?=[^<>`]*>$)")
 _PIN_VALUE = re.compile(rf"\s*(?:{_KEY}|(?:human|sealed|exempt)\s*$)", re.IGNORECASE)
 _PROTECTING = {"owner": "human", "sealed": True}
 
@@ -36,6 +39,11 @@ _PROTECTING = {"owner": "human", "sealed": True}
 def is_pin_name(name: str) -> bool:
     """Say whether a name is that of a pin, or a near miss of it."""
     return bool(re.fullmatch(PIN_NAME, name, re.IGNORECASE))
+
+
+def is_our_comment(text: str) -> bool:
+    """Say whether a comment is meant as a pin or as a comment record."""
+    return bool(_PIN.match(text) or _RECORD.match(text))
 
 
 def pin_in_comment(text: str) -> str | None:
@@ -61,9 +69,9 @@ def pin_in_front_matter(name: str, typed: str) -> str | Keys | None:
 
 def is_pin_shown_as_text(text: str) -> bool:
     """Say whether a heading or block shows a pin that the host did not take for a comment."""
-    if text.endswith(">") and _PIN_AFTER_TEXT.search(text):
+    if "<!" in text and any(_PIN.match(text, at.end()) for at in _COMMENT_AS_TEXT.finditer(text)):
         return True
-    return text.startswith(("<", ".")) and bool(_PIN_AS_TEXT.match(text))
+    return text[:16].lower().startswith((".. stability: ", ".. stability:: "))
 
 
 def read_pins(pins: Iterable[Comment], section_id: str, problems: list[Finding]) -> dict[str, Any]:

@@ -40,7 +40,7 @@ Disclosures = Mapping[SectionKey, Disclosure]
 """A section that is missing counts as `UNSTATED`."""
 
 
-class Note(NamedTuple):
+class BadgeNote(NamedTuple):
     """A score or a word of warning in a badge. `stability-<kind>` is its CSS class."""
 
     kind: str
@@ -54,7 +54,7 @@ class Mark(NamedTuple):
     is_contradicted: bool = False
     label: str = ""
     """The badge's words. Empty when this section shows no badge."""
-    notes: tuple[Note, ...] = ()
+    notes: tuple[BadgeNote, ...] = ()
     warning: str = ""
     """The stressed start of the banner's line."""
     summary: str = ""
@@ -101,7 +101,7 @@ def takes_mark(status: SectionStatus, disclosures: Disclosures) -> bool:
 
 def unmeasured_mark(page: Page, options: Options) -> Mark:
     """Make the mark for a heading that appears only after the gate has run."""
-    section = Section(page.name, id="", title="", parent=None, anchor="", path=page.path, line=1)
+    section = Section("", 0, "", page.path, 1, page=page.name, id="")
     status = SectionStatus(page, section, Settings(), Entry(), Entry(), Basis.NONE)
     return mark_for(status, options, {})
 
@@ -159,20 +159,20 @@ def _is_flagged(status: SectionStatus, disclosures: Disclosures) -> bool:
 
 def _notes(
     status: SectionStatus, disclosure: Disclosure, labels: Labels, has_banner: bool
-) -> Iterator[Note]:
+) -> Iterator[BadgeNote]:
     """Give what follows the label in a badge."""
     if status.contradicted:
-        yield Note("contradicted", labels["badge_contradicted"])
+        yield BadgeNote("contradicted", labels["badge_contradicted"])
     elif details.has_own_measurement(status) and details.score_decided(status.measurement):
-        yield Note("score", f"{details.rounded_score(status.measurement):.2f}")
+        yield BadgeNote("score", f"{details.rounded_score(status.measurement):.2f}")
     if status.settings.sealed:
-        yield Note("sealed", labels["badge_sealed"])
+        yield BadgeNote("sealed", labels["badge_sealed"])
     if not has_banner and disclosure in _MODEL_TEXT:
-        yield Note("model-text", labels[f"badge_text_{disclosure.value}"])
+        yield BadgeNote("model-text", labels[f"badge_text_{disclosure.value}"])
     if status.changed_inputs:
-        yield Note("stale", labels["badge_stale"])
+        yield BadgeNote("stale", labels["badge_stale"])
     if status.sources_unreadable:
-        yield Note("unreadable", labels["badge_unreadable"])
+        yield BadgeNote("unreadable", labels["badge_unreadable"])
 
 
 def _warnings(status: SectionStatus, disclosure: Disclosure, labels: Labels) -> Iterator[str]:
@@ -187,7 +187,7 @@ def _warnings(status: SectionStatus, disclosure: Disclosure, labels: Labels) -> 
 def _facts(status: SectionStatus, options: Options) -> Iterator[str]:
     """Give the line's sentences on the trace, the approval and checks."""
     labels, count = options.labels, len(details.borne_out(status))
-    if count or (status.is_traced and status.unsourced):
+    if count or (status.unsourced and status.is_traced):
         label = labels["traced" if status.is_traced else "traced_in_part"]
         yield label.format(count=count, total=len(status.statements))
     is_required = options.require_approval and status.verdict is Verdict.MODEL_DRAFT

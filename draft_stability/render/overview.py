@@ -18,43 +18,43 @@ Linker = Callable[[Section], str | None]
 """The address of a section from the overview's own page, or None if readers cannot see it."""
 
 
-class Row(NamedTuple):
+class OverviewRow(NamedTuple):
     """A link to a section, or a row that opens: a page, or a range of pages or of sections."""
 
     title: str
     link: str = ""
     note: str = ""
-    rows: "tuple[Row, ...]" = ()
+    rows: "tuple[OverviewRow, ...]" = ()
     size: int = 1
     """How many sections it stands for."""
 
 
-def folded(title: str, rows: Sequence[Row]) -> Row:
+def folded(title: str, rows: Sequence[OverviewRow]) -> OverviewRow:
     """Make a row that opens to others. More than a reader can look through are cut into ranges."""
     if len(rows) > MAX_ROWS_AT_ONCE:
         runs = (rows[at : at + MAX_ROWS_AT_ONCE] for at in range(0, len(rows), MAX_ROWS_AT_ONCE))
         rows = [
             folded(f"{run[0].title} … {run[-1].title}", run) if run[1:] else run[0] for run in runs
         ]
-    return Row(title, rows=tuple(rows), size=sum(row.size for row in rows))
+    return OverviewRow(title, rows=tuple(rows), size=sum(row.size for row in rows))
 
 
-class Share(NamedTuple):
+class VerdictShare(NamedTuple):
     """The sections that have one verdict."""
 
     verdict: str
     label: str
     meaning: str
     percent: int
-    sections: Row
+    sections: OverviewRow
 
 
 class Overview(NamedTuple):
     """The whole site in figures and lists."""
 
     coverage: str
-    shares: tuple[Share, ...]
-    attention: tuple[tuple[str, Row], ...]
+    shares: tuple[VerdictShare, ...]
+    attention: tuple[tuple[str, OverviewRow], ...]
     """Titled lists: what is contradicted, stale or not checked, and what awaits approval."""
 
     def as_text(self) -> Iterator[str]:
@@ -67,7 +67,7 @@ class Overview(NamedTuple):
             yield from (f"{page.title}: {'; '.join(_titles_in(page))}" for page in sections.rows)
 
 
-def _titles_in(row: Row) -> list[str]:
+def _titles_in(row: OverviewRow) -> list[str]:
     return [title for below in row.rows for title in _titles_in(below)] or [row.title]
 
 
@@ -84,13 +84,13 @@ def overview_of(
     shown = [statuses[key] for key in links]
     page_titles = _page_titles(shown, titles)
 
-    def listed(chosen: Iterable[SectionStatus]) -> Row:
+    def listed(chosen: Iterable[SectionStatus]) -> OverviewRow:
         rows = defaultdict(list)
         for status in chosen:
             section = status.section
             note = labels["badge_contradicted"] if status.contradicted else ""
             title = section.title or labels["overview_top"]
-            rows[section.page].append(Row(title, links[section.key], note))
+            rows[section.page].append(OverviewRow(title, links[section.key], note))
         in_order = (name for name in page_titles if name in rows)
         return folded("", [folded(page_titles[name], rows[name]) for name in in_order])
 
@@ -100,7 +100,7 @@ def overview_of(
         label, meaning = labels[f"badge_{name}"], labels[f"owner_{name}"]
         sections = listed(s for s in shown if label_name(s) == name)
         percent = round(100 * sections.size / max(1, len(shown)))
-        shares.append(Share(verdict.slug, label, meaning, percent, sections))
+        shares.append(VerdictShare(verdict.slug, label, meaning, percent, sections))
     required = {status.section.key for status in awaiting_approval(statuses, options)}
     required |= {s.section.key for s in shown if s.settings.sealed and not s.approval}
     attention = {

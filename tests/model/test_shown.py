@@ -137,7 +137,7 @@ def guide(request, tmp_path_factory):
 
 
 def text_of(*blocks):
-    return ShownText(Section("p.md", "s", "Title", None, "", Path("p.md"), 1, blocks))
+    return ShownText(Section("Title", 1, "", Path("p.md"), 1, blocks, page="p.md", id="s"))
 
 
 def row(shown, kind=BlockKind.ROW):

@@ -9,7 +9,7 @@ import pytest
 
 from draft_stability.hosts import verdicts_only
 from draft_stability.hosts.discovery import load_site
-from draft_stability.render.overview import MAX_ROWS_AT_ONCE, Row, folded
+from draft_stability.render.overview import MAX_ROWS_AT_ONCE, OverviewRow, folded
 from draft_stability.util.files import working_in
 from tests.support.drafts import SETTLED
 from tests.support.pages import SETUP, guide, page_of, with_guide
@@ -184,7 +184,7 @@ def test_no_list_is_longer_than_a_reader_can_look_through(pages, sections):
         assert len(items) <= MAX_ROWS_AT_ONCE
         return sum(rows_in(item.rows) or 1 for item in items)
 
-    rows = tuple(Row(f"Section {number}", "") for number in range(sections))
+    rows = tuple(OverviewRow(f"Section {number}", "") for number in range(sections))
     listing = folded("", [folded(f"Page {number}", rows) for number in range(pages)])
     assert rows_in(listing.rows) == listing.size == pages * sections
 

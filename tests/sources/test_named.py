@@ -31,5 +31,5 @@ FILES = {
 )
 def test_only_a_clear_name_counts(block, expected):
     known = Definitions(unit for file in FILES.items() for unit in definitions_in(*file))
-    section = Section("guide.md", "use", "Use", None, "use", Path("guide.md"), 1, (block,))
+    section = Section("Use", 1, "use", Path("guide.md"), 1, (block,), page="guide.md", id="use")
     assert [unit.name for name in names_in(section) for unit in known.meant_by(name)] == expected

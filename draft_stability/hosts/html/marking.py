@@ -8,8 +8,9 @@ from re import Match
 from urllib.parse import quote
 
 from draft_stability.hosts.html.blocks import text_of
-from draft_stability.hosts.html.parts import LANDMARK, OUR_COMMENT, anchor_of
+from draft_stability.hosts.html.parts import COMMENT, LANDMARK, anchor_of, headings_of
 from draft_stability.model.page import TOP_ID, Page, Section
+from draft_stability.model.pins import is_our_comment
 from draft_stability.render import STYLESHEET
 from draft_stability.render.html import mark_html
 from draft_stability.render.marks import Mark
@@ -17,19 +18,20 @@ from draft_stability.render.marks import Mark
 
 def without_our_comments(markup: str) -> str:
     """Take our comments out of some HTML."""
-    return OUR_COMMENT.sub("", markup) if "<!--" in markup else markup
+    return COMMENT.sub(lambda found: "" if is_our_comment(found[1]) else found[0], markup)
 
 
 def source_without_our_comments(source: str, markup: str) -> str:
     """Take our comments out of a page's Markdown, except those that its HTML shows as examples."""
-    if not OUR_COMMENT.search(source):
+    if not any(map(is_our_comment, COMMENT.findall(source))):
         return source
     shown = text_of(without_our_comments(markup)) if "&lt;" in markup else ""
 
     def kept(comment: Match[str]) -> str:
-        return comment[0] if " ".join(comment[0].split()) in shown else ""
+        is_shown = " ".join(comment[0].split()) in shown
+        return comment[0] if is_shown or not is_our_comment(comment[1]) else ""
 
-    return OUR_COMMENT.sub(kept, source)
+    return COMMENT.sub(kept, source)
 
 
 @cache
@@ -86,4 +88,4 @@ def holds_section(markup: str, section: Section) -> bool:
     """Say whether a section's heading is still in its page's HTML."""
     if section.id == TOP_ID or f'id="{section.anchor}"' in markup:
         return True
-    return any(it["level"] and anchor_of(it) == section.anchor for it in LANDMARK.finditer(markup))
+    return section.anchor in map(anchor_of, headings_of(markup))

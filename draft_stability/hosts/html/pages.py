@@ -1,4 +1,4 @@
-"""A page's HTML as sections, each with the source line of its heading."""
+"""Reading a page: its parts from the HTML, their lines from the source, and forms on demand."""
 
 import os
 import posixpath
@@ -15,10 +15,10 @@ from typing import Any
 from draft_stability.hosts.html.forms import HtmlPlace, HtmlReader, hides_anything
 from draft_stability.hosts.html.parts import PartHtml, read_parts, split_by_heading
 from draft_stability.model.form import Form, Kind, Piece, tokens_of
-from draft_stability.model.outline import RECORD_START, Part, build_page
-from draft_stability.model.page import Block, BlockKind, Comment, Page
+from draft_stability.model.outline import Part, build_page
+from draft_stability.model.page import Comment, Page
 from draft_stability.model.paths import Paths
-from draft_stability.model.pins import PIN_NAME, PIN_START, pin_in_front_matter
+from draft_stability.model.pins import PIN_NAME, is_our_comment, pin_in_front_matter
 from draft_stability.model.reading import Origin, Reading, Surroundings, build_days
 from draft_stability.text.inline import plain
 from draft_stability.text.markup import FRONT_MATTER, scan
@@ -27,90 +27,7 @@ from draft_stability.util.documents import parse_yaml
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import digest
 
-_COMMENT_START = re.compile(rf"<!--(?:{PIN_START}|\s*{RECORD_START})", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+(?:[.-]\d+)*[.)]? ")
-
-
-def place_parts(parts: Sequence[Part], sources: dict[Path, str]) -> None:
-    """Give each part its place. `sources` starts with the page, then has its included files."""
-    _find_numbers(parts, sources.values())
-    unplaced = list(parts[1:])
-    for path, source in sources.items():
-        if unplaced:
-            unplaced = _align(unplaced, path, source, only_file=len(sources) == 1)
-    page_source = next(iter(sources.values()))
-    unplaced_ids = set(map(id, unplaced))
-    lines = {path: source.split("\n") for path, source in sources.items()}
-    previous = parts[0]
-    for part in parts:
-        if id(part) in unplaced_ids:  # generated, so the heading above is the nearest true line
-            part.path, part.line = previous.path, previous.line
-        previous = part
-        if part.pins or part.records:
-            _place_comments(part, lines[part.path])
-    if parts[0].blocks:
-        parts[0].line = next((block.line for block in scan(page_source)), 1)
-
-
-def _find_numbers(parts: Sequence[Part], sources: Iterable[str]) -> None:
-    """Note the number of each heading that is written without it."""
-    numbered = [(part, found[0]) for part in parts if (found := _NUMBER.match(part.title))]
-    headings = (block for source in sources if numbered for block in scan(source) if block.heading)
-    written = {_wording(plain(heading.text)) for heading in headings}
-    for part, number in numbered:
-        rest = part.title.removeprefix(number)
-        if _wording(part.title) not in written and _wording(rest) in written:
-            part.number = number
-
-
-def _wording(title: str) -> tuple[str, ...]:
-    """Give a title's words, less emphasis and icons. A macro keeps its braces, so it fits none."""
-    bare = re.sub(r":[\w+-]+:|[*_`~]", "", title)
-    tokens = tokens_of((Piece(Kind.TEXT, bare),))
-    return tuple(token.text for token in tokens if token.kind is Kind.TEXT)
-
-
-def _align(parts: list[Part], path: Path, source: str, only_file: bool) -> list[Part]:
-    """Place the parts whose headings this file holds, and return the rest."""
-    headings = [block for block in scan(source) if block.heading]
-    written = [tuple(words_of(plain(heading.text))) for heading in headings]
-    shown = [tuple(words_of(part.title.removeprefix(part.number))) for part in parts]
-    unplaced = []
-    for kind, start, end, first, last in _opcodes(shown, written):
-        run, found = parts[start:end], headings[first:last]
-        # A heading made by a macro or an emoji reads differently, but keeps its turn.
-        if kind == "equal" or (kind == "replace" and (only_file or len(run) == len(found))):
-            for part, heading in zip(run, found, strict=False):
-                part.path, part.line = path, heading.line
-            unplaced += run[len(found) :]
-        else:
-            unplaced += run
-    return unplaced
-
-
-def _opcodes(
-    shown: list[tuple[str, ...]], written: list[tuple[str, ...]]
-) -> Sequence[tuple[str, int, int, int, int]]:
-    """Give difflib's opcodes, with a short cut for the usual case of equal lists."""
-    if shown == written:
-        return [("equal", 0, len(shown), 0, len(written))]
-    return SequenceMatcher(None, shown, written).get_opcodes()
-
-
-def _place_comments(part: Part, lines: Sequence[str]) -> None:
-    """Find the line of each of a part's pins and comment records, from its heading down."""
-    for comments in (part.pins, part.records):
-        for index, comment in enumerate(comments):
-            opening = str(comment.content).split("\n")[0].strip()
-            candidates = (
-                number
-                for number in range(part.line, len(lines) + 1)
-                if opening in lines[number - 1] and _COMMENT_START.search(lines[number - 1])
-            )
-            comments[index] = comment._replace(path=part.path, line=next(candidates, part.line))
-
-
-_KINDS = list(BlockKind)
 # MkDocs also takes `key: value` lines at the very top for front matter, with no dashes.
 _BARE_FRONT_MATTER = re.compile(r"[\w-]+:.*(?:\n.+)*")
 _PIN_ENTRY = re.compile(
@@ -137,14 +54,13 @@ def read_page(
     files = list(sources)
     path = files[0]
 
-    def packed_parts() -> list[Any]:
+    def placed_parts() -> list[Part]:
         parts = read_parts(markup, path)
-        place_parts(parts, sources)
-        return [_packed(part, files) for part in parts]
+        _place_parts(parts, sources)
+        return parts
 
-    key = digest(markup, *map(str, files), *sources.values())
-    rows = paths.cache.derived("pages", path, key, packed_parts)
-    parts = [_unpacked(row, files) for row in rows]
+    key = digest(markup, *map(paths.cache.relative, files), *sources.values())
+    parts = paths.cache.slot("pages", path, key, list[Part]).fill(placed_parts)
     files += modules
     days = (*build_days(), *(value for value in made if isinstance(value, date)))
     values = tuple(value for value in made if isinstance(value, str))
@@ -228,60 +144,72 @@ def _front_matter(source: str) -> Mapping[Any, Any]:
     return {}
 
 
-def _packed(part: Part, files: list[Path]) -> list[Any]:
-    """Give a part as plain data, for the cache.
-
-    Its comments are in its own file, and its blocks have no place, so neither stores a path.
-    """
-    stretch = part.up_to_next_heading
-    return [
-        part.title,
-        part.level,
-        part.anchor,
-        files.index(part.path),
-        part.line,
-        part.is_reference,
-        part.number,
-        _packed_blocks(part.blocks),
-        None if stretch is None else _packed_blocks(stretch),
-        _packed_comments(part.pins),
-        _packed_comments(part.records),
-    ]
-
-
-def _unpacked(row: list[Any], files: list[Path]) -> Part:
-    title, level, anchor, file_index, line, is_reference, number, *content = row
-    blocks, stretch, pins, records = content
-    path = files[file_index]
-    return Part(
-        title,
-        level,
-        anchor,
-        path,
-        line,
-        blocks=_unpacked_blocks(blocks),
-        pins=_unpacked_comments(pins, path),
-        records=_unpacked_comments(records, path),
-        up_to_next_heading=None if stretch is None else _unpacked_blocks(stretch),
-        is_reference=is_reference,
-        number=number,
-    )
+def _place_parts(parts: Sequence[Part], sources: dict[Path, str]) -> None:
+    """Give each part its place. `sources` starts with the page, then has its included files."""
+    _find_numbers(parts, sources.values())
+    unplaced = list(parts[1:])
+    for path, source in sources.items():
+        if unplaced:
+            unplaced = _align(unplaced, path, source, only_file=len(sources) == 1)
+    page_source = next(iter(sources.values()))
+    unplaced_ids = set(map(id, unplaced))
+    lines = {path: source.split("\n") for path, source in sources.items()}
+    previous = parts[0]
+    for part in parts:
+        if id(part) in unplaced_ids:  # generated, so the heading above is the nearest true line
+            part.path, part.line = previous.path, previous.line
+        previous = part
+        if part.pins or part.records:
+            _place_comments(part, lines[part.path])
+    if parts[0].blocks:
+        parts[0].line = next((block.line for block in scan(page_source)), 1)
 
 
-def _packed_blocks(blocks: list[Block]) -> list[Any]:
-    return [(block.text, block.code, block.kind, block.shown, block.lead) for block in blocks]
+def _find_numbers(parts: Sequence[Part], sources: Iterable[str]) -> None:
+    """Note the number of each heading that is written without it."""
+    numbered = [(part, found[0]) for part in parts if (found := _NUMBER.match(part.title))]
+    headings = (block for source in sources if numbered for block in scan(source) if block.heading)
+    written = {_wording(plain(heading.text)) for heading in headings}
+    for part, number in numbered:
+        rest = part.title.removeprefix(number)
+        if _wording(part.title) not in written and _wording(rest) in written:
+            part.number = number
 
 
-def _unpacked_blocks(rows: list[Any]) -> list[Block]:
-    return [
-        Block(text, code, None, 0, _KINDS[kind], shown, lead)
-        for text, code, kind, shown, lead in rows
-    ]
+def _wording(title: str) -> tuple[str, ...]:
+    """Give a title's words, less emphasis and icons. A macro keeps its braces, so it fits none."""
+    bare = re.sub(r":[\w+-]+:|[*_`~]", "", title)
+    tokens = tokens_of((Piece(Kind.TEXT, bare),))
+    return tuple(token.text for token in tokens if token.kind is Kind.TEXT)
 
 
-def _packed_comments(comments: list[Comment]) -> list[Any]:
-    return [(it.content, it.line, it.blocks_above, it.above_heading) for it in comments]
+def _align(parts: list[Part], path: Path, source: str, only_file: bool) -> list[Part]:
+    """Place the parts whose headings this file holds, and return the rest."""
+    headings = [block for block in scan(source) if block.heading]
+    written = [tuple(words_of(plain(heading.text))) for heading in headings]
+    shown = [tuple(words_of(part.title.removeprefix(part.number))) for part in parts]
+    unplaced = []
+    for kind, start, end, first, last in SequenceMatcher(None, shown, written).get_opcodes():
+        run, found = parts[start:end], headings[first:last]
+        # A heading made by a macro or an emoji reads differently, but keeps its turn.
+        if kind == "equal" or (kind == "replace" and (only_file or len(run) == len(found))):
+            for part, heading in zip(run, found, strict=False):
+                part.path, part.line = path, heading.line
+            unplaced += run[len(found) :]
+        else:
+            unplaced += run
+    return unplaced
 
 
-def _unpacked_comments(rows: list[Any], path: Path) -> list[Comment]:
-    return [Comment(content, path, *position) for content, *position in rows]
+def _place_comments(part: Part, lines: Sequence[str]) -> None:
+    """Find the line of each of a part's pins and comment records, from its heading down."""
+    for comments in (part.pins, part.records):
+        for index, comment in enumerate(comments):
+            opening = str(comment.content).split("\n")[0].strip()
+            candidates = (
+                number
+                for number in range(part.line, len(lines) + 1)
+                if opening in lines[number - 1]
+                and any(map(is_our_comment, lines[number - 1].split("<!--")[1:]))
+            )
+            comments[index] = comment._replace(path=part.path, line=next(candidates, part.line))

@@ -1,7 +1,7 @@
 """Sections from a page's HTML.
 
 The HTML is the one place where snippets, macros and generated reference all show as readers
-will see them. `source_lines` then leads each heading back to its source.
+will see them.
 """
 
 import html
@@ -12,8 +12,8 @@ from pathlib import Path
 
 from draft_stability.hosts.html.blocks import NOT_TEXT, BlockReader, text_of
 from draft_stability.hosts.html.forms import HIDING_STYLE, style_rule_name
-from draft_stability.model.outline import RECORD_START, Part
-from draft_stability.model.pins import PIN_START
+from draft_stability.model.outline import Part
+from draft_stability.model.pins import is_our_comment
 from draft_stability.util.files import digest
 
 # A landmark is a comment, an element whose content is not prose (`opaque`), or a heading (`level`).
@@ -26,9 +26,7 @@ LANDMARK = re.compile(
     r"(?P<title>(?:(?!<h[1-6]\b).)*?)</h[1-6]\s*>)",
     re.DOTALL | re.IGNORECASE,
 )
-OUR_COMMENT = re.compile(
-    rf"<!--(?:{PIN_START}|\s*{RECORD_START})(?:(?!<!--).)*?-->", re.DOTALL | re.IGNORECASE
-)
+COMMENT = re.compile(r"<!--((?:(?!<!--).)*?)-->", re.DOTALL)
 _ID = re.compile(r"""(?<![\w-])id\s*=\s*["']?([^"'\s>]+)""", re.IGNORECASE)
 _BOX_EDGE = re.compile(
     r"<(?P<closing>/?)(?:div|details|blockquote|li|td|dd)\b[^<>]*>", re.IGNORECASE
@@ -62,14 +60,25 @@ class PartHtml:
 
 
 def read_parts(markup: str, path: Path) -> list[Part]:
-    """List a page's parts. All are at line 1 until `place_parts` finds their lines."""
+    """List a page's parts. All are at line 1 until they are found in the source."""
     divided = split_by_heading(markup)
     parts = [_part(part_html, path) for part_html in divided]
     if any(part_html.depth for part_html in divided):
         for part, part_html in zip(parts, split_by_heading(markup, boxes=False), strict=True):
             blocks = _part(part_html, path).blocks
-            part.up_to_next_heading = None if blocks == part.blocks else blocks
+            part.up_to_next_heading = None if blocks == part.blocks else tuple(blocks)
     return parts
+
+
+def headings_of(markup: str) -> Iterator[re.Match[str]]:
+    """Find the headings in some HTML."""
+    return (landmark for landmark in LANDMARK.finditer(markup) if landmark["level"])
+
+
+def anchor_of(heading: re.Match[str]) -> str:
+    """Give a heading's `id` attribute, or nothing if it has none."""
+    found = _ID.search(heading["attributes"])
+    return html.unescape(found[1]) if found else ""
 
 
 def split_by_heading(markup: str, boxes: bool = True) -> list[PartHtml]:
@@ -92,7 +101,7 @@ def split_by_heading(markup: str, boxes: bool = True) -> list[PartHtml]:
         open_parts[-1].stretches.append((text[start:], landmark))
         if landmark and landmark["level"]:
             parts.append(PartHtml(landmark, depth))
-            outer = (it for it in open_parts if it.depth < depth or not it.heading)
+            outer = (part for part in open_parts if part.depth < depth or not part.heading)
             open_parts = [*outer, parts[-1]]
     return [*parts, *_give_out_footnotes(parts, footnotes)] if footnotes else parts
 
@@ -126,13 +135,13 @@ def _split(markup: str) -> Iterator[tuple[str, re.Match[str] | None]]:
     for landmark in LANDMARK.finditer(markup):
         pending.append(markup[at : landmark.start()])
         at = landmark.end()
-        is_code = (landmark["opaque"] or "").lower() == "pre"
-        if landmark["level"] or is_code or OUR_COMMENT.match(landmark[0]):
+        opaque, comment = (landmark["opaque"] or "").lower(), COMMENT.match(landmark[0])
+        if landmark["level"] or opaque == "pre" or (comment and is_our_comment(comment[1])):
             yield "".join(pending), landmark
             pending = []
-        elif (landmark["opaque"] or "").lower() == "svg":
+        elif opaque == "svg":
             pending.append(f'<svg id="{digest(*_SVG_CONTENT.findall(landmark[0]))[:6]}"></svg>')
-        elif (landmark["opaque"] or "").lower() == "style" and HIDING_STYLE.search(landmark[0]):
+        elif opaque == "style" and HIDING_STYLE.search(landmark[0]):
             pending.append(f'<span hidden="{style_rule_name(landmark[0])}"></span>')
     yield "".join([*pending, markup[at:]]), None
 
@@ -142,8 +151,8 @@ def _part(part_html: PartHtml, path: Path) -> Part:
     if heading := part_html.heading:
         title = text_of(NOT_TEXT.sub("", heading["title"]))
         part = Part(title, int(heading["level"]), anchor_of(heading), path, 1)
-        for comment in OUR_COMMENT.findall(heading["title"]):
-            part.take_comment(comment.removeprefix("<!--").removesuffix("-->"), path, 1)
+        for comment in COMMENT.findall(heading["title"]):
+            part.take_comment(comment, path, 1)
         opening = part_html.stretches[0][0].lstrip() if part_html.stretches else ""
         part.is_reference = "doc-heading" in heading["attributes"] or opening.startswith(_OBJECT)
     reader = BlockReader()
@@ -158,9 +167,3 @@ def _part(part_html: PartHtml, path: Path) -> Part:
         else:
             part.take_comment(landmark["comment"], path, 1)
     return part
-
-
-def anchor_of(heading: re.Match[str]) -> str:
-    """Give a heading's `id` attribute, or nothing if it has none."""
-    found = _ID.search(heading["attributes"])
-    return html.unescape(found[1]) if found else ""
