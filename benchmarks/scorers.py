@@ -13,6 +13,7 @@ from benchmarks import DATA, best_time, forget_cached_work, load
 from draft_stability.config.options import SCORERS
 from draft_stability.model.verdicts import Verdict
 from draft_stability.scoring import Scorer, load_scorer
+from tests.support.scoring import verdicts_on
 
 Row = tuple[str, str, str]
 """What is counted, its target, and the result."""
@@ -53,17 +54,6 @@ def real_rows(score: Scorer, shared: Path) -> Iterator[Row]:
             for variant, files in zip(settled, sources, strict=True)
         ]
         yield f"real: against {name}, UNMEASURED", "none set", share(verdicts, Verdict.UNMEASURED)
-
-
-def verdicts_on(file: str, score: Scorer, settled: bool, half: int | None) -> list[Verdict]:
-    """Score a file's settled or unsettled sections. `half`, 0 or 1, takes every other one."""
-    cases, data = load((DATA / file).with_name("cases.json")), load(DATA / file)
-    names = sorted(cases) if half is None else sorted(cases)[half::2]
-    return [
-        score(data["sections"][name], data["sources"][name]).verdict
-        for name in names
-        if name in data["sections"] and (cases[name]["truth"] == "settled") == settled
-    ]
 
 
 def section_rows(score: Scorer, half: int | None) -> Iterator[Row]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from statistics import fmean
 
 from draft_stability.config.scoring import PASS_THRESHOLD
@@ -10,8 +11,10 @@ from draft_stability.gate.checks import assertions_for
 from draft_stability.gate.ownership import statuses_of
 from draft_stability.judging.ensemble import DEFAULT_REWORDINGS, EnsembleResult, combined
 from draft_stability.judging.items import Item, controls_for, reacts
-from draft_stability.judging.judge import Judge
+from draft_stability.judging.prompts import rate
+from draft_stability.llm.client import Client
 from draft_stability.llm.replies import BackendError, or_raise
+from draft_stability.llm.rewording import reword
 from draft_stability.llm.spending import CapReached
 from draft_stability.model.page import Section
 from draft_stability.model.prose import text_digest
@@ -44,17 +47,17 @@ class Judgement:
     """The cap that stopped the control, which leaves the results standing."""
 
 
-def run_checks(judge: Judge, items: Sequence[Item], with_control: bool) -> Judgement:
+def run_checks(judge: Client, items: Sequence[Item], with_control: bool) -> Judgement:
     """Judge each item under several wordings and, if asked, test the judge with controls.
 
     A control is an assertion whose meaning is changed, so the verdict should change too.
     """
-    others = judge.rewordings((item.unit_test for item in items), DEFAULT_REWORDINGS)
+    others = reword(judge, (item.unit_test for item in items), DEFAULT_REWORDINGS)
     asked = {
         item: [item.asked_as(text) for text in (item.unit_test, *others[item.unit_test].texts)]
         for item in items
     }
-    ratings = judge.rate(question for questions in asked.values() for question in questions)
+    ratings = rate(judge, chain.from_iterable(asked.values()))
     judgement = Judgement()
     for item, questions in asked.items():
         try:
@@ -64,7 +67,7 @@ def run_checks(judge: Judge, items: Sequence[Item], with_control: bool) -> Judge
             judgement.failures[item] = str(error)
     if with_control:
         # A dry run has no results, but must still count the controls' calls.
-        judged = items if judge.client.dry_run else list(judgement.results)
+        judged = items if judge.dry_run else list(judgement.results)
         try:
             judgement.control = _run_controls(judge, judged, judgement.results)
         except CapReached as error:
@@ -73,14 +76,14 @@ def run_checks(judge: Judge, items: Sequence[Item], with_control: bool) -> Judge
 
 
 def _run_controls(
-    judge: Judge, items: Sequence[Item], results: Mapping[Item, EnsembleResult]
+    judge: Client, items: Sequence[Item], results: Mapping[Item, EnsembleResult]
 ) -> Control | None:
     """Ask the controls, and compare how often they and the rewordings turn a verdict."""
     asked = {
         item: [item.asked_as(assertion) for assertion in controls.values()]
         for item, controls in controls_for(items).items()
     }
-    ratings = judge.rate(question for questions in asked.values() for question in questions)
+    ratings = rate(judge, chain.from_iterable(asked.values()))
     if not results:
         return None
     turned_by_control, turned_by_rewording = [], []
@@ -98,7 +101,7 @@ def _passes(scores: Iterable[float | None]) -> list[bool]:
 
 
 def store_judgement(
-    site: Site, judge: Judge, sections: Mapping[Item, Section], judgement: Judgement
+    site: Site, judge: Client, sections: Mapping[Item, Section], judgement: Judgement
 ) -> None:
     """Save check results in the site's records, and drop those of checks that no longer apply."""
     fresh = defaultdict(list)
@@ -122,7 +125,7 @@ def store_judgement(
                 editor.put(status.section, replace(editor.entry(status.section), checks=results))
 
 
-def _stored(judge: Judge, item: Item, section: Section, result: EnsembleResult) -> CheckResult:
+def _stored(judge: Client, item: Item, section: Section, result: EnsembleResult) -> CheckResult:
     return CheckResult(
         assertion=item.unit_test,
         verdict=result.verdict,

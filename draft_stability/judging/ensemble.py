@@ -9,12 +9,11 @@ from typing import Any
 from draft_stability.config import values
 from draft_stability.config.backend import Backend, read_backend
 from draft_stability.config.scoring import CLEAR_MARGIN, PASS_THRESHOLD
-from draft_stability.judging.judge import Judge, for_judging
-from draft_stability.judging.prompts import Question, Rating
-from draft_stability.llm.backends import function_backend, guarded
+from draft_stability.judging.prompts import Question, Rating, rate
+from draft_stability.llm.backends import for_judging, function_backend, guarded
 from draft_stability.llm.client import Client
 from draft_stability.llm.replies import BackendError, or_raise
-from draft_stability.llm.rewording import Rewordings
+from draft_stability.llm.rewording import Rewordings, reword
 from draft_stability.model.paths import CACHE_FOLDER
 from draft_stability.util.cache import Cache
 from draft_stability.util.errors import MAX_REWORDINGS, StabilityError
@@ -81,10 +80,10 @@ def ensemble_score(
     checked = values.read_keys(given, _ARGUMENTS)
     assertion, model = checked["unit_test"], _judge_for(judge)
     if paraphrases is None:
-        others = model.rewordings([assertion], checked["n_paraphrases"])[assertion]
+        others = reword(model, [assertion], checked["n_paraphrases"])[assertion]
     else:
         others = Rewordings(checked["paraphrases"], framed=0)
-    ratings = model.rate(Question(query, response, text) for text in (assertion, *others.texts))
+    ratings = rate(model, [Question(query, response, text) for text in (assertion, *others.texts)])
     return combined(ratings, others.framed, checked["threshold"])
 
 
@@ -96,15 +95,15 @@ _ARGUMENTS: Mapping[str, values.Reader[Any]] = {
 }
 
 
-def _judge_for(judge: str | Mapping[str, Any] | Callable[[str], str]) -> Judge:
+def _judge_for(judge: str | Mapping[str, Any] | Callable[[str], str]) -> Client:
     here = Path.cwd()
     if callable(judge):
         # A function has no name to cache it under, and need not be safe in threads.
         backend = Backend(callable="function", concurrency=1)
         complete = guarded(function_backend(judge, backend.timeout))
-        return Judge(Client(for_judging(backend), here, None, complete=complete))
+        return Client(for_judging(backend), here, None, complete=complete)
     cache = Cache((work_tree_of(here) or here) / CACHE_FOLDER)
-    return Judge(Client(for_judging(read_backend(judge)), here, cache))
+    return Client(for_judging(read_backend(judge)), here, cache)
 
 
 def combined(

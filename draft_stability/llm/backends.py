@@ -1,4 +1,4 @@
-"""Four kinds of backend behind one function from prompt to reply."""
+"""Which backend judges, and four kinds of backend behind one function from prompt to reply."""
 
 import os
 import re
@@ -14,6 +14,7 @@ from threading import Thread
 from typing import TypeVar
 
 from draft_stability.config.backend import Backend
+from draft_stability.config.options import Options
 from draft_stability.llm.agents import ask_agent, run_program
 from draft_stability.llm.provider import Provider
 from draft_stability.llm.replies import (
@@ -24,13 +25,41 @@ from draft_stability.llm.replies import (
     timed_out,
     without_reasoning,
 )
+from draft_stability.llm.spending import price_of
 from draft_stability.text.secrets import masked
 from draft_stability.text.words import normalized
+from draft_stability.util.errors import StabilityError
+
+T = TypeVar("T")
 
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 _SHORTEST_SECRET = 8
 _SHORTEST_SECRET_OF_LETTERS = 16
 _LONGEST_CAUSE = 400
+
+
+def judge_of(options: Options) -> Backend:
+    """Give a site's `judge`, or else its drafting backend, under the lower caps of the two."""
+    judge, drafter = options.judge, options.backend
+    if drafter is None:
+        if judge is None:
+            raise StabilityError("judging needs the `judge` or the `backend` option.")
+        return for_judging(judge)
+    # The drafting temperature is there to make replies vary, which a judge's should not.
+    judge = judge or replace(drafter, temperature=0)
+    tokens = [cap for cap in (judge.max_total_tokens, drafter.max_total_tokens) if cap is not None]
+    costs = [] if judge.max_cost is None else [judge.max_cost]
+    # A judge that has no price can only be capped in tokens.
+    if drafter.max_cost is not None and (not tokens or price_of(judge.model)):
+        costs.append(drafter.max_cost)
+    most_tokens, most_cost = min(tokens, default=None), min(costs, default=None)
+    return for_judging(replace(judge, max_total_tokens=most_tokens, max_cost=most_cost))
+
+
+def for_judging(backend: Backend) -> Backend:
+    """Give a backend a judge's defaults: no randomness, and no parameter that its model refuses."""
+    params = {"drop_params": True, **backend.params}
+    return replace(backend, temperature=backend.temperature or 0.0, params=params)
 
 
 def connect(backend: Backend, folder: Path) -> Complete:
@@ -54,7 +83,8 @@ def guarded(complete: Complete, key_variable: str = "") -> Complete:
             kind = "" if isinstance(error, BackendError) else f"{type(error).__name__}: "
             cause = " ".join(redacted(f"{kind}{error}", key_variable).split())
             failure = error if isinstance(error, BackendError) else BackendError("")
-            failure.args = (cause[:_LONGEST_CAUSE],)
+            failure.message = cause[:_LONGEST_CAUSE]
+            failure.args = (failure.message,)
             raise failure from None
         text = reply.text.encode(errors="replace").decode().replace("\r\n", "\n")
         text = without_reasoning(normalized("NFC", redacted(text, key_variable)))
@@ -108,9 +138,6 @@ def _run_command(backend: Backend, folder: Path, prompt: str) -> Reply:
         last_line = redacted(said).rpartition("\n")[2]
         raise BackendError(f"the command exited with status {ended.returncode}: {last_line}")
     return Reply(ended.stdout.decode("utf-8-sig"))
-
-
-T = TypeVar("T")
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:

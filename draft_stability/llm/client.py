@@ -8,12 +8,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
+from typing import Literal
 
 from draft_stability.config.backend import Backend
-from draft_stability.llm.backends import connect, in_background
+from draft_stability.config.options import Options
+from draft_stability.llm.backends import connect, in_background, judge_of
 from draft_stability.llm.replies import (
     BackendError,
     Complete,
@@ -23,8 +25,10 @@ from draft_stability.llm.replies import (
     or_raise,
 )
 from draft_stability.llm.spending import Budget, CapReached, Usage, estimate_tokens, was_truncated
+from draft_stability.model.paths import Paths
 from draft_stability.text.secrets import masked
-from draft_stability.util.cache import Cache
+from draft_stability.util.cache import Cache, Slot
+from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import digest
 
 Progress = Callable[[int, str], AbstractContextManager[Callable[[], object]]]
@@ -47,10 +51,6 @@ def no_progress(total: int, unit: str) -> AbstractContextManager[Callable[[], ob
     return nullcontext(lambda: None)
 
 
-def _no_note(text: str) -> tuple[str, ...]:
-    return ()
-
-
 @dataclass(frozen=True)
 class Call:
     """One request to a model."""
@@ -66,7 +66,7 @@ class Call:
     """The start of the prompt that other calls may have too."""
     accepts: Callable[[Reply], bool] = field(default=lambda reply: True, compare=False)
     """A reply that it rejects is not cached, so that the next run asks again."""
-    note: Callable[[str], tuple[str, ...]] = field(default=_no_note, compare=False)
+    note: Callable[[str], tuple[str, ...]] = field(default=lambda text: (), compare=False)
     """Worked out from a reply when it is first made, and cached with it."""
 
 
@@ -99,6 +99,8 @@ class Client:
         another client of the same run, to go on with.
         """
         self.backend, self.dry_run = backend, dry_run
+        self.id = digest(backend.identity)
+        """Tells two commands of the same name apart without showing their arguments."""
         self.budget = Budget(backend, usage)
         self.usage = self.budget.usage
         self._store, self._progress = store, progress
@@ -137,10 +139,9 @@ class Client:
         """
         pending = []
         for call in dict.fromkeys(calls):
-            key = self._key(call)
-            if kept := self._store and self._store.get(f"samples/{key}", key):
+            if kept := self._kept(call):
                 self.usage.cached += 1
-                yield call, Sample(Reply(**kept["reply"]), tuple(kept["note"]))
+                yield call, kept
             elif self.dry_run:
                 self.expect([(estimate_tokens(call.prompt), reply_tokens)])
                 yield call, Sample(Reply(""), accepted=False)
@@ -150,8 +151,7 @@ class Client:
 
     def is_cached(self, call: Call) -> bool:
         """Say whether a call would cost nothing."""
-        key = self._key(call)
-        return bool(self._store and self._store.get(f"samples/{key}", key))
+        return self._kept(call) is not None
 
     def expect(self, calls: Sequence[tuple[int, int]]) -> None:
         """Count calls that a dry run cannot write yet, by the tokens that each reads and writes."""
@@ -166,10 +166,14 @@ class Client:
             backend = replace(backend, temperature=temperature)
         return replace(backend, params={**_WITH_ODDS, **backend.params}) if odds else backend
 
-    def _key(self, call: Call) -> str:
+    def _kept(self, call: Call) -> Sample | None:
+        return self._slot(self._store, call).read() if self._store else None
+
+    def _slot(self, store: Cache, call: Call) -> Slot[Sample]:
         backend = self._variant(call.temperature, call.odds)
         settings = json.dumps([backend.identity, backend.settings, self._address])
-        return digest(settings, call.prompt, str(call.number))
+        key = digest(settings, call.prompt, str(call.number))
+        return store.slot("samples", key, key, Sample, paid=True)
 
     def _run_pending(
         self, pending: list[Call], reply_tokens: int
@@ -239,8 +243,7 @@ class Client:
             return Sample(reply, accepted=False)
         sample = Sample(reply, call.note(reply.text), call.accepts(reply))
         if self._store and sample.accepted:
-            key = self._key(call)
-            self._store.put(f"samples/{key}", key, {"reply": asdict(reply), "note": sample.note})
+            self._slot(self._store, call).write(sample)
         return sample
 
     def _counted(self, call: Call, answer: Sample | BackendError) -> Sample | BackendError:
@@ -271,6 +274,21 @@ class Client:
         if self._errors_in_a_row >= MAX_ERRORS or isinstance(error, Unavailable):
             self._given_up = error
         return error
+
+
+def client_for(
+    paths: Paths,
+    options: Options,
+    role: Literal["judge", "backend"],
+    dry_run: bool = False,
+    progress: Progress = no_progress,
+    usage: Usage | None = None,
+) -> Client:
+    """Make the client for a site's `judge`, which judges and traces, or its drafting `backend`."""
+    backend = judge_of(options) if role == "judge" else options.backend
+    if backend is None:
+        raise StabilityError("measuring needs the `backend` option.")
+    return Client(backend, paths.config_file.parent, paths.cache, dry_run, progress, usage=usage)
 
 
 def _wait_after(error: BackendError, attempt: int) -> float:

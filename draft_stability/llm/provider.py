@@ -22,6 +22,25 @@ _LITELLM_DEFAULTS = {
 }
 _WARNING = Lock()
 
+# In place of minus infinity, which JSON cannot hold.
+_NEVER = -9999.0
+_UNFINISHED = re.compile(
+    r"length|max_|content_filter|error|abort|cancel|time_?out|incomplete|insufficient|malformed",
+    re.IGNORECASE,
+)
+
+# Seconds. A provider that asks for more has run out for the hour or the day.
+LONGEST_WAIT = 300
+# A timeout, a conflict and a rate limit.
+_TEMPORARY_STATUSES = (408, 409, 429)
+_CAUSES = {
+    401: "the provider refused the key (401). Keys come from the environment, not from `.env`, and "
+    "a server that is not the provider's gets only the one that `api_key_env` names.",
+    403: "the provider denied access (403).",
+    408: "the call timed out.",
+    429: "the provider's rate limit or quota was reached (429).",
+}
+
 
 def load_litellm() -> Any:
     """Import LiteLLM, which takes seconds, so only a run that names a model does."""
@@ -148,12 +167,6 @@ def _needs_marker(model: str) -> bool:
     return is_anthropic and not model.startswith("openai/")
 
 
-_UNFINISHED = re.compile(
-    r"length|max_|content_filter|error|abort|cancel|time_?out|incomplete|insufficient|malformed",
-    re.IGNORECASE,
-)
-
-
 def _reply_of(response: Any, own_reason: str = "") -> Reply:
     """Read a response. `own_reason` is why the server stopped, where LiteLLM loses that."""
     choice = response.choices[0].model_dump(warnings=False)
@@ -174,23 +187,10 @@ def _odds(logprobs: Any) -> list[tuple[str, dict[str, float]]]:
     """List each token that holds a digit, with the log-probabilities of its alternatives."""
     tokens = logprobs.get("content") if isinstance(logprobs, dict) else None
     return [
-        (chosen["token"], {one["token"]: one["logprob"] for one in (chosen, *others)})
+        (chosen["token"], {one["token"]: max(one["logprob"], _NEVER) for one in (chosen, *others)})
         for chosen in tokens or ()
         if (others := chosen.get("top_logprobs")) and any(map(str.isdigit, chosen["token"]))
     ]
-
-
-# Seconds. A provider that asks for more has run out for the hour or the day.
-LONGEST_WAIT = 300
-# A timeout, a conflict and a rate limit.
-_TEMPORARY_STATUSES = (408, 409, 429)
-_CAUSES = {
-    401: "the provider refused the key (401). Keys come from the environment, not from `.env`, and "
-    "a server that is not the provider's gets only the one that `api_key_env` names.",
-    403: "the provider denied access (403).",
-    408: "the call timed out.",
-    429: "the provider's rate limit or quota was reached (429).",
-}
 
 
 def _failure_of(error: BaseException) -> BackendError:

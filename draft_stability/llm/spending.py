@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from draft_stability.config.backend import Backend
@@ -16,6 +17,9 @@ _PIECE = re.compile(r"[^\W\d_]+|\d{1,3}|[^\w\s]+(?![^\W\d_])")
 _MARGIN = 0.9
 # No server has a smaller context, so a lower count is a placeholder and shows nothing.
 _SMALLEST_CONTEXT = 512
+
+_READ, _WRITTEN = "input_cost_per_token", "output_cost_per_token"
+_HIGHER_TIER = re.compile(rf"{_READ}(_above_(\d+)k_tokens)")
 
 
 def estimate_tokens(text: str) -> int:
@@ -31,10 +35,6 @@ def was_truncated(prompt: str, tokens_read: int | None) -> bool:
     if tokens_read is None or tokens_read < _SMALLEST_CONTEXT:
         return False
     return tokens_read < _MARGIN * min(len(_PIECE.findall(prompt)), estimate_tokens(prompt))
-
-
-_READ, _WRITTEN = "input_cost_per_token", "output_cost_per_token"
-_HIGHER_TIER = re.compile(rf"{_READ}(_above_(\d+)k_tokens)")
 
 
 @dataclass(frozen=True)
@@ -112,14 +112,19 @@ class Budget:
     """One run's tally, and what its caps leave room for."""
 
     def __init__(self, backend: Backend, usage: Usage | None = None) -> None:
-        self._backend, self._price = backend, price_of(backend.model)
+        self._backend = backend
         if backend.max_cost is not None and not self._price:
             raise StabilityError(
                 f"`max_cost` cannot be held, because the price of {backend.name} is unknown. "
                 "Use `max_total_tokens` or --max-total-tokens."
             )
-        self.usage = usage or Usage(cost=0.0 if self._price else None)
+        self.usage = usage or Usage(cost=0.0 if backend.model else None)
         self._was_answered = False
+
+    @cached_property
+    def _price(self) -> Price | None:
+        # Looking it up loads LiteLLM, which a run that has nothing to price is spared.
+        return price_of(self._backend.model)
 
     @property
     def most_at_once(self) -> float:
@@ -133,12 +138,12 @@ class Budget:
         lengths = list(map(estimate_tokens, prompts))
         written = max(reply_tokens, self.usage.longest_reply)
         tokens = self.usage.tokens + sum(read + written for read in lengths)
-        cost = (self.usage.cost or 0) + sum(self._cost(read, written) for read in lengths)
         if most_tokens is not None and tokens > most_tokens:
             return f"{most_tokens:,} tokens (`max_total_tokens`)"
-        if most_cost is not None and cost > most_cost:
-            return f"${most_cost:g} (`max_cost`)"
-        return None
+        if most_cost is None:
+            return None
+        cost = (self.usage.cost or 0) + sum(self._cost(read, written) for read in lengths)
+        return f"${most_cost:g} (`max_cost`)" if cost > most_cost else None
 
     def charge(self, prompt: str, reply: Reply) -> None:
         """Add a call that was answered."""
@@ -163,3 +168,5 @@ class Budget:
         self.usage.tokens += tokens
         if cost:
             self.usage.cost = round((self.usage.cost or 0) + cost, 10)
+        elif not (self.usage.cost or self._price):
+            self.usage.cost = None

@@ -9,13 +9,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from benchmarks import DATA, load
-from benchmarks.scorers import verdicts_on
 from draft_stability.config.options import DEFAULT_SCORER
 from draft_stability.model.verdicts import Verdict
 from draft_stability.scoring import shingle
 from draft_stability.scoring.facts import score
 from draft_stability.scoring.score import Claim
+from tests.support.samples import DATA, load
+from tests.support.scoring import verdicts_on
 
 RETOLD = [
     "The worker reads its settings at boot. It logs each setting.",

@@ -1,7 +1,7 @@
 """The shingle scorer against what the published script gives."""
 
-from benchmarks import DATA, load
 from draft_stability.scoring.shingle import score
+from tests.support.samples import DATA, load
 
 
 def test_every_row_is_reproduced():
