@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 from tqdm import tqdm
 
 from draft_stability.cli.loading import load_named, may_pin_sources
-from draft_stability.cli.output import Result, key_data, write
+from draft_stability.cli.output import Result, write
+from draft_stability.cli.targets import key_data
 from draft_stability.config.backend import Backend, read_backend
 from draft_stability.config.rules import Rule
 from draft_stability.hosts.declaration import Request

@@ -4,15 +4,13 @@ To add a command, write a function that takes the arguments and returns a `Resul
 row in `GROUPS`. Its module is imported only when it runs, so that `hook` starts quickly.
 """
 
-from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+from argparse import Action, ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from collections.abc import Iterator, Sequence
-from importlib.metadata import version
 from operator import methodcaller
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
-from draft_stability.config.backend import AGENT_NAMES, BACKEND_READERS
-from draft_stability.config.options import DEFAULT_SCORER, SCORERS
 from draft_stability.util.errors import MAX_REWORDINGS, StabilityError
 
 _IDEA = """\
@@ -30,6 +28,24 @@ class Subcommand(NamedTuple):
     arguments: Sequence[methodcaller] = ()
     formats: Sequence[str] = ("text", "json")
     reads_site: bool = True
+
+
+class _Choices:
+    """Choices that the config declares, which `hook` should not wait to import."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(resolve_name(f"draft_stability.config.{self._name}"))
+
+
+class _Version(Action):
+    """Looks the version up only when it is asked for, since that is slow."""
+
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
+        print(resolve_name("importlib.metadata:version")("draft-stability"))
+        parser.exit()
 
 
 def _argument(*names: str, **settings: Any) -> methodcaller:
@@ -57,8 +73,9 @@ def _not_blank(text: str) -> str:
 
 
 def _money(word: str) -> float:
+    readers = resolve_name("draft_stability.config.backend:BACKEND_READERS")
     try:
-        return float(BACKEND_READERS["max_cost"](word))
+        return float(readers["max_cost"](word))
     except StabilityError as error:
         raise ArgumentTypeError(str(error)) from None
 
@@ -79,12 +96,13 @@ _REASON = _value("--reason", "TEXT", _not_blank, "kept in the record", required=
 _TEXT = _value("--text", "WORDS", _not_blank, "take only those that hold these words")
 _RELEASE = _switch("--release", "let a verdict loosen")
 _REWORDINGS = range(1, MAX_REWORDINGS + 1)
+_AGENTS = _Choices("backend:AGENT_NAMES")
 _SCORING = (
     _value("--k", "N", _positive, "use each section's first N drafts"),
-    _argument("--scorer", choices=SCORERS, help=f"default: {DEFAULT_SCORER}"),
+    _value("--scorer", "NAME", str, "%(choices)s", choices=_Choices("options:SCORERS")),
 )
 _CALLS = (
-    _argument("--agent", choices=AGENT_NAMES, help="ask this coding agent, not the backend"),
+    _value("--agent", "NAME", str, "ask one of %(choices)s, not the backend", choices=_AGENTS),
     _switch("--dry-run", "count calls and tokens, call nothing"),
     _value("--max-cost", "USD", _money, "stop before spending more than this"),
     _value("--max-total-tokens", "N", _positive, "stop before using more than this"),
@@ -232,7 +250,7 @@ def build_parser() -> ArgumentParser:
         epilog="Exit status: 0 clean, 1 findings, 2 the job could not be done.",
         formatter_class=RawDescriptionHelpFormatter,
     )
-    parser.add_argument("--version", action="version", version=version("draft-stability"))
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     parser.set_defaults(format="text")
     parsers = parser.add_subparsers(required=True, metavar="COMMAND", help="each takes --help")
     for command in (command for group in GROUPS.values() for command in group):

@@ -5,8 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from draft_stability.cli.loading import load_named
-from draft_stability.cli.output import Result, key_data
-from draft_stability.cli.targets import names_one_section, section_at, sections_at, split_target
+from draft_stability.cli.output import Result
+from draft_stability.cli.targets import (
+    key_data,
+    names_one_section,
+    section_at,
+    sections_at,
+    split_target,
+)
 from draft_stability.gate.assessment import assess, assess_for_change
 from draft_stability.gate.ownership import Basis, SectionStatus, statuses_of
 from draft_stability.hosts.discovery import find_config

@@ -8,9 +8,15 @@ from typing import Any
 
 from draft_stability.cli.describing import check_data, check_notes, dispute_lines, phrasing_line
 from draft_stability.cli.listing import edit_listing, report_lines
-from draft_stability.cli.output import Result, bullets, figure, key_data, span, table, verbatim
+from draft_stability.cli.output import Result, bullets, figure, span, table, verbatim
 from draft_stability.cli.scope import review_named
-from draft_stability.cli.targets import location_in, section_at, sections_on_line, target_of
+from draft_stability.cli.targets import (
+    key_data,
+    location_in,
+    section_at,
+    sections_on_line,
+    target_of,
+)
 from draft_stability.config.scoring import caution_sentences
 from draft_stability.gate.checks import checks_of
 from draft_stability.gate.comparison.edits import edits_between

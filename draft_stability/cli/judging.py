@@ -9,8 +9,8 @@ from itertools import starmap
 
 from draft_stability.cli import calls
 from draft_stability.cli.describing import check_data, check_notes, check_state
-from draft_stability.cli.output import Result, figure, key_data, table
-from draft_stability.cli.targets import sections_at
+from draft_stability.cli.output import Result, figure, table
+from draft_stability.cli.targets import key_data, sections_at
 from draft_stability.config.codes import Code
 from draft_stability.gate.assessment import assess_for_change
 from draft_stability.gate.checks import Check, checks_of

@@ -12,8 +12,8 @@ from typing import Any
 from draft_stability.cli import calls
 from draft_stability.cli.describing import dispute_lines, phrasing_line, unsettled
 from draft_stability.cli.loading import load_named
-from draft_stability.cli.output import Result, bullets, figure, key_data, table
-from draft_stability.cli.targets import page_at, sections_at
+from draft_stability.cli.output import Result, bullets, figure, table
+from draft_stability.cli.targets import key_data, page_at, sections_at
 from draft_stability.config.options import DEFAULT_SCORER
 from draft_stability.config.scoring import caution_sentences
 from draft_stability.evidence.matcher import Quotable, shared_runs

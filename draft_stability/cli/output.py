@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from draft_stability.model.findings import printable
-from draft_stability.model.page import Section
 
 BOLD, DIM, RED, GREEN, YELLOW = "1", "2", "1;31", "32", "33"
 # Windows reports a closed pipe as an invalid argument.
@@ -102,8 +101,3 @@ def figure(score: float | None) -> str:
 def span(path: str, start: int, end: int) -> str:
     """Name some lines of a file."""
     return f"{path}:{start}-{end}" if end > start else f"{path}:{start}"
-
-
-def key_data(section: Section) -> dict[str, Any]:
-    """Give the JSON that names a section."""
-    return {"page": section.page, "id": section.id}

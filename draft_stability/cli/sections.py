@@ -6,8 +6,8 @@ from typing import Any
 
 from draft_stability.cli.describing import check_state, unsettled
 from draft_stability.cli.loading import load_named, records_of
-from draft_stability.cli.output import Result, figure, key_data, span, table, verbatim
-from draft_stability.cli.targets import section_at, sections_at
+from draft_stability.cli.output import Result, figure, span, table, verbatim
+from draft_stability.cli.targets import key_data, section_at, sections_at
 from draft_stability.gate.assessment import assess, reading_errors
 from draft_stability.gate.checks import checks_of
 from draft_stability.gate.ownership import Basis, SectionStatus

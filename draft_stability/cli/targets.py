@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from draft_stability.model.locate import LineOwners
 from draft_stability.model.page import Page, Section, find_section
@@ -93,6 +94,11 @@ def sections_on_line(site: Site, file: Path, line: int) -> list[Section]:
 def target_of(site: Site, section: Section) -> str:
     """Name a section as a command takes it."""
     return f"{shown(site.pages[section.page].path)}#{section.id}"
+
+
+def key_data(section: Section) -> dict[str, Any]:
+    """Give the JSON that names a section."""
+    return {"page": section.page, "id": section.id}
 
 
 def names_one_section(site: Site, target: str) -> bool:

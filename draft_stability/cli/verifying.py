@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from draft_stability.cli import calls
-from draft_stability.cli.output import BOLD, GREEN, RED, Result, key_data, painted
-from draft_stability.cli.targets import sections_at
+from draft_stability.cli.output import BOLD, GREEN, RED, Result, painted
+from draft_stability.cli.targets import key_data, sections_at
 from draft_stability.gate.assessment import assess_for_change
 from draft_stability.gate.ownership import SectionStatus
 from draft_stability.gate.statements import Standing
