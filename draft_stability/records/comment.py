@@ -14,6 +14,7 @@ from draft_stability.text.markup import prose_of
 from draft_stability.util.documents import refuse_conflict
 from draft_stability.util.files import FileError, read_text
 
+_SUFFIX = ".record.md"
 _COMMENT = re.compile(rf"<!--(\s*{RECORD_START}.*?)(-->|\Z)", re.DOTALL | re.IGNORECASE)
 _ROW = re.compile(
     r"(?P<name>.+?):\s*stability\s*=\s*(?P<score>[01](?:\.\d+)?|n/a)\s+verdict\s*=\s*"
@@ -69,40 +70,32 @@ def holds_only_records(text: str) -> bool:
 
 def is_record_file(path: Path) -> bool:
     """Tell a comment record's file from a real page that happens to have such a name."""
-    name = path.name.lower()
-    if name != "record.md" and not name.endswith(".record.md"):
+    is_named_for_page = path.name.lower().endswith(_SUFFIX)
+    if not is_named_for_page and path.name.lower() != "record.md":
         return False
     try:
-        text = read_text(path)
+        rest, comments = _COMMENT.subn("", read_text(path))
     except FileError:
-        return name != "record.md"
-    if not _COMMENT.search(text):
-        return False
-    if name != "record.md":
-        return True
+        return is_named_for_page
     # A real page may be called `record.md`. It then has text of its own.
-    rest = _CONFLICT_LINE.sub("", _COMMENT.sub("", text))
-    return not prose_of(rest).strip()
+    return comments > 0 and (
+        is_named_for_page or not prose_of(_CONFLICT_LINE.sub("", rest)).strip()
+    )
 
 
-def record_files(docs_dir: Path) -> list[Path]:
-    """List the files under the docs folder that are comment records."""
+def record_files(docs_dir: Path, below: bool = True) -> list[Path]:
+    """List the files in a folder, and perhaps `below` it, that are comment records."""
     found = []
     for folder, folders, names in os.walk(docs_dir):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        found += _record_files_among(Path(folder), names)
-    return sorted(found)
+        folders[:] = [name for name in folders if below and name[0] != "."]
+        likely = (name for name in names if name.lower().endswith("record.md") and name[0] != ".")
+        found += [Path(folder, name) for name in likely]
+    return sorted(filter(is_record_file, found))
 
 
 def record_files_in(folder: Path) -> list[Path]:
     """List the files in one folder that are comment records."""
-    _, _, names = next(os.walk(folder), ("", [], []))
-    return _record_files_among(folder, sorted(names))
-
-
-def _record_files_among(folder: Path, names: list[str]) -> list[Path]:
-    likely = (name for name in names if name.lower().endswith("record.md") and name[0] != ".")
-    return [folder / name for name in likely if is_record_file(folder / name)]
+    return record_files(folder, below=False)
 
 
 def comments_in_file(path: Path) -> Iterator[Comment]:
@@ -119,11 +112,10 @@ def comments_in_file(path: Path) -> Iterator[Comment]:
         yield Comment(content, path, line)
 
 
-def pages_beside(file_name: str, pages_by_folder: Mapping[PurePosixPath, list[str]]) -> list[str]:
-    """The pages that a record file could be for. It fits only if there is exactly one."""
+def page_beside(file_name: str, pages_by_folder: Mapping[PurePosixPath, list[str]]) -> str | None:
+    """Name the page that a record file is for, if it could be for exactly one."""
     file = PurePosixPath(file_name)
-    neighbours = pages_by_folder.get(file.parent, [])
-    if file.name.lower() == "record.md":
-        return neighbours
-    stem = file.name[: -len(".record.md")]
-    return [name for name in neighbours if PurePosixPath(name).stem == stem]
+    fits = pages_by_folder.get(file.parent, [])
+    if file.name.lower() != "record.md":
+        fits = [name for name in fits if PurePosixPath(name).stem == file.name[: -len(_SUFFIX)]]
+    return fits[0] if len(fits) == 1 else None

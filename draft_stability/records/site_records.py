@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -105,16 +106,34 @@ def _match_to_sections(
         else:
             records.orphans.append(item)
     _follow_statements(pages, records)
-    for page_name, found in _comment_records(pages, records, record_files, page_names):
-        try:
-            _add_comment_record(pages, records, page_name, found)
-        except FileError as error:
-            records.errors.append(error)
+    by_folder = defaultdict(list)
+    for name in page_names if record_files else ():
+        by_folder[PurePosixPath(name).parent].append(name)
+    comments: list[tuple[str | None, Comment]] = [
+        (name, found) for name, page in pages.items() for found in page.comment_records
+    ]
+    for path, file_name in record_files.items():
+        owner = comment.page_beside(file_name, by_folder)
+        with _kept_in(records.errors):
+            for found in comment.comments_in_file(path):
+                comments.append((owner if owner in pages else None, found))
+    for owner, found in comments:
+        with _kept_in(records.errors):
+            _add_comment_record(pages, records, owner, found)
     return records
 
 
+@contextmanager
+def _kept_in(errors: list[FileError]) -> Iterator[None]:
+    """Keep a file's error and go on, so that it hides no other."""
+    try:
+        yield
+    except FileError as error:
+        errors.append(error)
+
+
 def _follow_statements(pages: Pages, records: SiteRecords) -> None:
-    """Hand lasting statements to the sections that hold their words today."""
+    """Hand lasting statements to the sections of their page that hold their words today."""
     by_page: dict[str, dict[str, StoredEntry]] = defaultdict(dict)
     for (page, key), stored in records.entries.items():
         by_page[page][key] = stored
@@ -124,7 +143,7 @@ def _follow_statements(pages: Pages, records: SiteRecords) -> None:
         before = {key: stored.entry.statements for key, stored in own.items()}
         if page not in pages or not any(each.lasts for held in before.values() for each in held):
             continue
-        for key, statements in _with_moves_followed(pages[page], before).items():
+        for key, statements in _refiled(pages[page], before).items():
             old = own.get(key) or StoredEntry(Entry(), page, key, records.store.record_path(page))
             new = old._replace(entry=replace(old.entry, statements=tuple(statements)))
             if key in pages[page].positions:
@@ -133,50 +152,19 @@ def _follow_statements(pages: Pages, records: SiteRecords) -> None:
                 records.orphans[records.orphans.index(old)] = new
 
 
-def _with_moves_followed(
-    page: Page, stored: Mapping[str, Sequence[Statement]]
-) -> dict[str, list[Statement]]:
-    """File each lasting statement under the section of a page that holds its words today.
-
-    `stored` is by section id, and may have keys that no section has.
-    """
+def _refiled(page: Page, stored: Mapping[str, Sequence[Statement]]) -> dict[str, list[Statement]]:
+    """File statements afresh. `stored` is by section id, and may have keys that no section has."""
     sections = {section.id: section for section in page.sections}
     text_of = cache(lambda key: ShownText(sections[key]))
-
-    def homes(statement: Statement, own: str) -> Iterator[str]:
-        # Without a context, a few words could turn up elsewhere by chance.
-        for key in (own, *(sections if statement.context else ())):
-            if key in sections and statement.quote_in(text_of(key)):
-                yield key
-
     filed: dict[str, list[Statement]] = {key: [] for key in stored}
     for own, statements in stored.items():
         for statement in statements:
-            home = next(homes(statement, own), own) if statement.lasts else own
-            if home == own or statement not in stored.get(home, ()):
+            # Without a context, a few words could turn up elsewhere by chance.
+            places = (own, *sections) if statement.lasts and statement.context else ()
+            homes = (key for key in places if key in sections and statement.quote_in(text_of(key)))
+            if (home := next(homes, own)) == own or statement not in stored.get(home, ()):
                 filed.setdefault(home, []).append(statement)
     return filed
-
-
-def _comment_records(
-    pages: Pages,
-    records: SiteRecords,
-    record_files: Mapping[Path, str],
-    page_names: Iterable[str],
-) -> Iterator[tuple[str | None, Comment]]:
-    """Give each comment record with its page's name, or with None if it fits no one page."""
-    by_folder = defaultdict(list)
-    for name in page_names:
-        by_folder[PurePosixPath(name).parent].append(name)
-    for page in pages.values():
-        yield from ((page.name, found) for found in page.comment_records)
-    for path, file_name in record_files.items():
-        fits = comment.pages_beside(file_name, by_folder)
-        try:
-            for found in comment.comments_in_file(path):
-                yield (fits[0] if len(fits) == 1 and fits[0] in pages else None), found
-        except FileError as error:
-            records.errors.append(error)
 
 
 def _add_comment_record(

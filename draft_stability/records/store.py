@@ -1,7 +1,7 @@
 """The record folders of a site and its sub-sites: where each file is, and reading and writing."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -22,11 +22,12 @@ LITTER_PREFIXES = ("._", ".#")
 
 
 class DraftsFile(NamedTuple):
-    """A file of one page's drafts."""
+    """A valid file of one page's drafts. Most runs need only their digests, which are cached."""
 
     page: str
+    text: str
     content_digest: str
-    drafts: tuple[Draft, ...]
+    draft_digests: list[str]
 
 
 @dataclass
@@ -85,13 +86,14 @@ class Store:
         """Each page's drafts."""
         found: dict[str, tuple[Draft, ...]] = {}
         for file in self.drafts_files:
-            found[file.page] = (*found.get(file.page, ()), *file.drafts)
+            drafts = DRAFTS.decode(self.drafts_path(file.page), file.text)
+            found[file.page] = (*found.get(file.page, ()), *drafts)
         return found
 
-    @property
-    def draft_digests(self) -> Set[str]:
-        """The digests of all drafts."""
-        return self.drafts_by_digest.keys()
+    @cached_property
+    def draft_digests(self) -> set[str]:
+        """The digests of all drafts, which are known without parsing any."""
+        return {name for file in self.drafts_files for name in file.draft_digests}
 
     @cached_property
     def drafts_by_digest(self) -> dict[str, Draft]:
@@ -138,8 +140,8 @@ def read_store(
     for prefix, name, path in store.files(names):
         try:
             if name.endswith(DRAFTS_SUFFIX):
-                page, text = prefix + name.removesuffix(DRAFTS_SUFFIX), read_text(path)
-                store.drafts_files.append(DraftsFile(page, digest(text), DRAFTS.decode(path, text)))
+                page = prefix + name.removesuffix(DRAFTS_SUFFIX)
+                store.drafts_files.append(_read_drafts(page, path, cache))
             elif name == BASELINE_NAME:
                 accepted = _read_yaml(path, BASELINE, cache)
                 store.baseline += tuple(replace(item, page=prefix + item.page) for item in accepted)
@@ -163,6 +165,13 @@ def _names_under(folder: Path) -> list[str]:
         listed = (name for name in (*folders, *files) if not name.startswith(LITTER_PREFIXES))
         names += [start.removeprefix("./") + name for name in listed]
     return names
+
+
+def _read_drafts(page: str, path: Path, cache: Cache) -> DraftsFile:
+    key = digest(text := read_text(path))
+    slot = cache.slot("drafts", path, key, list[str])
+    names = slot.fill(lambda: [digest(draft.text) for draft in DRAFTS.decode(path, text)])
+    return DraftsFile(page, text, key, names)
 
 
 def _read_yaml(path: Path, kind: FileKind[T], cache: Cache) -> T:
