@@ -9,7 +9,6 @@ import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
-from glob import iglob
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -198,6 +197,8 @@ def _first_line(path: Path) -> bytes:
 @cache
 def _install_stamp() -> str:
     """Name this copy of our code in a way that nobody elsewhere can guess."""
-    root = Path(__file__).parents[2]
-    names = sorted(iglob("*_stability/**/*.py", root_dir=root, recursive=True))  # noqa: PTH207
-    return repr([stamp_of(f"{root}/{name}") for name in names])
+    stamps = []
+    for folder, subfolders, names in os.walk(Path(__file__).parents[1]):
+        subfolders[:] = set(subfolders) - {"__pycache__"}
+        stamps += [stamp_of(f"{folder}/{name}") for name in names]
+    return repr(sorted(stamps))
