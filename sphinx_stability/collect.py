@@ -29,29 +29,6 @@ from sphinx_stability.overview import take_markers
 from sphinx_stability.raw_headings import RawHeading, headings_in
 from sphinx_stability.state import Document, build_of, kept_in, start_afresh
 
-
-def defining_files(env: BuildEnvironment, objects: Iterable[tuple[str, str]]) -> Iterator[Path]:
-    """Give the file of each module or class that the present document describes."""
-    parsed = getattr(env, "autoapi_all_objects", {})
-    modules = env.domaindata["py"]["modules"] if parsed else {}
-    described = {(name, "") for name, entry in modules.items() if entry.docname == env.docname}
-    for module, class_name in {*objects, *described}:
-        if module in parsed:  # by sphinx-autoapi, which imports nothing
-            file = parsed[module].obj.get("file_path")
-        else:
-            file = _imported_file(module, class_name)
-        if isinstance(file, str) and file.endswith((".py", ".pyi")):
-            yield Path(file).resolve()
-
-
-def _imported_file(module: str, class_name: str) -> object:
-    """Find a class's file, which autodoc loses for an attribute that has only an annotation."""
-    names = getattr(sys.modules.get(module), "__dict__", {})
-    owner = names.get(class_name.partition(".")[0])
-    home = owner.__module__ if isinstance(owner, type) else module
-    return getattr(sys.modules.get(home), "__file__", None)
-
-
 STAMP = "stability_id"
 """The attribute that ties a node to its section, also once documents are merged into one."""
 SPARE_ANCHORS = "stability_anchors"
@@ -60,7 +37,8 @@ SPARE_ANCHORS = "stability_anchors"
 
 def register(app: Sphinx) -> None:
     """Connect the hooks that read pages and keep them."""
-    # Other extensions' hooks run between these two, at the default priority of 500.
+    # Blocks and pins come first, before Sphinx removes the front matter. Forms come last, once
+    # images have their files and extensions have added their text. Stored digests rely on both.
     app.connect("doctree-read", _collect, priority=100)
     app.connect("doctree-read", _read_forms, priority=900)
     app.connect("env-get-outdated", _outdated)
@@ -98,7 +76,7 @@ def _collect(app: Sphinx, doctree: nodes.document) -> None:
     walker.walk(doctree, walker.parts[0])
     # Text from `raw`, `csv-table` and substitutions is not marked with the file that it came from.
     included = (Path(file).resolve() for file in doctree.settings.record_dependencies.list)
-    files = [*walker.files.values(), *included, *defining_files(env, walker.objects)]
+    files = [*walker.files.values(), *included, *_defining_files(env, walker.objects)]
     build = build_of(app)
     paths = build.paths = build.paths or Paths(config_file(app), Path(app.srcdir).resolve())
     sources = tuple(dict.fromkeys((walker.path, *files, paths.config_file)))
@@ -150,3 +128,25 @@ def _written_config(app: Sphinx) -> WrittenConfig:
     build = build_of(app)
     build.written_config = build.written_config or WrittenConfig(config_file(app))
     return build.written_config
+
+
+def _defining_files(env: BuildEnvironment, objects: Iterable[tuple[str, str]]) -> Iterator[Path]:
+    """Give the file of each module or class that the present document describes."""
+    parsed = getattr(env, "autoapi_all_objects", {})
+    modules = env.domaindata["py"]["modules"] if parsed else {}
+    described = {(name, "") for name, entry in modules.items() if entry.docname == env.docname}
+    for module, class_name in {*objects, *described}:
+        if module in parsed:  # by sphinx-autoapi, which imports nothing
+            file = parsed[module].obj.get("file_path")
+        else:
+            file = _imported_file(module, class_name)
+        if isinstance(file, str) and file.endswith((".py", ".pyi")):
+            yield Path(file).resolve()
+
+
+def _imported_file(module: str, class_name: str) -> object:
+    """Find a class's file, which autodoc loses for an attribute that has only an annotation."""
+    names = getattr(sys.modules.get(module), "__dict__", {})
+    owner = names.get(class_name.partition(".")[0])
+    home = owner.__module__ if isinstance(owner, type) else module
+    return getattr(sys.modules.get(home), "__file__", None)

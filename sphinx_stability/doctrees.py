@@ -27,7 +27,7 @@ from draft_stability.hosts import (
     plain,
 )
 from sphinx_stability.directives import pin_node
-from sphinx_stability.forms import text_in
+from sphinx_stability.forms import is_html, is_local_contents, text_in
 
 _CODE = (nodes.literal_block, nodes.doctest_block, nodes.math_block, addnodes.desc_signature)
 _ANY_CODE = (nodes.literal, *_CODE)
@@ -90,7 +90,7 @@ class Walker:
                 self._add_embedded(part, node, [node])
             elif isinstance(node, nodes.label) and parent.get("type") == "tab":
                 self._layout.lead += f"{TAB}{node.astext()}\n"  # of sphinx-inline-tabs
-            elif isinstance(node, _WITHOUT_TEXT) or _is_heading(node) or _is_local_contents(node):
+            elif isinstance(node, _WITHOUT_TEXT) or _is_heading(node) or is_local_contents(node):
                 continue
             elif _holds_text(node):
                 label, text = _version_label(node), _text(node)
@@ -145,9 +145,7 @@ class Walker:
         self.parts.append(part)
         self.section_nodes.append(node)
         if title is not node:
-            for inline in list(title.findall(nodes.raw)):
-                if self._take_pins_and_records(inline, part):
-                    inline.parent.remove(inline)
+            self._take_inline_comments(title, part)
         self.walk(node, part)
 
     def _take_pins_and_records(self, node: nodes.Element, part: Part) -> bool:
@@ -166,15 +164,17 @@ class Walker:
         if isinstance(node, nodes.comment):
             return part.take_comment(node.astext(), *self._place(node))
         if isinstance(node, nodes.paragraph) and not node.rawsource.startswith("<!--"):
-            for inline in _embedded_in(node):
-                if self._take_pins_and_records(inline, part):
-                    inline.parent.remove(inline)
+            self._take_inline_comments(node, part)
             return False
-        if not isinstance(node, nodes.raw | nodes.paragraph):
-            return False
-        return self._take_html_comments(node, part)
+        is_markup = isinstance(node, nodes.raw | nodes.paragraph)
+        return is_markup and self._take_html_comments(node, part)
 
-    def _take_html_comments(self, node: nodes.raw | nodes.paragraph, part: Part) -> bool:
+    def _take_inline_comments(self, line: nodes.Element, part: Part) -> None:
+        for inline in _embedded_in(line):
+            if self._take_pins_and_records(inline, part):
+                inline.parent.remove(inline)
+
+    def _take_html_comments(self, node: nodes.Element, part: Part) -> bool:
         """Keep our `<!-- -->` comments in a node, and say whether it held nothing else."""
         written = node.astext() if isinstance(node, nodes.raw) else node.rawsource
         place = self._place(node)
@@ -187,7 +187,7 @@ class Walker:
 
     def _take_fields(self, fields: nodes.Element, part: Part) -> None:
         """Take the pins out of a field list. Above the first heading, it is the front matter."""
-        for field in [it for it in fields.children if isinstance(it, nodes.field)]:
+        for field in [child for child in fields.children if isinstance(child, nodes.field)]:
             name, body = field.children
             typed = getattr(body, "rawsource", "") or body.astext()
             pin = pin_in_front_matter(name.astext(), typed)
@@ -224,7 +224,7 @@ class Walker:
         for node in embedded:
             if isinstance(node, nodes.image):
                 self._add(part, block, " ".join(node.get("alt", "").split()), BlockKind.ALT)
-            elif _is_html(node):
+            elif is_html(node):
                 self.raw_html.append((node, part))
 
     def _place(self, node: nodes.Element) -> tuple[Path, int]:
@@ -287,16 +287,8 @@ def _is_heading(node: nodes.Element) -> bool:
     return isinstance(node, nodes.title) and isinstance(node.parent, nodes.section)
 
 
-def _is_local_contents(node: nodes.Element) -> bool:
-    return isinstance(node, nodes.topic) and "contents" in node["classes"]
-
-
-def _is_html(node: nodes.raw) -> bool:
-    return "html" in node.get("format", "").split()
-
-
 def _raw_text(node: nodes.raw) -> str:
-    if not _is_html(node):
+    if not is_html(node):
         return ""
     visible = _NOT_PROSE.sub("", _HTML_COMMENT.sub("", node.astext()))
     return " ".join(plain(visible).split())

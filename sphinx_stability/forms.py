@@ -20,14 +20,6 @@ from draft_stability.hosts import (
 )
 from sphinx_stability.conditions import WrittenConfig, condition_of, conditions_around
 
-
-def text_in(node: nodes.Node) -> str:
-    """Give what `astext` gives, without its three searches for escapes where there are none."""
-    if type(node) is nodes.Text and "\0" not in node:
-        return str(node)
-    return node.astext()
-
-
 _CODE = (nodes.literal, nodes.literal_block, nodes.doctest_block, nodes.math, nodes.math_block)
 _NOT_CONTENT = (
     nodes.section,
@@ -44,6 +36,23 @@ _TYPE_HINT = "sphinx_autodoc_typehints-type"
 # Sphinx chooses the address of such a document, and its words unless the author gives some.
 _NUMBERED_DOCUMENTS = ("pep", "rfc", "cve", "cwe")
 _WORD = re.compile(r"[^\W_]+")
+
+
+def text_in(node: nodes.Node) -> str:
+    """Give what `astext` gives, without its three searches for escapes where there are none."""
+    if type(node) is nodes.Text and "\0" not in node:
+        return str(node)
+    return node.astext()
+
+
+def is_html(node: nodes.raw) -> bool:
+    """Say whether raw markup is HTML."""
+    return "html" in node.get("format", "")
+
+
+def is_local_contents(node: nodes.Element) -> bool:
+    """Say whether a node is the list that the `contents` directive makes."""
+    return isinstance(node, nodes.topic) and "contents" in node["classes"]
 
 
 def values_made(app: Sphinx, doctree: nodes.document, written: WrittenConfig) -> Iterator[str]:
@@ -93,11 +102,9 @@ class DocumentReader:
         if not isinstance(node, nodes.Element):
             self._reading.add(Kind.TEXT, text_in(node), origin)
             return
-        if (
-            isinstance(node, _NOT_CONTENT)
-            or (derived and _is_from_code(node))
-            or (isinstance(node, nodes.topic) and "contents" in node["classes"])
-        ):
+        if isinstance(node, _NOT_CONTENT) or is_local_contents(node):
+            return
+        if derived and _is_from_code(node):
             return
         hiding = self._hiding(node)
         if hiding:
@@ -128,7 +135,7 @@ class DocumentReader:
             self._reading.add(Kind.TEXT, " ")
 
     def _read_raw(self, node: nodes.raw) -> None:
-        if "html" not in node.get("format", ""):
+        if not is_html(node):
             return
         HtmlReader(self._reading, self._place).read(node.astext())
         before = self._raw_html.hiding
@@ -176,7 +183,7 @@ def _own_pieces(node: nodes.Element) -> Iterator[Piece]:
         elif not node.children and node["classes"]:
             yield Piece(Kind.ICON, " ".join(node["classes"]))
     elif isinstance(node, nodes.Admonition):
-        kinds = [it for it in node["classes"] if not it.startswith("admonition-")]
+        kinds = [name for name in node["classes"] if not name.startswith("admonition-")]
         yield Piece(Kind.BOX, " ".join([node.tagname, *kinds]))
     elif isinstance(node, addnodes.toctree) and not node.get("hidden"):
         for title, document in node["entries"]:
@@ -189,8 +196,10 @@ def _own_pieces(node: nodes.Element) -> Iterator[Piece]:
 
 def _is_autodoc(described: addnodes.desc) -> bool:
     """Say whether autodoc made an object. It gives a signature no source, or a docstring."""
-    signatures = (it for it in described.children if isinstance(it, addnodes.desc_signature))
-    return any(not it.source or "docstring of " in it.source for it in signatures)
+    sources = (
+        node.source for node in described.children if isinstance(node, addnodes.desc_signature)
+    )
+    return any(not source or "docstring of " in source for source in sources)
 
 
 def _is_from_code(node: nodes.Element) -> bool:

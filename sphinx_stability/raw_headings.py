@@ -34,7 +34,7 @@ def headings_in(
     parent = node.parent
     if isinstance(parent, nodes.TextElement) and not isinstance(parent, addnodes.versionmodified):
         return  # a mark is a block, and cannot stand in a line of text
-    headings = (it for it in LANDMARK.finditer(node.astext()) if it["level"])
+    headings = (found for found in LANDMARK.finditer(node.astext()) if found["level"])
     for number, heading in enumerate(headings, count_above):
         spare = f"stability-{digest(docname, str(number))[:8]}"
         title, conditions = text_of(heading["title"]), tuple(conditions_around(node))

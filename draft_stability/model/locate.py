@@ -20,16 +20,14 @@ from draft_stability.util.files import FileError, read_text
 
 # Enough letters of a sentence to tell it from its neighbours, then fewer if markup got between.
 _OPENINGS = (60, 30, 15)
-_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) != "\n")
-_OTHER_SIGNS = re.compile(r"[^\x00-\x7f](?<!\w)")
+_SIGNS = re.compile(r"[^\w\n]+|_")
 
 
 def _letters(text: str) -> str:
     """Keep only letters, digits and line ends, which markup and wrapping leave alone."""
     # A notebook spells out its line ends.
     shown = normalized("NFKC", plain(text.replace("![", "["))).replace("\\n", "").lower()
-    letters = shown.encode(errors="ignore").translate(None, _ASCII_SIGNS).decode()
-    return letters if letters.isascii() else _OTHER_SIGNS.sub("", letters)
+    return _SIGNS.sub("", shown)
 
 
 class _Source:
@@ -190,16 +188,15 @@ class LineOwners:
     def __init__(self, page: Page, file: Path) -> None:
         self._page, self._file = page, file.resolve()
         self._is_file = cache(lambda path: path.resolve() == self._file)
-        self._headings = [(it.line, it) for it in page.sections if self._is_file(it.path)]
+        own = (section for section in page.sections if self._is_file(section.path))
+        self._headings = [(section.line, section) for section in own]
         self._starts = [*self._headings, *self._text_under_other_headings()]
 
     def at(self, line: int) -> list[Section]:
         """List the sections that hold a line. A file may be included more than once, or never."""
-        if not self._starts:
-            return []
         numbers = [number for number, _ in self._starts]
-        nearest = max((number for number in numbers if number <= line), default=min(numbers))
-        return list({it.id: it for number, it in self._starts if number == nearest}.values())
+        nearest = max((at for at in numbers if at <= line), default=min(numbers, default=0))
+        return list({section.id: section for at, section in self._starts if at == nearest}.values())
 
     def _text_under_other_headings(self) -> Iterator[tuple[int, Section]]:
         """Find the sentences in this file whose heading is in another, as findings locate them."""

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, fields
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from draft_stability.config.codes import Code
 from draft_stability.config.rules import Keys
 from draft_stability.model.findings import Finding
 from draft_stability.model.form import Form
-from draft_stability.model.page import TOP_ID, Block, BlockKind, Comment, Page, Passage, Section
+from draft_stability.model.page import TOP_ID, Block, Comment, Page, Passage, Section
 from draft_stability.model.pins import RECORD_START as RECORD_START
 from draft_stability.model.pins import (
     is_our_comment,
@@ -82,23 +82,19 @@ def build_page(
     if headed and not headed[0].blocks and re.fullmatch("[-–—]+", headed[0].title):
         # Empty front matter renders as a heading of dashes. A pin below it is meant for the page.
         top_pin |= _pin_of(headed[0], TOP_ID, [])
-    has_top = any(block.kind is not BlockKind.ALT for block in top.blocks)
+    has_top = top.has_text
     sections = [_section(name, TOP_ID, None, top, top_pin)] if has_top else []
     if headed and not has_top:
         # A logo above the title is no section, but a change to it must still show.
         first = headed[0]
-        headed[0] = replace(
-            first,
-            blocks=[*top.blocks, *first.blocks],
-            form=partial(_joined, top.form, first.form),
-            rendered_form=partial(_joined, top.rendered_form, first.rendered_form),
-        )
-    parents = _parents(headed)
-    ids = _ids([slug(part.title.removeprefix(part.number)) for part in headed], parents)
+        first.blocks[:0] = top.blocks
+        first.form = partial(_joined, top.form, first.form)
+        first.rendered_form = partial(_joined, top.rendered_form, first.rendered_form)
+    ids = _ids(headed)
     strays = _pins_above(headed, top if has_top else None)
-    for part, stray, own_id, parent in zip(headed, strays, ids, parents, strict=True):
+    for part, stray, (own_id, parent) in zip(headed, strays, ids, strict=True):
         pin = protection_from_above(stray, part.title, problems) | _pin_of(part, own_id, problems)
-        sections.append(_section(name, own_id, None if parent is None else ids[parent], part, pin))
+        sections.append(_section(name, own_id, parent, part, pin))
     return Page(
         name=name,
         path=path,
@@ -157,26 +153,17 @@ def _pin_of(part: Part, section_id: str, problems: list[Finding]) -> dict[str, A
     return read_pins(part.pins, section_id, problems)
 
 
-def _parents(parts: Sequence[Part]) -> list[int | None]:
-    """Give the index of the heading that each part stands under."""
-    parents: list[int | None] = []
-    trail: list[int] = []
-    for index, part in enumerate(parts):
-        while trail and parts[trail[-1]].level >= part.level:
-            trail.pop()
-        parents.append(trail[-1] if trail else None)
-        trail.append(index)
-    return parents
-
-
-def _ids(slugs: Sequence[str], parents: Sequence[int | None]) -> list[str]:
-    """Give each heading its id: its slug, after its parent's id if the page repeats the slug."""
+def _ids(parts: Sequence[Part]) -> Iterator[tuple[str, str | None]]:
+    """Give each heading's id and its parent's. A repeated slug comes after its parent's id."""
+    slugs = [slug(part.title.removeprefix(part.number)) for part in parts]
     repeats = Counter(slugs)
     used: Counter[str] = Counter()
-    ids: list[str] = []
-    for own, parent in zip(slugs, parents, strict=True):
-        wanted = own if repeats[own] == 1 or parent is None else f"{ids[parent]}/{own}"
+    trail: list[tuple[int, str]] = []
+    for own, part in zip(slugs, parts, strict=True):
+        trail = [(level, above) for level, above in trail if level < part.level]
+        parent = trail[-1][1] if trail else None
+        wanted = own if repeats[own] == 1 or parent is None else f"{parent}/{own}"
         used[wanted] += 1
         # Only equal headings under one parent have nothing but their order to tell them apart.
-        ids.append(wanted if used[wanted] == 1 else f"{wanted}~{used[wanted]}")
-    return ids
+        trail.append((part.level, wanted if used[wanted] == 1 else f"{wanted}~{used[wanted]}"))
+        yield trail[-1][1], parent

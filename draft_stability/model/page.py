@@ -86,6 +86,11 @@ class Passage:
     is_reference: bool = False
     """Whether the host generated it from docstrings."""
 
+    @property
+    def has_text(self) -> bool:
+        """Whether it holds more than its heading and images."""
+        return any(block.kind is not BlockKind.ALT for block in self.blocks)
+
 
 @dataclass(kw_only=True)
 class Section(Passage):
@@ -99,11 +104,6 @@ class Section(Passage):
     """Gives all that readers get of it. Few sections are asked, so it is worked out on demand."""
     rendered_form: Callable[[], Form] = field(default=tuple, compare=False)
     """Gives it with what the build made. Approvals in format 2 hold its digests: never alter it."""
-
-    @property
-    def has_text(self) -> bool:
-        """Whether it holds more than its heading and images."""
-        return any(block.kind is not BlockKind.ALT for block in self.blocks)
 
     @property
     def key(self) -> SectionKey:

@@ -16,6 +16,10 @@ from draft_stability.util.files import digest
 BOX, TAB, DEFINITION, IMAGE = "!!! ", "Tab: ", ": ", "Image: "
 # A span is a number that an author typed.
 _WIDEST_SPAN = 50
+_ELISION = re.compile(r"\[?(?:\.\.\.|…)\]?")
+_LEAD = re.compile(rf"^(?:[-*+>] |\d+[.)] |#+ |{BOX}|{TAB}|{DEFINITION}|{IMAGE})+")
+_BORDER = re.compile(r"(?<!\\)\|")
+_LINK = f"[{LINKED_TITLE}]"
 
 
 class Cell(NamedTuple):
@@ -83,12 +87,6 @@ class Layout:
         return "|" + "".join(f" {text} |" if text else " |" for text in texts)
 
 
-_ELISION = re.compile(r"\[?(?:\.\.\.|…)\]?")
-_LEAD = re.compile(rf"^(?:[-*+>] |\d+[.)] |#+ |{BOX}|{TAB}|{DEFINITION}|{IMAGE})+")
-_BORDER = re.compile(r"(?<!\\)\|")
-_LINK = f"[{LINKED_TITLE}]"
-
-
 class Unit(NamedTuple):
     """A heading, a sentence, a table's row or a line of code."""
 
@@ -127,8 +125,8 @@ class ShownText:
         for block in (heading, *section.blocks):
             titles = iter(block.links)
             for piece in _pieces(block):
-                if _key(piece):
-                    key = _cells_key(piece) if is_row(block) else _key(piece)
+                if key := _key(piece):
+                    key = _cells_key(piece) if is_row(block) else key
                     units.append(Unit(_titled(piece, titles).strip(), block, key, len(units)))
         return units
 
