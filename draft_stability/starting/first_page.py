@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from draft_stability.config.backend import Backend
 from draft_stability.gate.ownership import Basis, Statuses
-from draft_stability.judging.judge import Judge
+from draft_stability.llm.client import client_for
 from draft_stability.llm.spending import Usage
 from draft_stability.model.page import Page
 from draft_stability.model.site import Site
@@ -22,7 +22,7 @@ _NOT_ON_THE_CODE = re.compile(r"upgrad|migrat|change|release|histor|contribut|bl
 def first_page(site: Site, statuses: Statuses, backend: Backend) -> tuple[Page, Usage] | None:
     """Give a page that has code to check it against, with what a dry run of it counts."""
     options = replace(site.options, backend=site.options.backend or backend)
-    tracer = Tracer(site, Judge.of(site.paths, options, dry_run=True).client)
+    tracer = Tracer(site, client_for(site.paths, options, "judge", dry_run=True))
     for page in sorted(site.pages.values(), key=lambda page: -_promise(page, statuses)):
         if page.path.is_file() and (plan := tracer.plan(statuses, page.sections)).cases:
             tracer.trace(plan)

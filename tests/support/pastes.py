@@ -25,7 +25,7 @@ random_choices = random.Random(0)
 
 
 def section_of(blocks: list[Block]) -> Prose:
-    return Prose(Section("page", "id", "Title", None, "", Path("page"), 1, tuple(blocks)))
+    return Prose(Section("Title", 1, "", Path("page"), 1, tuple(blocks), page="page", id="id"))
 
 
 def from_markdown(text: str) -> Prose:
