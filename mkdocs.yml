@@ -18,6 +18,8 @@ theme:
       toggle: {icon: material/brightness-4, name: Follow the system}
 extra_css:
   - assets/manual.css
+extra_javascript:
+  - assets/search.js
 markdown_extensions:
   - pymdownx.highlight: {pygments_lang_class: true}
   - pymdownx.snippets: {base_path: !relative $config_dir, check_paths: true}
@@ -26,45 +28,33 @@ markdown_extensions:
 validation:
   nav: {omitted_files: warn}
   links: {anchors: warn, absolute_links: warn, unrecognized_links: warn}
+# Each entry takes its page's title.
 nav:
   - index.md
-  - See what agents wrote:
-      - Read the report: report.md
-      - history.md
-  - Protect pages:
-      - Rules, approvals and seals: ownership.md
-      - adopting.md
-      - ci.md
-      - merging.md
-      - method.md
-  - Stop an agent at the edit:
-      - Set up the hook: agents.md
-  - Find pages that the code contradicts:
-      - Verify a page: verifying.md
-      - sources.md
+  - What the code bears out:
+      - verifying.md
+      - measuring.md
+      - report.md
       - checks.md
-  - Decide what a model may draft:
-      - Measure a page: measuring.md
       - backends.md
-      - scoring.md
+  - What people must write:
+      - ownership.md
+      - agents.md
+      - ci.md
+      - history.md
   - Your site:
       - readers.md
       - hosts.md
   - Reference:
-      - reference/options.md
       - reference/commands.md
+      - reference/options.md
       - reference/findings.md
       - reference/records.md
-      - reference/labels.md
-      - limits.md
-      - glossary.md
       - benchmarks.md
       - changelog.md
-  - Contributing:
       - contributing.md
-      - architecture.md
 plugins:
-  - search
+  - search: {separator: '[\s\-,:;=()\[\]{}"/]+|\.(?!\w)'}
   - stability:
       # Every section would carry the same mark, so the footer says it once for each page.
       badges: none

@@ -1,4 +1,4 @@
-"""Write the manual's tables of options, keys and codes from their declarations in the source."""
+"""Write the manual's lists of options, keys, labels and codes from their declarations."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,6 +8,7 @@ from typing import Any
 
 from draft_stability.config.backend import Backend
 from draft_stability.config.codes import Code
+from draft_stability.config.labels import LABELS
 from draft_stability.config.options import Options
 from draft_stability.config.rules import Settings
 
@@ -36,29 +37,38 @@ def keys_table(title: str, shape: type) -> str:
     return table((title, "Default", "Meaning"), rows)
 
 
-def codes_table() -> str:
-    """Write the table of findings and notices."""
-    rows = ((f"`{code.value}`", code.kind, code.cause, code.advice) for code in Code)
-    return table(("Code", "Kind", "Cause", "What to do"), rows)
+def code_entry(code: Code) -> str:
+    """Write a code under a heading of its own, so that search and links can reach it."""
+    return (
+        f"\n## `{code.value}`\n\n*{code.severity.text.capitalize()}.* {code.cause} {code.advice}\n"
+    )
+
+
+def options_page(text: str) -> str:
+    """Make the first table under each heading afresh."""
+    labels = ((f"`{name}`", words) for name, words in LABELS.items())
+    tables = {
+        "Plugin options": keys_table("Option", Options),
+        "Keys": keys_table("Key", Settings),
+        "Backend keys": keys_table("Key", Backend),
+        "Labels": table(("Label", "Default"), labels),
+    }
+    for heading, fresh in tables.items():
+        old = re.compile(r"(?m)(^\|.*\n)+").search(text, text.index(f"\n## {heading}\n"))
+        assert old, f"There is no table under '{heading}'."
+        text = text[: old.start()] + fresh + text[old.end() :]
+    return text
+
+
+def findings_page(text: str) -> str:
+    """Keep the page's opening, and list the codes after it."""
+    return text.split("\n## ")[0] + "".join(map(code_entry, Code))
 
 
 def updated_pages() -> Iterator[tuple[Path, str]]:
-    """Give each reference page's text, with the first table under each heading made afresh."""
-    tables = {
-        "options.md": {
-            "Plugin options": keys_table("Option", Options),
-            "Keys": keys_table("Key", Settings),
-            "Backend keys": keys_table("Key", Backend),
-        },
-        "findings.md": {"Codes": codes_table()},
-    }
-    for name, by_heading in tables.items():
-        text = (REFERENCE / name).read_text(encoding="utf-8")
-        for heading, fresh in by_heading.items():
-            old = re.compile(r"(?m)(^\|.*\n)+").search(text, text.index(f"\n## {heading}\n"))
-            assert old, f"{name} has no table under '{heading}'"
-            text = text[: old.start()] + fresh + text[old.end() :]
-        yield REFERENCE / name, text
+    """Give each generated page with the text that it should have."""
+    for name, update in {"options.md": options_page, "findings.md": findings_page}.items():
+        yield REFERENCE / name, update((REFERENCE / name).read_text(encoding="utf-8"))
 
 
 if __name__ == "__main__":

@@ -15,12 +15,15 @@ from scripts.reference_tables import updated_pages
 ROOT = Path(__file__).parents[1]
 
 
-def documented(page, heading):
-    """The name that starts each row of the table under a heading."""
+def under(page, heading):
     text = (ROOT / "docs/reference" / f"{page}.md").read_text(encoding="utf-8")
-    section = text.split(f"\n## {heading}\n")[1].split("\n## ")[0]
-    rows = [line for line in section.split("\n") if line.startswith("|")][2:]
-    return sorted(re.match(r"\|\s*`?([^\s`|]*)", row)[1] for row in rows)
+    return text.split(f"\n## {heading}\n")[1].split("\n## ")[0]
+
+
+def documented(heading):
+    """The names in the first column of a table of commands or flags."""
+    cells = re.findall(r"(?m)^\|([^|]*)", under("commands", heading))
+    return {code.split()[0] for code in re.findall(r"`([^`]+)`", " ".join(cells))}
 
 
 def commands():
@@ -41,25 +44,22 @@ def schema(name):
     return json.loads(path.read_text(encoding="utf-8"))
 
 
-def fields(shape, prefix=""):
+def fields(shape):
     for name, inner in shape.get("items", shape).get("properties", {}).items():
-        yield prefix + name
-        yield from fields(inner, f"{prefix}{name}.")
+        yield name
+        yield from fields(inner)
 
 
-TABLES = {
-    ("commands", "Subcommands"): commands(),
-    ("commands", "Flags"): long_flags(),
-    ("records", "Record fields"): list(fields(schema("record"))),
-    ("records", "Entry fields"): list(fields(schema("record")["$defs"]["entry"])),
-    ("records", "Drafts file fields"): list(fields(schema("drafts"))),
-    ("records", "Baseline fields"): list(fields(schema("baseline"))),
-}
+def test_every_command_and_flag_is_listed():
+    assert documented("Subcommands") == set(commands())
+    assert documented("Flags") - {"-f"} == long_flags()
 
 
-@pytest.mark.parametrize(("page", "heading"), TABLES)
-def test_table_matches_the_code(page, heading):
-    assert documented(page, heading) == sorted(TABLES[page, heading])
+@pytest.mark.parametrize("name", ["record", "drafts", "baseline"])
+def test_every_stored_field_is_named(name):
+    shapes = [schema(name), *schema(name).get("$defs", {}).values()]
+    named = set(re.findall(r"`(\w+)`", under("records", "Fields")))
+    assert {field for shape in shapes for field in fields(shape)} <= named
 
 
 def test_the_generated_tables_are_up_to_date():

@@ -64,9 +64,7 @@ def test_an_unknown_name_stops_the_build_and_suggests_the_nearest(either_project
     assert "badge_humna" in result.output and "badge_human" in result.output
 
 
-def test_the_manual_lists_every_label_and_colour():
-    listed = (MANUAL / "reference" / "labels.md").read_text(encoding="utf-8")
-    assert dict(re.findall(r"(?m)^\| `([^`]+)` \| (.*?) \|", listed)) == LABELS
+def test_the_manual_lists_every_colour():
     colours = re.findall(r"`(--stability-[\w-]+)`", (MANUAL / "readers.md").read_text("utf-8"))
     defaults = STYLESHEET.read_text(encoding="utf-8").split("}")[0]
     assert colours == re.findall(r"(--stability-[\w-]+):", defaults)

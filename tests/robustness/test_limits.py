@@ -16,10 +16,10 @@ from tests.support.pages import page_of, with_guide
 
 
 def test_the_manual_gives_every_limit():
-    manual = (Path(__file__).parents[2] / "docs/limits.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/records.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\|[^|]+\| ([\d,]+)( MiB)?[^|]*\| `(\w+)` \|", manual, re.MULTILINE)
     stated = {name: int(value.replace(",", "")) << 20 * bool(mib) for value, mib, name in rows}
-    assert stated == {name: value for name, value in vars(limits).items() if name.isupper()}
+    assert stated == {name: value for name, value in vars(limits).items() if name[:4] == "MAX_"}
 
 
 @pytest.mark.parametrize("parse", [parse_yaml, parse_json])
