@@ -6,8 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import draft_stability
-from draft_stability.util.cache import PACKAGES, Cache, fill_each
+from draft_stability.util.cache import PACKAGES, Cache, Slot, fill_each
 from draft_stability.util.git import git
+from tests.support.drafts import UNSETTLED
+from tests.support.history import Story
+from tests.support.pages import guide
+from tests.support.sites import run_cli
 
 FILL = """
 import sys
@@ -66,3 +70,17 @@ def test_a_cache_is_warm_for_another_install_of_the_same_code(tmp_path):
     assert filled_by("first") == "first"
     assert filled_by("second") == "first"
     assert filled_by("changed", "# changed\n") == "changed"
+
+
+def test_a_checkout_with_new_times_at_a_new_path_redoes_nothing(tmp_path, monkeypatch):
+    story = Story(tmp_path / "old", "mkdocs")
+    story.person(guide())
+    story.project.measured("terms", {"Retry": UNSETTLED})
+    story.agent(guide(retry=UNSETTLED[0]))
+    report = story.project.check()
+    assert report["findings"]
+    shutil.copytree(story.project.root, tmp_path / "new", copy_function=shutil.copyfile)
+    written = []
+    monkeypatch.setattr(Slot, "write", lambda slot, value: written.append(slot.path))
+    assert run_cli("check", "--format", "json", cwd=tmp_path / "new").json == report
+    assert written == []

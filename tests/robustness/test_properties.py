@@ -7,11 +7,10 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks import DATA, load
-from benchmarks.long_input import sentences
 from draft_stability.scoring import load_scorer
 from tests.support.history import Story
 from tests.support.pages import page_of
+from tests.support.samples import DATA, load, sentences
 from tests.support.sites import HOSTS
 
 
