@@ -17,7 +17,7 @@ from draft_stability.config.rules import Rule
 from draft_stability.hosts.declaration import Request
 from draft_stability.hosts.discovery import find_config, is_our_config, load_site
 from draft_stability.llm.agents import installed_agents
-from draft_stability.llm.client import Client
+from draft_stability.llm.client import Client, client_for
 from draft_stability.llm.spending import dollars
 from draft_stability.model.page import Section, first_of
 from draft_stability.model.site import Site
@@ -70,6 +70,11 @@ def with_default_sources(site: Site) -> Site:
 def _sets_sources(site: Site) -> bool:
     pins = [page.pin for page in site.pages.values()] + [part.pin for part in site.sections()]
     return any("sources" in keys for keys in (*(rule.keys for rule in site.options.rules), *pins))
+
+
+def judge_of(site: Site, arguments: Namespace) -> Client:
+    """Make the client that traces and judges, for one run of a command."""
+    return client_for(site.paths, site.options, "judge", arguments.dry_run, progress)
 
 
 def run_calls(

@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
 
-from draft_stability.cli.loading import load_named
+from draft_stability.cli.loading import load_named, trusted_statuses
 from draft_stability.cli.output import Result
 from draft_stability.cli.targets import (
     key_data,
@@ -13,7 +13,7 @@ from draft_stability.cli.targets import (
     sections_at,
     split_target,
 )
-from draft_stability.gate.assessment import assess, assess_for_change
+from draft_stability.gate.assessment import assess
 from draft_stability.gate.ownership import Basis, SectionStatus, statuses_of
 from draft_stability.hosts.discovery import find_config
 from draft_stability.model.findings import config_flag, shortened
@@ -37,7 +37,7 @@ def approve(arguments: Namespace) -> Result:
     sections = sections_at(site, targets)
     named = {section_at(site, target).key for target in targets if names_one_section(site, target)}
     approved: dict[str, set[str]] = {section.page: set() for section in sections}
-    with editing(site.paths, site.pages) as editor:
+    with editing(site.paths, site.pages, site.is_whole) as editor:
         statuses = statuses_of(site.pages, site.options.rules, editor.records)
         for section in sections:
             status = statuses[section.key]
@@ -75,7 +75,7 @@ def answer(arguments: Namespace) -> Result:
     """Answer a section's open questions, or vouch for a statement that the code cannot decide."""
     site = load_named(arguments.config_file, [arguments.target])
     section = section_at(site, arguments.target)
-    with editing(site.paths, site.pages) as editor:
+    with editing(site.paths, site.pages, site.is_whole) as editor:
         status = assess(site, editor.records)[1][section.key]
         chosen = _to_answer(status, arguments.text)
         editor.put(section, answered(editor.entry(section), chosen, arguments.reason))
@@ -111,12 +111,12 @@ def dismiss(arguments: Namespace) -> Result:
     """Mark a section's contradictions as false alarms, and record why."""
     site, words = load_named(arguments.config_file, [arguments.target]), arguments.text
     section = section_at(site, arguments.target)
-    standing = [found.statement for found in assess_for_change(site)[section.key].contradicted]
+    standing = [found.statement for found in trusted_statuses(site)[section.key].contradicted]
     chosen = [found for found in standing if not words or is_quoted_from(words, found.text)]
     if not chosen:
         which = f" that holds '{words}'" if standing else ""
         raise StabilityError(f"{section.address} has no contradiction{which}.")
-    with editing(site.paths, site.pages) as editor:
+    with editing(site.paths, site.pages, site.is_whole) as editor:
         entry = editor.entry(section)
         statements = tuple(
             replace(statement, dismissed=arguments.reason) if statement in chosen else statement
@@ -130,7 +130,7 @@ def forget(arguments: Namespace) -> Result:
     """End the measured protection of sections or pages, and record why."""
     site = load_named(arguments.config_file, arguments.targets)
     lines, keys = [], []
-    with editing(site.paths, site.pages) as editor:
+    with editing(site.paths, site.pages, site.is_whole) as editor:
         statuses = statuses_of(site.pages, site.options.rules, editor.records)
         named = [
             item

@@ -9,16 +9,15 @@ from itertools import starmap
 
 from draft_stability.cli import calls
 from draft_stability.cli.describing import check_data, check_notes, check_state
+from draft_stability.cli.loading import trusted_statuses
 from draft_stability.cli.output import Result, figure, table
 from draft_stability.cli.targets import key_data, sections_at
 from draft_stability.config.codes import Code
-from draft_stability.gate.assessment import assess_for_change
 from draft_stability.gate.checks import Check, checks_of
 from draft_stability.gate.review import review
 from draft_stability.judging.audit import experiments, scores
 from draft_stability.judging.checks import Control, Judgement, run_checks, store_judgement
 from draft_stability.judging.items import read_items, site_items
-from draft_stability.judging.judge import Judge
 from draft_stability.model.page import Section
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import shown
@@ -27,8 +26,8 @@ from draft_stability.util.files import shown
 def judge(arguments: Namespace) -> Result:
     """Have a model judge each section's checks, and store the results."""
     site = calls.site_for_calls(arguments)
-    model = Judge.of(site.paths, site.options, arguments.dry_run, calls.progress)
-    sections, statuses = sections_at(site, arguments.paths), assess_for_change(site)
+    model = calls.judge_of(site, arguments)
+    sections, statuses = sections_at(site, arguments.paths), trusted_statuses(site)
     if arguments.control:
         # The control counts for all of the judge's results, so a few checks must not decide it.
         judged = (
@@ -59,7 +58,7 @@ def judge(arguments: Namespace) -> Result:
         return Result(data, _result_lines(rows, control), int(fails), errors)
 
     ask = partial(run_checks, model, list(items), arguments.control)
-    return calls.run_calls(model.client, {"checks": len(items)}, ask, conclude)
+    return calls.run_calls(model, {"checks": len(items)}, ask, conclude)
 
 
 def _result_lines(rows: Sequence[tuple[Section, Check]], control: Control | None) -> Iterator[str]:
@@ -109,11 +108,11 @@ def audit(arguments: Namespace) -> Result:
     if arguments.scores:
         return analysis(scores.read_scores(arguments.scores))
     site = calls.site_for_calls(arguments)
-    model = Judge.of(site.paths, site.options, arguments.dry_run, calls.progress)
+    model = calls.judge_of(site, arguments)
     if arguments.items:
         items = read_items(arguments.items)
     else:
-        items = list(site_items(assess_for_change(site), sections_at(site, arguments.paths)))
+        items = list(site_items(trusted_statuses(site), sections_at(site, arguments.paths)))
     if not items:
         raise StabilityError("there is nothing to audit. Add `checks`, or give --items FILE.")
     path = arguments.out / "scores.csv"
@@ -127,4 +126,4 @@ def audit(arguments: Namespace) -> Result:
         return result._replace(lines=[*result.lines, f"Scores: {shown(path)}"])
 
     ask = partial(experiments.run_experiments, model, items)
-    return calls.run_calls(model.client, {"items": len(items)}, ask, conclude)
+    return calls.run_calls(model, {"items": len(items)}, ask, conclude)

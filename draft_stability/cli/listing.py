@@ -72,9 +72,8 @@ def _commit_lines(reports: Sequence[Finding]) -> Iterator[str]:
     """Give each signature once, with the commits that bear it."""
     by_signature: dict[str, dict[str, None]] = defaultdict(dict)
     for report in reports:
-        if report.commit and report.evidence:
-            signature = report.evidence.partition(report.commit)[2].lstrip(", ")
-            by_signature[signature][report.commit] = None
+        if report.commit and report.signature:
+            by_signature[report.signature][report.commit] = None
     for signature, commits in by_signature.items():
         yield painted(f"{counted(len(commits), 'commit')} {signature}:", BOLD)
         yield from _wrapped(" ".join(commits))

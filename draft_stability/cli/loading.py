@@ -7,6 +7,8 @@ from pathlib import Path
 from posixpath import basename
 
 from draft_stability.cli.targets import file_named
+from draft_stability.gate.assessment import assess, reading_errors
+from draft_stability.gate.ownership import Statuses
 from draft_stability.hosts.declaration import WHOLE_SITE, Request
 from draft_stability.hosts.discovery import load_site
 from draft_stability.model.paths import Paths
@@ -21,6 +23,7 @@ from draft_stability.records.site_records import (
     store_of,
 )
 from draft_stability.records.store import BASELINE_NAME, DRAFTS_SUFFIX, RECORD_SUFFIX
+from draft_stability.util.errors import StabilityError
 
 SITE_WIDE = (DRAFTS_SUFFIX, BASELINE_NAME)
 """The endings of the stored files that bear on every page."""
@@ -51,13 +54,27 @@ def records_of(site: Site) -> SiteRecords:
     return read_own_records(site.paths, site.pages, site_wide)
 
 
+def assess_named(site: Site) -> tuple[SiteRecords, Statuses]:
+    """Work out the statuses on the pages that were read, from their own files if those suffice."""
+    if site.is_whole:
+        return assess(site)
+    own = read_own_records(site.paths, site.pages, [name + DRAFTS_SUFFIX for name in site.pages])
+    named = {name for stored in own.entries.values() for name in stored.entry.all_drafts}
+    return assess(site, own if named <= own.store.draft_digests else records_of(site))
+
+
+def trusted_statuses(site: Site) -> Statuses:
+    """Give the statuses for a command that stores something, unless a record or pin is broken."""
+    records, statuses = assess_named(site)
+    if errors := reading_errors(site.pages, records):
+        raise StabilityError("\n".join([*errors, "No model was called."]))
+    return statuses
+
+
 def has_deleted_pages(paths: Paths) -> bool:
     """Say whether a record that holds more than `forget` leaves has outlived its page's file."""
-    return any(
-        entry.verdict or entry.approval or entry.checks or entry.statements
-        for record in _records(paths, _deleted_pages(paths)).values()
-        for entry in record.sections.values()
-    )
+    records = _records(paths, _deleted_pages(paths)).values()
+    return any(entry.in_force for record in records for entry in record.sections.values())
 
 
 def may_pin_sources(site: Site) -> bool:
@@ -79,7 +96,7 @@ def _possible_origins(site: Site, request: Request) -> frozenset[Path] | None:
     paths, pages = site.paths, site.pages
     fresh = new_sections(pages, _records(paths, pages))
     # Only the whole site shows where a deleted page's sections went.
-    if any(fresh or request.needs(paths.file_of(name)) for name in _deleted_pages(paths)):
+    if (fresh or any(map(Path.is_dir, request.only or ()))) and _deleted_pages(paths):
         return None
     names = pages_that_may_lose_to(fresh, _records(paths, _recorded_pages(paths))) if fresh else ()
     return frozenset(paths.file_of(name) for name in names if name not in pages)
@@ -87,10 +104,9 @@ def _possible_origins(site: Site, request: Request) -> frozenset[Path] | None:
 
 def _has_unsettled_records(site: Site) -> bool:
     """Say whether an entry has lost its heading, or a comment record may be for an unread page."""
-    records = read_own_records(site.paths, site.pages)
-    is_followed = any(key != stored.key for key, stored in records.entries.items())
     folders = {page.path.parent for page in site.pages.values()}
-    return bool(records.orphans) or is_followed or any(map(record_files_in, folders))
+    has_comments = any(map(record_files_in, folders))
+    return has_comments or bool(read_own_records(site.paths, site.pages).displaced)
 
 
 def _stored_names(paths: Paths) -> list[str]:

@@ -11,14 +11,13 @@ from typing import Any
 
 from draft_stability.cli import calls
 from draft_stability.cli.describing import dispute_lines, phrasing_line, unsettled
-from draft_stability.cli.loading import load_named
+from draft_stability.cli.loading import assess_named, load_named, trusted_statuses
 from draft_stability.cli.output import Result, bullets, figure, table
 from draft_stability.cli.targets import key_data, page_at, sections_at
 from draft_stability.config.options import DEFAULT_SCORER
 from draft_stability.config.scoring import caution_sentences
 from draft_stability.evidence.matcher import Quotable, shared_runs
-from draft_stability.gate.assessment import assess_for_change
-from draft_stability.gate.ownership import SectionStatus, statuses_of
+from draft_stability.gate.ownership import SectionStatus
 from draft_stability.measure.measuring import Measurer, Results
 from draft_stability.measure.plan import NO_CODE, Scope
 from draft_stability.measure.storing import Measurement, Outcome, store_measurements
@@ -26,7 +25,6 @@ from draft_stability.model.page import find_section
 from draft_stability.records.changes import scored
 from draft_stability.records.comment import format_comment, holds_only_records
 from draft_stability.records.model import Draft, State, StoredExcerpt, as_data
-from draft_stability.records.site_records import read_records
 from draft_stability.reporting import counted
 from draft_stability.scoring import load_scorer
 from draft_stability.scoring.fixture import FixtureSection, read_fixture
@@ -47,7 +45,7 @@ def measure(arguments: Namespace) -> Result:
         scope = Scope.ALL
     else:
         scope = Scope.KEPT if arguments.release else Scope.STALE
-    plan = measurer.plan(assess_for_change(site), sections_at(site, arguments.paths), scope)
+    plan = measurer.plan(trusted_statuses(site), sections_at(site, arguments.paths), scope)
     calls.announce(arguments, "measure", len(plan.jobs), plan.skipped)
     known_without_code = plan.skipped[NO_CODE]
 
@@ -69,7 +67,7 @@ def import_fixture(arguments: Namespace) -> Result:
     site = load_named(arguments.config_file, [str(arguments.page)])
     page = page_at(site, arguments.page)
     scorer = arguments.scorer or site.options.scorer
-    statuses = statuses_of(site.pages, site.options.rules, read_records(site.paths, site.pages))
+    statuses = assess_named(site)[1]
     library = SourceLibrary(site.paths)
     reader = SourceReader(library, site.pages, site.options.rules)
     measurements: dict[str, Measurement] = {}

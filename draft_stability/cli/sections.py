@@ -5,10 +5,10 @@ from collections import Counter
 from typing import Any
 
 from draft_stability.cli.describing import check_state, unsettled
-from draft_stability.cli.loading import load_named, records_of
+from draft_stability.cli.loading import assess_named, load_named
 from draft_stability.cli.output import Result, figure, span, table, verbatim
 from draft_stability.cli.targets import key_data, section_at, sections_at
-from draft_stability.gate.assessment import assess, reading_errors
+from draft_stability.gate.assessment import reading_errors
 from draft_stability.gate.checks import checks_of
 from draft_stability.gate.ownership import Basis, SectionStatus
 from draft_stability.hosts.discovery import find_config
@@ -32,7 +32,7 @@ _NOTES_BY_BASIS = {
 def status(arguments: Namespace) -> Result:
     """List sections with their verdicts."""
     site = load_named(arguments.config_file, arguments.paths)
-    records, statuses = assess(site, records_of(site))
+    records, statuses = assess_named(site)
     chosen = [statuses[section.key] for section in sections_at(site, arguments.paths)]
     tally = Counter(each.verdict.short for each in chosen)
     shares = ", ".join(f"{count:,} {name}" for name, count in tally.items())
@@ -79,7 +79,7 @@ def _status_cells(status: SectionStatus) -> tuple[str, ...]:
 def draft(arguments: Namespace) -> Result:
     """Give the best draft of a section that a model may write."""
     site = load_named(arguments.config_file, [arguments.target])
-    records, statuses = assess(site, records_of(site))
+    records, statuses = assess_named(site)
     if records.errors:
         raise StabilityError("\n".join(map(str, records.errors)))
     section = section_at(site, arguments.target)
@@ -106,7 +106,7 @@ def _why_no_draft(status: SectionStatus, text: str, flag: str) -> str:
 def sources(arguments: Namespace) -> Result:
     """Show the definitions that a section's trace cites, or else those that it names."""
     site = load_named(arguments.config_file, [arguments.target])
-    status = assess(site, records_of(site))[1][section_at(site, arguments.target).key]
+    status = assess_named(site)[1][section_at(site, arguments.target).key]
     reader = SourceReader(SourceLibrary(site.paths), site.pages, site.options.rules)
     files = reader.files(status.page, status.settings.sources or (AUTO,))
     named, unresolved = named_definitions(status.section, files)

@@ -7,15 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from draft_stability.cli import calls
+from draft_stability.cli.loading import trusted_statuses
 from draft_stability.cli.output import BOLD, GREEN, RED, Result, painted
 from draft_stability.cli.targets import key_data, sections_at
-from draft_stability.gate.assessment import assess_for_change
 from draft_stability.gate.ownership import SectionStatus
 from draft_stability.gate.statements import Standing
 from draft_stability.hosts.declaration import Request
 from draft_stability.hosts.discovery import load_site
 from draft_stability.hosts.earlier import branch_since
-from draft_stability.judging.judge import Judge
 from draft_stability.model.locate import Locator
 from draft_stability.model.site import Site
 from draft_stability.records.model import State
@@ -33,8 +32,8 @@ def verify(arguments: Namespace) -> Result:
     # A base is compared with the whole site, and a fix may show on any page that includes its file.
     targets = () if arguments.base or arguments.fix else arguments.paths
     site = calls.with_default_sources(calls.site_for_calls(arguments, targets))
-    client = Judge.of(site.paths, site.options, arguments.dry_run, calls.progress).client
-    statuses, sections = assess_for_change(site), sections_at(site, arguments.paths)
+    client = calls.judge_of(site, arguments)
+    statuses, sections = trusted_statuses(site), sections_at(site, arguments.paths)
     only = changed_units(branch_since(arguments.base, site), statuses) if arguments.base else None
     sections = [section for section in sections if only is None or section.key in only]
     tracer = Tracer(site, client)
@@ -46,7 +45,7 @@ def verify(arguments: Namespace) -> Result:
             tracer.trace(run, tick)
 
     def conclude(_: None) -> Result:
-        traced = assess_for_change(site)
+        traced = trusted_statuses(site)
         return _conclusion(site, [traced[section.key] for section in sections], run, arguments.fix)
 
     return calls.run_calls(client, _scope_data(run), ask, conclude)

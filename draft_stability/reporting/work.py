@@ -147,7 +147,8 @@ def _protected_changes(changes: Iterable[Change]) -> Iterator[Finding]:
 def _unreported_losses(changes: Iterable[Change]) -> Iterator[Finding]:
     """List the losses of which `check --base` says nothing, if a person made them."""
     for change in changes:
-        if change.act is Act.WEAKEN and not change.report:
+        # A section that is gone is listed with the protected changes.
+        if change.act is Act.WEAKEN and change.now and not change.report:
             yield change.finding(Code.FOR_REVIEW, f"The change {change.proposal}.", notice=True)
 
 

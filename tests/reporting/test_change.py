@@ -186,3 +186,11 @@ def test_a_saved_page_is_utf8_whatever_the_console(story):
     assert (
         "höchstens" in run_module(*words, cwd=story.root, env={"PYTHONIOENCODING": "ascii"}).stdout
     )
+
+
+def test_a_removed_section_is_in_one_list(story):
+    base = story.person(f"# Terms\n\n{TERMS}\n\n## Damage\n\n{PARAGRAPH}\n")
+    story.person(TERMS)
+    lists = change(story, base)
+    keys = "findings", "protected_changed", "loosened"
+    assert [key for key in keys for row in lists[key] if "Damage" in row["text"]] == [keys[1]]
