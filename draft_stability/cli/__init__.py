@@ -22,7 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if words and words[0].startswith("-") and any(word.startswith("--fixture") for word in words):
         words.insert(0, "score")
     try:
-        arguments = build_parser().parse_args(words)
+        arguments = build_parser(*words[:1]).parse_args(words)
     finally:
         write(sys.stdout, [])  # `--help` may have met a closed pipe
     try:

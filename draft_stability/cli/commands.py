@@ -37,7 +37,7 @@ class _Choices:
         self._name = name
 
     def __iter__(self) -> Iterator[str]:
-        return iter(resolve_name(f"draft_stability.config.{self._name}"))
+        yield from resolve_name(f"draft_stability.config.{self._name}")
 
 
 class _Version(Action):
@@ -242,8 +242,8 @@ GROUPS = {
 }
 
 
-def build_parser() -> ArgumentParser:
-    """Make the argument parser."""
+def build_parser(first_word: str = "") -> ArgumentParser:
+    """Make the argument parser: for the command that the first word names, or else for all."""
     parser = ArgumentParser(
         prog="draft-stability",
         description="\n".join([_IDEA, *_overview()]),
@@ -253,7 +253,8 @@ def build_parser() -> ArgumentParser:
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     parser.set_defaults(format="text")
     parsers = parser.add_subparsers(required=True, metavar="COMMAND", help="each takes --help")
-    for command in (command for group in GROUPS.values() for command in group):
+    commands = [command for group in GROUPS.values() for command in group]
+    for command in [one for one in commands if one.name == first_word] or commands:
         own = parsers.add_parser(command.name, description=command.summary)
         own.set_defaults(function=command.function)
         for add in (*command.arguments, *([_CONFIG] if command.reads_site else [])):

@@ -14,7 +14,8 @@ from draft_stability.hook.surveys import Surveyor
 
 def hook(arguments: Namespace) -> Result:
     """Answer the event on stdin. Some agents take any exit status but 0 for a refusal."""
-    # The process is short-lived, and looking for garbage as it ends would add a tenth to its time.
+    # The process is our own and short-lived, so looking for garbage would only add to its time.
+    gc.disable()
     atexit.register(gc.freeze)
     event = None
     try:
@@ -26,6 +27,8 @@ def hook(arguments: Namespace) -> Result:
                 return _warning(event, " ".join(dict.fromkeys(surveyor.errors)))
     except Exception as error:  # no fault may block an agent's work
         return _warning(event, str(error))
+    finally:
+        gc.enable()
     return Result()
 
 

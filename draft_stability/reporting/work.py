@@ -41,7 +41,12 @@ def site_lists(gate: Review) -> Lists:
 def change_lists(branch: Branch, reports: Sequence[Finding]) -> Lists:
     """Sort a branch's changes, and all that `check --base` gives, by what a reviewer does."""
     changes, had_gate = branch.changes, bool(branch.comparison.old.site.pages)
-    losses = *_coded(reports, *_LOOSENINGS), *_unreported_losses(changes)
+    # A section that was only removed is listed once, with the protected changes.
+    removed = {change.status.section.key for change in changes if change.act is Act.DELETE}
+    removed -= {change.status.section.key for change in changes if change.act is Act.FORGET}
+    told = {change.report for change in changes if change.status.section.key in removed}
+    loosenings = (row for row in _coded(reports, *_LOOSENINGS) if row not in told)
+    losses = *loosenings, *_unreported_losses(changes)
     return {
         "findings": [report for report in reports if not report.notice],
         "contradictions": _coded(reports, Code.CONTRADICTED),
@@ -147,8 +152,7 @@ def _protected_changes(changes: Iterable[Change]) -> Iterator[Finding]:
 def _unreported_losses(changes: Iterable[Change]) -> Iterator[Finding]:
     """List the losses of which `check --base` says nothing, if a person made them."""
     for change in changes:
-        # A section that is gone is listed with the protected changes.
-        if change.act is Act.WEAKEN and change.now and not change.report:
+        if change.act is Act.WEAKEN and not change.report:
             yield change.finding(Code.FOR_REVIEW, f"The change {change.proposal}.", notice=True)
 
 
