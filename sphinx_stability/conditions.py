@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from docutils import nodes
+from docutils.utils import new_document
 from sphinx.application import Sphinx
+from sphinx.ext.ifconfig import ifconfig, process_ifconfig_nodes
 
 
 class Condition(NamedTuple):
@@ -84,9 +86,6 @@ def _tags_match(app: Sphinx, expression: str) -> bool:
 
 def _config_matches(app: Sphinx, expression: str) -> bool:
     """Ask the extension itself, since it decides which names an expression can use."""
-    from docutils.utils import new_document
-    from sphinx.ext.ifconfig import ifconfig, process_ifconfig_nodes
-
     probe, content = new_document(""), nodes.paragraph()
     probe.reporter.report_level = 4  # severe only: the page itself reports a bad expression
     probe += ifconfig("", content, expr=expression)

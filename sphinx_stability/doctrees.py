@@ -190,8 +190,7 @@ class Walker:
         for field in [child for child in fields.children if isinstance(child, nodes.field)]:
             name, body = field.children
             typed = getattr(body, "rawsource", "") or body.astext()
-            pin = pin_in_front_matter(name.astext(), typed)
-            if pin is None:
+            if (pin := pin_in_front_matter(name.astext(), typed)) is None:
                 continue
             fields.remove(field)
             if part is self.parts[0]:
@@ -241,11 +240,9 @@ def _embedded_in(parent: nodes.Element) -> list[_Embedded]:
     """Find images and raw markup faster than `findall` does, since every paragraph is searched."""
     found = []
     for node in parent.children:
-        if not isinstance(node, nodes.Element):
-            continue
         if isinstance(node, _Embedded):
             found.append(node)
-        else:
+        elif isinstance(node, nodes.Element):
             found += _embedded_in(node)
     return found
 

@@ -80,13 +80,10 @@ class Locator:
 
     def find(self, page: Page, prose: Prose, number: int) -> tuple[Path, int]:
         """Find the file and line that hold one of a section's sentences."""
-        return self.find_text(
-            page, prose.section, prose.sentence(number).text, prose.block_of(number)
-        )
+        text, block = prose.sentence(number).text, prose.block_of(number)
+        return self.find_text(page, prose.section, text, block)
 
-    def find_text(
-        self, page: Page, section: Section, text: str, block: Block | None = None
-    ) -> tuple[Path, int]:
+    def find_text(self, page: Page, section: Section, text: str, block: Block) -> tuple[Path, int]:
         """Find the file and line at which some of a section's text starts."""
         starts = _starts(page, section, block)
         letters = _letters(text).replace("\n", "")
@@ -163,9 +160,9 @@ class Locator:
         return _Place(guess.path, guess.line or 1)
 
 
-def _starts(page: Page, section: Section, block: Block | None) -> list[_Place]:
+def _starts(page: Page, section: Section, block: Block) -> list[_Place]:
     """List where to look for a block's text, the likeliest first."""
-    own = (block.path, block.line) if block and block.path else (section.path, section.line)
+    own = (block.path, block.line) if block.path else (section.path, section.line)
     return [_Place(*own), *(_Place(path, 1) for path in (*page.includes, page.path))]
 
 

@@ -1,10 +1,12 @@
 """A value that the build made is left out of a form, and nothing else is."""
 
+import pickle
 from datetime import date
 
 import pytest
 
 from draft_stability.hosts import Paths, read_page
+from draft_stability.model.form import Kind, Piece
 
 
 def text_read(folder, shown, made):
@@ -43,3 +45,12 @@ def test_an_authors_words_stay(tmp_path, shown, made):
 )
 def test_a_whole_value_is_left_out(tmp_path, shown, made):
     assert text_read(tmp_path, shown.format(made), made) == shown.format("\N{GEAR}")
+
+
+def test_a_page_keeps_its_forms_through_a_pickle(tmp_path):
+    sources, paths = {tmp_path / "p.md": "{{ text }}"}, Paths(tmp_path / "mkdocs.yml", tmp_path)
+    page = read_page("p.md", sources, "<p>Get <code>1.2</code></p>", (), paths, made=["1.2"])
+    [section] = pickle.loads(pickle.dumps(page)).sections
+    assert section == page.sections[0]
+    assert Piece(Kind.CODE, "\N{GEAR}") in section.form()
+    assert Piece(Kind.CODE, "1.2") in section.rendered_form()

@@ -18,6 +18,8 @@ from draft_stability.render.marks import Mark
 
 def without_our_comments(markup: str) -> str:
     """Take our comments out of some HTML."""
+    if "<!--" not in markup:
+        return markup
     return COMMENT.sub(lambda found: "" if is_our_comment(found[1]) else found[0], markup)
 
 
