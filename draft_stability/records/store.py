@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -57,11 +57,10 @@ class Store:
 
     def _path(self, name: str) -> Path:
         """Give a file's place: in its page's own site, unless only the main site has it."""
-        prefix, central = self._prefix_of(name), self.folder / name
-        if not prefix:
-            return central
-        own = self.sub_folders[prefix] / name.removeprefix(prefix)
-        return central if central.exists() and not own.exists() else own
+        if prefix := self._prefix_of(name):
+            own, central = self.sub_folders[prefix] / name.removeprefix(prefix), self.folder / name
+            return central if central.exists() and not own.exists() else own
+        return _joined(self.folder, name)
 
     def files(self, names: Collection[str] | None = None) -> Iterator[tuple[str, str, Path]]:
         """List the stored files, each as its site's prefix, its name in that site and its path.
@@ -156,6 +155,12 @@ def read_store(
         except FileError as error:
             store.errors.append(error)
     return store
+
+
+@lru_cache
+def _joined(folder: Path, name: str) -> Path:
+    """Join a path once, since a build asks for a page's record at each of its sections."""
+    return folder / name
 
 
 def _names_under(folder: Path) -> list[str]:

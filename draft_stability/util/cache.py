@@ -1,6 +1,5 @@
 """Untracked results that can be made again. A damaged entry is a missing entry."""
 
-import json
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import msgspec
 
@@ -58,61 +57,6 @@ class Cache:
         with suppress(GitError):
             return bool(git(self.folder.parent, "ls-files", "--", f":(icase){self.folder.name}"))
         return False
-
-    def get(self, name: str, key: str) -> Any:
-        """Give what was put under this name with the same key, or None."""
-        try:
-            checksum, _, payload = read_text(self.folder / name).partition("\n")
-        except FileError:
-            return None
-        return json.loads(payload) if checksum == digest(key, payload) else None
-
-    def put(self, name: str, key: str, value: Any) -> None:
-        """Store a value. A failure to write is ignored, unless the disk is full."""
-        payload = json.dumps(value, separators=(",", ":"))
-        try:
-            write_text(self.folder / ".gitignore", _IGNORE_ALL)
-            write_text(self.folder / name, f"{digest(key, payload)}\n{payload}", durable=False)
-        except DiskFull:
-            raise
-        except FileError:
-            return
-
-    def derived(self, kind: str, subject: Path, key: str, work: Callable[[], Any]) -> Any:
-        """Give the plain data that `work` makes, from the cache if it is there.
-
-        Each `subject` has one entry in the folder `kind`. `key` must cover all that `work` reads.
-        """
-        name, key = f"{kind}/{digest(str(subject))}", code_stamp() + key
-        if (value := self.get(name, key)) is None:
-            value = work()
-            # Saving is optional. The TypeError is for YAML values that JSON lacks, such as dates.
-            with suppress(DiskFull, TypeError):
-                self.put(name, key, value)
-        return value
-
-    def derived_each(
-        self,
-        kind: str,
-        subject: Path,
-        key: str,
-        items: Sequence[str],
-        work: Callable[[Sequence[str]], Sequence[Any]],
-    ) -> list[Any]:
-        """Give a value for each item, as `derived` does, but keep them all in one entry.
-
-        `work` is given only the items that the entry lacks.
-        """
-        name, key = f"{kind}/{digest(str(subject))}", code_stamp() + key
-        known = self.get(name, key) or {}
-        if missing := [item for item in items if item not in known]:
-            # Keep the newest of the earlier values, so that the file cannot grow without end.
-            earlier = list(known.items())[-2 * max(len(items), _MIN_KEPT) :]
-            fresh = dict(zip(missing, work(missing), strict=True))
-            known = dict(earlier) | {item: known[item] for item in items if item in known} | fresh
-            with suppress(DiskFull):
-                self.put(name, key, known)
-        return [known[item] for item in items]
 
 
 @dataclass(frozen=True)
@@ -168,7 +112,7 @@ def fill_each(
 @cache
 def code_stamp() -> str:
     """Give a digest of our code, since installs from git share a version, and of what runs it."""
-    installed = (path.name.lower() for path in Path(msgspec.__file__).parents[1].iterdir())
+    installed = map(str.lower, os.listdir(Path(msgspec.__file__).parents[1]))  # noqa: PTH208
     versions = sorted(name for name in installed if name.startswith(_LIBRARIES))
     hashed = sha256(repr((sys.version_info[:2], versions)).encode())
     for package in PACKAGES:
@@ -176,7 +120,8 @@ def code_stamp() -> str:
             subfolders[:] = sorted(name for name in subfolders if name != "__pycache__")
             for name in sorted(names):
                 if name.endswith((".py", ".json")):
-                    hashed.update(name.encode() + Path(folder, name).read_bytes())
+                    with open(f"{folder}/{name}", "rb", 0) as file:  # noqa: PTH123 (twice as quick)
+                        hashed.update(name.encode() + file.read())
     return hashed.hexdigest()[:16]
 
 
