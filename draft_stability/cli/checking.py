@@ -2,13 +2,15 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from draft_stability.cli.forges import annotations, sarif_log
 from draft_stability.cli.listing import report_lines
+from draft_stability.cli.loading import SITE_WIDE, has_deleted_pages, review_named
 from draft_stability.cli.output import Result, write
 from draft_stability.cli.pushed import pushed_commit, site_as_pushed
-from draft_stability.cli.scope import narrowed, review_named, review_of_change
 from draft_stability.cli.targets import sections_at
 from draft_stability.config.codes import Code
 from draft_stability.gate.baseline import as_baseline
@@ -18,7 +20,10 @@ from draft_stability.hosts.declaration import NotEnabled, Request
 from draft_stability.hosts.discovery import find_config, load_site
 from draft_stability.hosts.earlier import branch_since
 from draft_stability.model.findings import Finding, with_config
+from draft_stability.model.page import Section
+from draft_stability.model.paths import RECORD_FOLDER
 from draft_stability.model.site import Site
+from draft_stability.records.comment import is_record_file
 from draft_stability.records.editor import editing
 from draft_stability.reporting import counted, formats
 from draft_stability.reporting.document import as_document, caveats_of
@@ -28,6 +33,7 @@ from draft_stability.util.files import shown
 
 # With any of these, some of today's findings cannot be seen, and their entries would be pruned.
 _HIDING_FINDINGS = (Code.HISTORY_INCOMPLETE, Code.PIN_INVALID, Code.DRAFTS_MISSING)
+_NO_HISTORY = (Code.HISTORY_ABSENT, Code.HISTORY_INCOMPLETE)
 
 
 def check(arguments: Namespace) -> Result:
@@ -49,20 +55,64 @@ def check(arguments: Namespace) -> Result:
     if ref:
         changes = change_reports(branch_since(ref, site), result)
         result = replace(result, reports=[*result.reports, *changes])
-    return _result(arguments.format, site, narrowed(result, site, sections) if targets else result)
+    return _result(arguments.format, site, _narrowed(result, site, sections) if targets else result)
 
 
 def _check_changed(arguments: Namespace) -> Result:
     """Check the files that a commit hook names, or the commit that is being pushed."""
     if not (pushed := pushed_commit()):
         site = load_site(arguments.config_file)
-        return _result(arguments.format, site, review_of_change(site, arguments.paths))
+        return _result(arguments.format, site, _review_of_change(site, arguments.paths))
     with site_as_pushed(arguments.config_file, pushed) as (copy, names):
         said = "is checked, not the work tree" if copy else "has no site with the gate on"
         write(sys.stderr, [f"The pushed commit {pushed.commit[:12]} {said}."])
         if not copy:
             return Result(reports_data(()))
-        return _result(arguments.format, copy, review_of_change(copy, names))
+        return _result(arguments.format, copy, _review_of_change(copy, names))
+
+
+def _review_of_change(site: Site, names: Sequence[str]) -> Review:
+    """Run the gate, and keep what is about the pages that show some changed files.
+
+    It takes the whole site, since only a page can say which files it includes.
+    """
+    files = {Path(name).resolve() for name in names}
+    result = review(site)
+    decides = (
+        file == site.paths.config_file or RECORD_FOLDER in file.parts or is_record_file(file)
+        for file in files
+    )
+    # A list of changed files leaves out those that were deleted.
+    if not files or any(decides) or has_deleted_pages(site.paths):
+        return result
+    showing = [section for section in site.sections() if files & {*site.pages[section.page].files}]
+    return _narrowed(result, site, showing)
+
+
+def _narrowed(result: Review, site: Site, sections: Collection[Section]) -> Review:
+    """Keep what is about some sections, and whatever says that they could not be checked."""
+    keys = {section.key for section in sections}
+    pages = [site.pages[name] for name in {section.page for section in sections}]
+    files = {
+        *(path for page in pages for path in (page.path, *page.files)),
+        *(result.store.record_path(page.name) for page in pages),
+        *(page.path.with_name(f"{page.path.stem}.record.md") for page in pages),
+        *(page.path.with_name("record.md") for page in pages),
+    }
+    others = (section for page in pages for section in page.sections if section.key not in keys)
+    passed_over = {(section.path, section.id) for section in others}
+
+    def is_kept(report: Finding) -> bool:
+        if report.code is Code.RECORD_UNREADABLE and report.path not in files:
+            return report.path.name.endswith(SITE_WIDE)
+        is_ours = report.path in files and (report.path, report.section) not in passed_over
+        return is_ours or report.code in _NO_HISTORY
+
+    return replace(
+        result,
+        statuses={key: status for key, status in result.statuses.items() if key in keys},
+        reports=list(filter(is_kept, result.reports)),
+    )
 
 
 def _switching_off(site: Site, ref: str) -> list[Finding]:

@@ -8,8 +8,8 @@ from typing import Any
 
 from draft_stability.cli.describing import check_data, check_notes, dispute_lines, phrasing_line
 from draft_stability.cli.listing import edit_listing, report_lines
+from draft_stability.cli.loading import review_named
 from draft_stability.cli.output import Result, bullets, figure, span, table, verbatim
-from draft_stability.cli.scope import review_named
 from draft_stability.cli.targets import (
     key_data,
     location_in,

@@ -9,6 +9,7 @@ from posixpath import basename
 from draft_stability.cli.targets import file_named
 from draft_stability.gate.assessment import assess, reading_errors
 from draft_stability.gate.ownership import Statuses
+from draft_stability.gate.review import Review, review
 from draft_stability.hosts.declaration import WHOLE_SITE, Request
 from draft_stability.hosts.discovery import load_site
 from draft_stability.model.paths import Paths
@@ -46,12 +47,14 @@ def load_named(given: Path | None, targets: Sequence[str], request: Request = WH
     return site
 
 
-def records_of(site: Site) -> SiteRecords:
-    """Read all that is stored about the pages that were read."""
-    if site.is_whole:
-        return read_records(site.paths, site.pages)
-    site_wide = [name for name in _stored_names(site.paths) if name.endswith(SITE_WIDE)]
-    return read_own_records(site.paths, site.pages, site_wide)
+def review_named(given: Path | None, targets: Sequence[str]) -> tuple[Site, SiteRecords, Review]:
+    """Run the gate on enough of a site to answer for some targets."""
+    site = load_named(given, targets)
+    records = _records_with_all_drafts(site)
+    result = review(site, records)
+    if not site.is_whole and result.baseline.may_cover_moved_text:
+        return review_named(given, ())
+    return site, records, result
 
 
 def assess_named(site: Site) -> tuple[SiteRecords, Statuses]:
@@ -60,7 +63,7 @@ def assess_named(site: Site) -> tuple[SiteRecords, Statuses]:
         return assess(site)
     own = read_own_records(site.paths, site.pages, [name + DRAFTS_SUFFIX for name in site.pages])
     named = {name for stored in own.entries.values() for name in stored.entry.all_drafts}
-    return assess(site, own if named <= own.store.draft_digests else records_of(site))
+    return assess(site, own if named <= own.store.draft_digests else _records_with_all_drafts(site))
 
 
 def trusted_statuses(site: Site) -> Statuses:
@@ -83,6 +86,14 @@ def may_pin_sources(site: Site) -> bool:
     folders = [site.paths.docs_dir, *(folder for _, folder in site.paths.sub_sites)]
     files = (path for folder in folders for path in folder.rglob("*") if path.suffix in suffixes)
     return any(path.is_file() and _SOURCES_KEY.search(path.read_bytes()) for path in files)
+
+
+def _records_with_all_drafts(site: Site) -> SiteRecords:
+    """Read the pages' records, and the stored files that bear on every page."""
+    if site.is_whole:
+        return read_records(site.paths, site.pages)
+    site_wide = [name for name in _stored_names(site.paths) if name.endswith(SITE_WIDE)]
+    return read_own_records(site.paths, site.pages, site_wide)
 
 
 def _are_all_read(names: Iterable[Path], site: Site) -> bool:

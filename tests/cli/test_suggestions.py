@@ -83,8 +83,9 @@ def test_measure(site, tmp_path):
 def test_a_conflict_names_resolve_with_the_config(site, tmp_path):
     with_guide(site).record("guide").write_text("<<<<<<< ours\n=======\n>>>>>>> theirs\n")
     error = run_cli("follow", *BELOW, cwd=tmp_path).stderr
-    for text in (checked(site), error):
-        assert suggested(text, "resolve") == "draft-stability resolve -f web/mkdocs.yml"
+    assert suggested(checked(site), "resolve") == "draft-stability resolve -f web/mkdocs.yml"
+    assert "draft-stability resolve" in error
+    assert "guide.md.yml" in run_cli("resolve", *BELOW, cwd=tmp_path).output
 
 
 @pytest.mark.parametrize(
