@@ -14,8 +14,7 @@ from typing import NamedTuple, TypeVar
 from draft_stability.config.codes import Code
 from draft_stability.gate.assessment import assess, reading_errors
 from draft_stability.gate.ownership import SectionStatus, Statuses
-from draft_stability.judging.judge import Judge
-from draft_stability.llm.client import TYPICAL_DRAFT_TOKENS, Client, Progress, no_progress
+from draft_stability.llm.client import TYPICAL_DRAFT_TOKENS, Progress, client_for, no_progress
 from draft_stability.llm.replies import BackendError
 from draft_stability.llm.rewording import reword
 from draft_stability.measure.drafting import Drafter, phrasing_of
@@ -73,13 +72,11 @@ class Measurer:
 
     def __init__(self, site: Site, dry_run: bool = False, progress: Progress = no_progress) -> None:
         paths, options = site.paths, site.options
-        if options.backend is None:
-            raise StabilityError("measuring needs the `backend` option.")
         self._site, self._progress = site, progress
         # The model that `verify` asks, so that neither command pays for the other's calls.
-        self._tracer = Tracer(site, Judge.of(paths, options, dry_run, progress).client)
-        folder, usage = paths.config_file.parent, self._tracer.client.usage
-        self.client = Client(options.backend, folder, paths.cache, dry_run, progress, usage=usage)
+        self._tracer = Tracer(site, client_for(paths, options, "judge", dry_run, progress))
+        usage = self._tracer.client.usage
+        self.client = client_for(paths, options, "backend", dry_run, progress, usage)
         self._drafter = Drafter(site, self.client)
         self._code = CitedCode(self._tracer.library)
         self._done: dict[Job, Measurement] = {}

@@ -33,7 +33,7 @@ class Outcome:
 def store_measurements(site: Site, found: Sequence[Measurement], release: bool) -> list[Outcome]:
     """Merge measurements into the records. A verdict loosens only by `release` or by answers."""
     outcomes = []
-    with editing(site.paths, site.pages) as editor:
+    with editing(site.paths, site.pages, site.is_whole) as editor:
         statuses = statuses_of(site.pages, site.options.rules, editor.records)
         for measurement in found:
             section = measurement.section

@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 
 from draft_stability.config.rules import Rule
 from draft_stability.model.page import Page, Pages
+from draft_stability.model.paths import RECORD_FOLDER
 from draft_stability.sources.languages import is_program, needs_no_quotes
 from draft_stability.sources.library import AUTO, SourceLibrary
 from draft_stability.text.secrets import masked
@@ -144,7 +145,8 @@ class SourceReader:
         filters = zip(fields[::3], fields[2::3], strict=False)
         filtered = {name for name, value in filters if value not in ("unspecified", "unset")}
         search = ("grep", "--cached", "--recurse-submodules", "--no-color", "-lzE", _CIPHERTEXT)
-        with git_stream(self._root, *search, stdin="") as found:
+        no_records = f":(exclude,glob)**/{RECORD_FOLDER}/**"
+        with git_stream(self._root, *search, "--", no_records, stdin="") as found:
             return filtered | set(os.fsdecode(found.read()).split("\0"))
 
     def _is_program_or_manifest(self, name: str) -> bool:

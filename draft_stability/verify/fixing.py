@@ -224,7 +224,7 @@ def _shape(section: Section) -> object:
 
 
 def _store(site: Site, fixes: Iterable[Fix]) -> None:
-    with editing(site.paths, site.pages) as editor:
+    with editing(site.paths, site.pages, site.is_whole) as editor:
         for fix in fixes:
             page = site.pages[fix.status.page.name]
             section = page.sections[page.positions[fix.status.section.id]]
