@@ -7,8 +7,6 @@ approve different sections: nobody has then approved an order between those.
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
-from draft_stability.records.merging.three_way import merge_items
-
 Orders = tuple[tuple[str, ...], ...]
 
 
@@ -46,26 +44,3 @@ def swapped(orders: Orders, ids: Sequence[str]) -> dict[str, str]:
         pairs = pairwise(key for key in ids if key in ranks)
         found |= {second: first for first, second in pairs if ranks[first] > ranks[second]}
     return found
-
-
-def merge_orders(base: Orders, first: Orders, second: Orders) -> Orders:
-    """Keep what each side approved, but not an old place of a section that the other moved."""
-    if first in (base, second) or second == base:
-        return second if first == base else first
-
-    def less_moved(side: Orders, other: Orders) -> Orders:
-        moved = _moved(base, other) - _moved(base, side)
-        return tidied((key for key in order if key not in moved) for order in side)
-
-    return merge_items(base, less_moved(first, second), less_moved(second, first))
-
-
-def _moved(before: Orders, after: Orders) -> set[str]:
-    """Give the sections that have changed places with another."""
-    moved = set()
-    for old in before:
-        for new in after:
-            shared = set(old) & set(new)
-            pairs = zip(*([key for key in ids if key in shared] for ids in (old, new)), strict=True)
-            moved |= {was for was, now in pairs if was != now}
-    return moved

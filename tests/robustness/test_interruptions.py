@@ -24,7 +24,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs fork and 
 
 # Each draft is different, and is logged, so that a lost or repeated one shows.
 BACKEND = (
-    "if grep CONTRADICTED: >/dev/null; then echo NONE; "
+    "if grep UNSOURCED: >/dev/null; then echo NONE; "
     'else echo "The client retries a failed upload $$ times." | tee -a calls.log; fi'
 )
 

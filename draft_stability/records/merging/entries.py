@@ -12,7 +12,12 @@ from typing import Any
 
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records.changes import DECISIONS
-from draft_stability.records.merging.three_way import merge_items, merge_order, merge_value
+from draft_stability.records.merging.three_way import (
+    merge_items,
+    merge_orders,
+    merge_outlines,
+    merge_value,
+)
 from draft_stability.records.model import (
     Accepted,
     Approval,
@@ -23,7 +28,7 @@ from draft_stability.records.model import (
     State,
     Statement,
 )
-from draft_stability.records.order import merge_orders, renamed
+from draft_stability.records.order import renamed
 
 Checks = tuple[CheckResult, ...]
 Statements = tuple[Statement, ...]
@@ -32,6 +37,96 @@ Baseline = Sequence[Accepted] | None
 
 # The other fields are the measurement. They explain each other, and so come from one side.
 _MERGED_SINGLY = ("title", "fingerprint", *DECISIONS)
+
+
+def merge_records(
+    base: Record | None,
+    ours: Record | None,
+    theirs: Record | None,
+    present: Callable[[str], Approval | None] = lambda section: None,
+    note: Callable[[str, str], None] = lambda section, text: None,
+) -> Record:
+    """Merge two records by section. `_merge_entries` explains the two callbacks."""
+    base = base or Record()
+    first, second = sorted((ours or Record(), theirs or Record()), key=repr)
+    # A side without an outline says nothing about the page.
+    outline = merge_outlines(*(side.outline or base.outline for side in (base, first, second)))
+    new_ids = _new_ids(base, first, second) | _new_ids(base, second, first)
+    before, in_first, in_second = (
+        {new_ids.get(key, key): entry for key, entry in record.sections.items()}
+        for record in (base, first, second)
+    )
+
+    def settle(key: str, one: Entry | None, other: Entry | None) -> Entry | None:
+        if one and other:
+            was = before.get(key, Entry())
+            return _merge_entries(was, one, other, partial(present, key), partial(note, key))
+        note(key, "One side removed this entry and the other changed it, so it stays.")
+        return one or other
+
+    merged = {
+        key: merge_value(
+            before.get(key), in_first.get(key), in_second.get(key), partial(settle, key)
+        )
+        for key in dict.fromkeys((*outline, *in_first, *in_second))
+    }
+    orders = merge_orders(*(renamed(record.orders, new_ids) for record in (base, first, second)))
+    return Record({key: entry for key, entry in merged.items() if entry}, outline, orders)
+
+
+def merge_drafts(base: Drafts, ours: Drafts, theirs: Drafts) -> tuple[Draft, ...]:
+    """Keep every draft of either side, once. Of two copies, keep the one that excuses less."""
+    before = {draft.text: draft for draft in base or ()}
+    first, second = sorted((ours or (), theirs or ()), key=repr)
+    merged = {draft.text: draft for draft in first}
+    for draft in second:
+        other_copy = merged.get(draft.text, draft)
+        merged[draft.text] = merge_value(before.get(draft.text), other_copy, draft, _excusing_less)
+    return tuple(merged.values())
+
+
+def merge_baselines(base: Baseline, ours: Baseline, theirs: Baseline) -> tuple[Accepted, ...]:
+    """Merge sentence by sentence: what either side accepted stays, and what either pruned goes."""
+    first, second = sorted((_sentences(ours), _sentences(theirs)), key=repr)
+    place_of = attrgetter("page", "section", "evidence")
+    merged = sorted(merge_items(_sentences(base), first, second), key=place_of)
+    return tuple(
+        Accepted(*place, tuple(item.text[0] for item in group))
+        for place, group in groupby(merged, place_of)
+    )
+
+
+def _merge_entries(
+    base: Entry,
+    first: Entry,
+    second: Entry,
+    present: Callable[[], Approval | None],
+    note: Callable[[str], None],
+) -> Entry:
+    """Merge two entries, and `note` each choice between them.
+
+    `present` gives the approval that the section would get today, if that can be known.
+    """
+
+    def settle(one: Approval | None, other: Approval | None) -> Approval | None:
+        if not (one and other):
+            return one or other
+        if _digests(one) == _digests(other):
+            note(f"{one.by} and {other.by} approved the same text. The approval names both.")
+            by = ", ".join(dict.fromkeys((one.by, other.by)))
+            reason = " / ".join(dict.fromkeys((one.reason, other.reason)))
+            return replace(one, by=by, reason=reason, sealed=one.sealed or other.sealed)
+        return _likelier_approval(base, first, second, present(), note)
+
+    rules: dict[str, Callable[..., Any]] = {
+        **dict.fromkeys(_MERGED_SINGLY, _merge_field),
+        "checks": _merge_checks,
+        "statements": _merge_statements,
+        "approval": partial(merge_value, settle=settle),
+    }
+    sides = base, first, second
+    merged = {name: rule(*map(attrgetter(name), sides)) for name, rule in rules.items()}
+    return replace(_merge_measurements(base, first, second, note), **merged)
 
 
 def _merge_field(base: Any, first: Any, second: Any) -> Any:
@@ -63,39 +158,6 @@ def _merge_statements(base: Statements, first: Statements, second: Statements) -
         for text, context, state in dict.fromkeys((s.text, s.context, s.state) for s in merged)
         if state is not State.SUPPORTED or (text, context) not in lasting
     )
-
-
-def merge_entries(
-    base: Entry,
-    first: Entry,
-    second: Entry,
-    present: Callable[[], Approval | None],
-    note: Callable[[str], None],
-) -> Entry:
-    """Merge two entries, and `note` each choice between them.
-
-    `present` gives the approval that the section would get today, if that can be known.
-    """
-
-    def settle(one: Approval | None, other: Approval | None) -> Approval | None:
-        if not (one and other):
-            return one or other
-        if _digests(one) == _digests(other):
-            note(f"{one.by} and {other.by} approved the same text. The approval names both.")
-            by = ", ".join(dict.fromkeys((one.by, other.by)))
-            reason = " / ".join(dict.fromkeys((one.reason, other.reason)))
-            return replace(one, by=by, reason=reason, sealed=one.sealed or other.sealed)
-        return _likelier_approval(base, first, second, present(), note)
-
-    rules: dict[str, Callable[..., Any]] = {
-        **dict.fromkeys(_MERGED_SINGLY, _merge_field),
-        "checks": _merge_checks,
-        "statements": _merge_statements,
-        "approval": partial(merge_value, settle=settle),
-    }
-    sides = base, first, second
-    merged = {name: rule(*map(attrgetter(name), sides)) for name, rule in rules.items()}
-    return replace(_merge_measurements(base, first, second, note), **merged)
 
 
 def _measured(entry: Entry) -> Entry:
@@ -164,43 +226,6 @@ def _likelier_approval(
     return replace(kept, sealed=kept.sealed or other.sealed)
 
 
-def merge_records(
-    base: Record | None,
-    ours: Record | None,
-    theirs: Record | None,
-    present: Callable[[str], Approval | None] = lambda section: None,
-    note: Callable[[str, str], None] = lambda section, text: None,
-) -> Record:
-    """Merge two records by section. `merge_entries` explains the two callbacks."""
-    base = base or Record()
-    first, second = sorted((ours or Record(), theirs or Record()), key=repr)
-    # A side without an outline says nothing about the page.
-    outline = merge_order(
-        base.outline, first.outline or base.outline, second.outline or base.outline
-    )
-    new_ids = _new_ids(base, first, second) | _new_ids(base, second, first)
-    before, in_first, in_second = (
-        {new_ids.get(key, key): entry for key, entry in record.sections.items()}
-        for record in (base, first, second)
-    )
-
-    def settle(key: str, one: Entry | None, other: Entry | None) -> Entry | None:
-        if one and other:
-            was = before.get(key, Entry())
-            return merge_entries(was, one, other, partial(present, key), partial(note, key))
-        note(key, "One side removed this entry and the other changed it, so it stays.")
-        return one or other
-
-    merged = {
-        key: merge_value(
-            before.get(key), in_first.get(key), in_second.get(key), partial(settle, key)
-        )
-        for key in dict.fromkeys((*outline, *in_first, *in_second))
-    }
-    orders = merge_orders(*(renamed(record.orders, new_ids) for record in (base, first, second)))
-    return Record({key: entry for key, entry in merged.items() if entry}, outline, orders)
-
-
 def _new_ids(base: Record, side: Record, other: Record) -> dict[str, str]:
     """Find the entries that one side filed under a new id, while the other kept the old."""
     known = base.sections.keys() | other.sections.keys()
@@ -220,31 +245,9 @@ def _new_ids(base: Record, side: Record, other: Record) -> dict[str, str]:
     return new_ids
 
 
-def merge_drafts(base: Drafts, ours: Drafts, theirs: Drafts) -> tuple[Draft, ...]:
-    """Keep every draft of either side, once. Of two copies, keep the one that excuses less."""
-    before = {draft.text: draft for draft in base or ()}
-    first, second = sorted((ours or (), theirs or ()), key=repr)
-    merged = {draft.text: draft for draft in first}
-    for draft in second:
-        other_copy = merged.get(draft.text, draft)
-        merged[draft.text] = merge_value(before.get(draft.text), other_copy, draft, _excusing_less)
-    return tuple(merged.values())
-
-
 def _excusing_less(*copies: Draft) -> Draft:
     """Choose the copy that excuses the fewest words as not the model's."""
     return min(copies, key=lambda draft: sum(map(len, (*draft.quoted, *draft.held))))
-
-
-def merge_baselines(base: Baseline, ours: Baseline, theirs: Baseline) -> tuple[Accepted, ...]:
-    """Merge sentence by sentence: what either side accepted stays, and what either pruned goes."""
-    first, second = sorted((_sentences(ours), _sentences(theirs)), key=repr)
-    place_of = attrgetter("page", "section", "evidence")
-    merged = sorted(merge_items(_sentences(base), first, second), key=place_of)
-    return tuple(
-        Accepted(*place, tuple(item.text[0] for item in group))
-        for place, group in groupby(merged, place_of)
-    )
 
 
 def _sentences(baseline: Baseline) -> list[Accepted]:
