@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.long_input import sentences
 from draft_stability.text.sentences import split_sentences
 from draft_stability.text.words import words_of
 from draft_stability.util import errors as limits
 from draft_stability.util.documents import DocumentError, parse_json, parse_yaml
 from tests.support.drafts import INSTALL
 from tests.support.pages import page_of, with_guide
+from tests.support.samples import sentences
 
 
 def test_the_manual_gives_every_limit():
