@@ -81,7 +81,6 @@ def _build(config: Any, config_file: Path, request: Request) -> list[Site]:
     """Build until the pages are read. Give a site for each language, or none if we are off."""
     from mkdocs.commands.build import build
 
-    from mkdocs_stability.narrowing import seeing_only
     from mkdocs_stability.plugin import StabilityPlugin
 
     plugin = next((p for p in config.plugins.values() if isinstance(p, StabilityPlugin)), None)
@@ -104,8 +103,7 @@ def _build(config: Any, config_file: Path, request: Request) -> list[Site]:
     seek_snippets_from_the_root(config.mdx_configs, config_file)
     config.plugins.on_startup(command="build", dirty=False)
     try:
-        with seeing_only(plugin.request, config):
-            build(config, dirty=plugin.request.only is not None)
+        build(config, dirty=plugin.request.only is not None)
     except _PagesRead as stop:
         _let_plugins_clean_up(config, stop)
     finally:

@@ -26,7 +26,6 @@ from mkdocs.utils.templates import TemplateContext
 from draft_stability.hosts import (
     RECORD_FOLDER,
     STYLESHEET,
-    FewerCollections,
     Finding,
     GateResult,
     Options,
@@ -80,7 +79,6 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         self.request = Request()
         """Set by the command line, if it needs only some pages."""
         self._recorder = RenderRecorder()
-        self._fewer_collections = FewerCollections()
         self._pages: dict[str, Page] = {}
         self._include_folders: list[Path] = []
         self._result = GateResult(self.options, {})
@@ -134,7 +132,6 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     @event_priority(100)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         """Take records out of the site, and put the stylesheet in."""
-        self._fewer_collections.start()
         self._paths = site_paths(config, self._docs_dir or Path(config.docs_dir))
         macros = config.plugins.get("macros")
         macros_dir = macros.config["include_dir"] if macros else None
@@ -245,16 +242,11 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         """Fail a strict build that has findings."""
-        self._fewer_collections.stop()
         findings = self._result.findings
         if config.strict and findings:
             hidden = () if log.isEnabledFor(logging.WARNING) else findings
             summary = f"stability: {len(findings)} finding(s) fail this strict build."
             raise PluginError("\n".join([*map(str, hidden), summary]))
-
-    def on_build_error(self, *, error: Exception) -> None:
-        """Leave the garbage collector as it was."""
-        self._fewer_collections.stop()
 
 
 def _is_comment_record(file: File) -> bool:

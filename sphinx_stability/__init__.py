@@ -16,7 +16,6 @@ def setup(app: "Sphinx") -> dict[str, Any]:
         collect,
         decorate,
         directives,
-        garbage,
         gate,
         missing,
         options,
@@ -26,7 +25,7 @@ def setup(app: "Sphinx") -> dict[str, Any]:
         stylesheet,
     )
 
-    reading = (options, garbage, directives, collect, missing, gate)
+    reading = (options, directives, collect, missing, gate)
     showing = (decorate, overview, slots, stylesheet, source_copies)
     for module in (*reading, *showing):
         module.register(app)

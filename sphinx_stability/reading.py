@@ -8,18 +8,15 @@ from collections.abc import Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
-from glob import escape
 from importlib import import_module
 from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sphinx import locale
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import ExtensionError, SphinxError, ThemeError
-from sphinx.pycode import ModuleAnalyzer
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from draft_stability.hosts import FileError, NotEnabled, Request, Site, StabilityError
@@ -111,13 +108,6 @@ def _stand_ins(modules: list[str]) -> Any:
 
 def _read(config_file: Path, request: Request, overrides: Mapping[str, object]) -> Site:
     folder, source_dir = config_file.parent, source_dir_of(config_file)
-    if request.alone and request.only is not None:
-        inside = (it for it in request.only if it.is_relative_to(source_dir))
-        patterns = [escape(it.relative_to(source_dir).as_posix()) for it in inside]
-        overrides = {**overrides, "include_patterns": patterns}
-    # Sphinx keeps these by name, so a site would get another's translations and docstrings.
-    locale.translators.clear()
-    ModuleAnalyzer.cache.clear()
     application = _AlwaysOn if request.even_if_off else Sphinx
     with TemporaryDirectory() as scratch, patch_docutils(folder), docutils_namespace():
         app = application(

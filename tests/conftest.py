@@ -1,5 +1,6 @@
 import pytest
 
+from tests.isolation import sites_forget_each_other  # noqa: F401
 from tests.support.history import Story
 from tests.support.server import ModelServer
 from tests.support.sites import HOSTS, Project

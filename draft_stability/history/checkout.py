@@ -1,15 +1,13 @@
-"""The site as it was where a change began."""
+"""The commit at which a change began, and temporary copies of commits."""
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from draft_stability.model.paths import Paths
-from draft_stability.model.site import Site
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import work_tree_of
 from draft_stability.util.git import GitError, git
@@ -19,15 +17,6 @@ SUBMODULE_MODE = "160000"
 _MODULE_SUFFIXES = (".py", ".so", ".pyd")
 
 
-class SiteReader(NamedTuple):
-    """How a site is read from disk, which only the hosts know."""
-
-    load: Callable[[Path, Path, Path], Site | None]
-    """Takes a config file, the copy that holds it and the repository. None if the gate is off."""
-    is_config: Callable[[Path], bool]
-    """Says whether a file is a host's config that switches the gate on."""
-
-
 class Base(NamedTuple):
     """The commit at which a change began."""
 
@@ -35,9 +24,50 @@ class Base(NamedTuple):
     commit: str
 
 
-def find_base(paths: Paths, ref: str) -> Base:
+class Checkout:
+    """A copy of a commit, beside the work tree of its repository."""
+
+    def __init__(self, base: Base, root: Path) -> None:
+        self.base, self.root = base, root
+        _export(*base, root)
+        ignored = self._names("ls-files", "-z", "-oi", "--exclude-standard", "--directory")
+        self._ignored = {base.repository / name for name in ignored}
+        self.add_ignored({path for path in self._ignored if path.suffix in _MODULE_SUFFIXES})
+
+    def place_of(self, path: Path) -> Path:
+        """Give the place in the copy of something in the work tree."""
+        return self.root / path.relative_to(self.base.repository)
+
+    def deleted_since(self) -> list[Path]:
+        """List the copy's files that the work tree no longer has."""
+        asked = ("-z", "--name-only", "--diff-filter=D", self.base.commit, "--")
+        return [self.root / name for name in self._names("diff-index", *asked)]
+
+    def add_ignored(self, needed: set[Path]) -> bool:
+        """Copy those of some files that git ignores, or the commit would seem to differ by them.
+
+        Say whether the copy lacked any.
+        """
+        lacking = [
+            path
+            for path in needed
+            if not self._ignored.isdisjoint((path, *path.parents))
+            and "site-packages" not in path.parts
+            and path.is_file()
+            and not self.place_of(path).exists()
+        ]
+        for path in lacking:
+            self.place_of(path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, self.place_of(path))
+        return bool(lacking)
+
+    def _names(self, *arguments: str) -> list[str]:
+        return os.fsdecode(git(self.base.repository, *arguments)).split("\0")[:-1]
+
+
+def find_base(config_file: Path, ref: str) -> Base:
     """Find where HEAD left `ref`."""
-    repository = work_tree_of(paths.config_file.parent)
+    repository = work_tree_of(config_file.parent)
     if repository is None:
         raise StabilityError("--base needs a git repository.")
     try:
@@ -51,53 +81,10 @@ def find_base(paths: Paths, ref: str) -> Base:
 
 
 @contextmanager
-def site_at_base(site: Site, at: Base, reader: SiteReader) -> Iterator[Site | None]:
-    """Read the site as it was at the base, from a temporary copy. None if it had no gate then."""
-    repository, base = at
+def checked_out(base: Base) -> Iterator[Checkout]:
+    """Copy a commit to a temporary folder."""
     with TemporaryDirectory() as scratch:
-        copy = Path(scratch).resolve() / repository.name
-        _export(repository, base, copy)
-        _add_ignored_files(repository, copy, site)
-        config_file = _former_config(repository, base, site.paths.config_file, copy, reader)
-        try:
-            former = reader.load(config_file, copy, repository) if config_file.is_file() else None
-        except StabilityError as error:
-            cause = getattr(error, "cause", error)
-            raise StabilityError(
-                f"cannot read the site as it was at {base[:12]}: {cause}"
-            ) from None
-        yield former
-
-
-def _add_ignored_files(repository: Path, copy: Path, site: Site) -> None:
-    """Copy what the site needs and git ignores, or the base would seem to differ by that."""
-    asked = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    names = os.fsdecode(git(repository, "ls-files", *asked)).split("\0")
-    ignored = {repository / name for name in names if name}
-    shown = {path for page in site.pages.values() for path in page.files}
-    needed = {path for path in ignored if path.suffix in _MODULE_SUFFIXES} | {
-        path
-        for path in shown
-        if not ignored.isdisjoint((path, *path.parents)) and "site-packages" not in path.parts
-    }
-    for path in needed:
-        target = copy / path.relative_to(repository)
-        if path.is_file() and not target.exists():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, target)
-
-
-def _former_config(
-    repository: Path, base: str, config_file: Path, copy: Path, reader: SiteReader
-) -> Path:
-    """Find the base's config file, even if it has moved since, or the site would look new."""
-    name = config_file.relative_to(repository).as_posix()
-    if (copy / name).is_file():
-        return copy / name
-    listing = git(repository, "diff-index", "-z", "--name-only", "--diff-filter=D", base, "--")
-    gone = (copy / old for old in os.fsdecode(listing).split("\0"))
-    configs = [path for path in gone if reader.is_config(path)]
-    return min(configs, key=lambda path: path.name != config_file.name, default=copy / name)
+        yield Checkout(base, Path(scratch).resolve() / base.repository.name)
 
 
 def _export(repository: Path, commit: str, copy: Path) -> None:
@@ -111,15 +98,8 @@ def _export(repository: Path, commit: str, copy: Path) -> None:
     git(copy, "init", "--quiet", "--template=", f"--object-format={hashing}")
     (copy / ".git/objects/info/alternates").write_bytes(os.fsencode(objects))
     (copy / ".git/HEAD").write_text(f"{commit}\n", encoding="ascii")
-    git(
-        copy,
-        "read-tree",
-        "--reset",
-        "-u",
-        "--no-recurse-submodules",
-        commit,
-        env={"GIT_LFS_SKIP_SMUDGE": "1"},
-    )
+    no_downloads = {"GIT_LFS_SKIP_SMUDGE": "1"}
+    git(copy, "read-tree", "--reset", "-u", "--no-recurse-submodules", commit, env=no_downloads)
     for row in os.fsdecode(git(copy, "ls-files", "--stage", "-z")).split("\0"):
         fields, _, name = row.partition("\t")
         if fields.startswith(SUBMODULE_MODE) and (repository / name / ".git").exists():

@@ -5,6 +5,9 @@ A host declares itself as a `Host`, turns each page into a `Page` (with `read_pa
 These names serve the hosts of this distribution, and may change with them.
 """
 
+# ruff: noqa: F401
+# mypy: implicit-reexport
+
 from draft_stability.config.options import OPTION_READERS, Options, read_options
 from draft_stability.hosts.build import (
     GateResult,
@@ -45,89 +48,3 @@ from draft_stability.util.cache import code_stamp
 from draft_stability.util.documents import parse_yaml
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import FileError, digest, read_text, work_tree_of, working_in
-from draft_stability.util.garbage import FewerCollections
-
-__all__ = [  # noqa: RUF022 (grouped by step)
-    # Declaring a host
-    "Host",
-    "ConfigOutline",
-    "Request",
-    "NotEnabled",
-    "mentions_us",
-    "OPTION_READERS",
-    "Options",
-    "read_options",
-    "CACHE_FOLDER",
-    "RECORD_FOLDER",
-    "Paths",
-    "Site",
-    # Reading pages
-    "read_page",
-    "Part",
-    "build_page",
-    "TOP_ID",
-    "Block",
-    "BlockKind",
-    "Layout",
-    "Cell",
-    "BOX",
-    "DEFINITION",
-    "IMAGE",
-    "TAB",
-    "Form",
-    "Kind",
-    "Piece",
-    "Origin",
-    "Reading",
-    "Surroundings",
-    "build_days",
-    "HtmlPlace",
-    "HtmlReader",
-    "hiding_classes",
-    "ICON_NAME",
-    "text_of",
-    "LANDMARK",
-    "anchor_of",
-    "pin_in_comment",
-    "pin_in_front_matter",
-    "Comment",
-    "Page",
-    "Section",
-    "is_record_file",
-    "record_files",
-    "LINKED_TITLE",
-    "TITLE_ROLES",
-    "plain",
-    "FRONT_MATTER",
-    "is_rst",
-    # Running the gate
-    "GateResult",
-    "FewerCollections",
-    "PageByPage",
-    "run_gate",
-    "verdicts_only",
-    "Finding",
-    "printable",
-    "sources_behind",
-    # Showing marks
-    "STYLESHEET",
-    "mark_html",
-    "overview_html",
-    "Mark",
-    "OVERVIEW_MARKER",
-    "Overview",
-    "without_our_comments",
-    "source_without_our_comments",
-    "fragment_for",
-    "holds_section",
-    "style_element",
-    # Files and errors
-    "StabilityError",
-    "FileError",
-    "digest",
-    "read_text",
-    "code_stamp",
-    "parse_yaml",
-    "work_tree_of",
-    "working_in",
-]

@@ -31,8 +31,6 @@ class Request:
     """The files and folders whose pages are needed. A host may give more than these."""
     even_if_off: bool = False
     """Whether to read the site with default options if its config does not switch us on."""
-    alone: bool = False
-    """Whether the host may ignore all other pages, and leave links to them unresolved."""
     make_do: bool = False
     """Whether to do without the plugins, extensions and themes that are not installed."""
 
@@ -91,7 +89,3 @@ class Host:
     """Reads what it can from a config file's text, which it never runs."""
     switch_on: Callable[[Path, Mapping[str, Any]], str] | None = None
     """Gives a config file's text with us switched on, and with these options. For `init`."""
-
-    def __call__(self, config_file: Path, request: Request = WHOLE_SITE) -> Site:
-        """Read the site of a config file."""
-        return self.load(config_file, request)

@@ -6,9 +6,7 @@ It makes them in Rust, after our last chance to change a page, so we can only st
 import logging
 import posixpath
 import re
-import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from functools import cache
 from typing import Any
 from urllib.parse import quote
@@ -19,7 +17,6 @@ from draft_stability.hosts import (
     Page,
     Request,
     Section,
-    StabilityError,
     fragment_for,
     is_record_file,
     overview_html,
@@ -111,8 +108,7 @@ class StabilityExtension(Extension):
         # Only the first renderer to see the page may mark it.
         if vars(context.page).setdefault("stability_renderer", id(md)) != id(md):
             return
-        with _without_traceback():
-            project = Project.of(context.config)
+        project = Project.of(context.config)
         recorder, convert = RenderRecorder(), md.convert
 
         def convert_and_mark(source: str) -> str:
@@ -133,24 +129,10 @@ class StabilityExtension(Extension):
                 return markup
             if project.site.options.shows_marks:
                 keep_pins_out_of_feeds(project.config, context.page.meta, source, markup)
-            with _without_traceback():
-                return _marked(project, page, markup)
+            return _marked(project, page, markup)
 
         # A postprocessor would also be run on each heading, for the table of contents.
         md.convert = convert_and_mark  # type: ignore[method-assign]
-
-
-@contextmanager
-def _without_traceback() -> Iterator[None]:
-    """Let our errors stop the build with their message alone.
-
-    Only an exception stops Zensical, which would bury the message under two tracebacks.
-    """
-    try:
-        yield
-    except StabilityError:
-        sys.tracebacklimit = 0
-        raise
 
 
 def _marked(project: Project, page: Page, markup: str) -> str:

@@ -193,13 +193,10 @@ def _split_front_matter(path: Path) -> tuple[str, dict[str, Any]]:
 def _load(config_file: Path, request: Request) -> Site:
     """Read a site for the command line, with Zensical's own config and renderer, and no build."""
     try:
-        from zensical.compat import mkdocstrings
         from zensical.config import parse_config
     except ImportError:
         raise FileError(config_file, "reading it needs Zensical to be installed.") from None
     sys.path.append(str(config_file.parent))  # for the project's own modules
-    # It would keep the modules of the last site that was read.
-    mkdocstrings.reset()
     try:
         with working_in(config_file.parent):
             config = parse_config(str(config_file))
