@@ -21,8 +21,8 @@ from draft_stability.hosts import (
     text_of,
     without_our_comments,
 )
-from mkdocs_stability.neighbours import edit_before_encryption, is_encrypted
-from mkdocs_stability.recorder import OVERVIEW_SLOT
+from mkdocs_stability.private_parts import edit_before_encryption, is_encrypted
+from mkdocs_stability.rendering import OVERVIEW_SLOT
 
 
 class Finisher:

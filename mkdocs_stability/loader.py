@@ -2,7 +2,6 @@
 
 import logging
 import sys
-from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
@@ -11,19 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from draft_stability.hosts import (
-    FileError,
-    Host,
-    NotEnabled,
-    Request,
-    Site,
-    mentions_us,
-    read_text,
-    working_in,
-)
-from mkdocs_stability.config_outline import outline_of
-from mkdocs_stability.includes import seek_snippets_from_the_root
-from mkdocs_stability.switching_on import with_plugin
+from draft_stability.hosts import FileError, Host, NotEnabled, Request, Site, working_in
+from mkdocs_stability.config_file import is_yaml, lists, outline_of, with_plugin
+from mkdocs_stability.private_parts import end_as_failed
 
 
 class _PagesRead(BaseException):
@@ -82,6 +71,7 @@ def _build(config: Any, config_file: Path, request: Request) -> list[Site]:
     from mkdocs.commands.build import build
 
     from mkdocs_stability.plugin import StabilityPlugin
+    from mkdocs_stability.rendering import seek_snippets_from_the_root
 
     plugin = next((p for p in config.plugins.values() if isinstance(p, StabilityPlugin)), None)
     sites: list[Site] = []
@@ -105,35 +95,17 @@ def _build(config: Any, config_file: Path, request: Request) -> list[Site]:
     try:
         build(config, dirty=plugin.request.only is not None)
     except _PagesRead as stop:
-        _let_plugins_clean_up(config, stop)
+        end_as_failed(config, stop)
     finally:
         config.plugins.on_shutdown()
     return sites
-
-
-def _let_plugins_clean_up(config: Any, stop: BaseException) -> None:
-    """End the build as a failed one ends. `on_post_build` is where many plugins publish."""
-    for handler in config.plugins.events["build_error"]:
-        with suppress(Exception):
-            handler(error=stop)
-
-
-def is_yaml(config_file: Path) -> bool:
-    """Say whether a file could be a MkDocs config, which may have any name."""
-    return config_file.suffix.lower() in (".yml", ".yaml")
-
-
-def _is_enabled(config_file: Path) -> bool:
-    # Records are YAML with our name in it too.
-    is_config = any(key in read_text(config_file) for key in ("site_name", "INHERIT"))
-    return is_config and mentions_us(config_file)
 
 
 load_site = Host(
     _load,
     config_names=("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml"),
     reads=is_yaml,
-    is_enabled=_is_enabled,
+    is_enabled=lists,
     priority=1,
     outline=outline_of,
     switch_on=with_plugin,

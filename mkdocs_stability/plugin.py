@@ -9,10 +9,12 @@
 """
 
 import logging
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
@@ -30,36 +32,22 @@ from draft_stability.hosts import (
     GateResult,
     Options,
     Page,
+    Paths,
     Request,
     Site,
     StabilityError,
     is_record_file,
     read_options,
-    read_page,
     run_gate,
     source_without_our_comments,
     sources_behind,
+    text_of,
     without_our_comments,
 )
+from mkdocs_stability import private_parts
 from mkdocs_stability.finishing import Finisher
-from mkdocs_stability.includes import (
-    docstring_files,
-    include_folders,
-    page_sources,
-    with_failed_macros,
-    with_missing_snippets,
-)
-from mkdocs_stability.neighbours import (
-    edited_at,
-    real_file,
-    site_paths,
-    values_from_git,
-    without_placeholders,
-)
-from mkdocs_stability.recorder import RenderRecorder
-
-if TYPE_CHECKING:
-    from mkdocs_stability.serving import SourceWatcher
+from mkdocs_stability.rendering import PageReader
+from mkdocs_stability.serving import SourceWatcher, watch_around
 
 log = logging.getLogger("mkdocs.plugins.stability")
 
@@ -69,7 +57,7 @@ _STYLESHEET_URI = f"assets/{STYLESHEET.name}"
 class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     """Reads each page, runs the gate and adds the marks."""
 
-    _watcher: ClassVar["SourceWatcher | None"] = None
+    _watcher: ClassVar[SourceWatcher | None] = None
     """Set under `mkdocs serve`, which makes a new plugin for each rebuild."""
 
     def __init__(self) -> None:
@@ -78,9 +66,8 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         """Set by the command line, which wants the pages in place of the gate."""
         self.request = Request()
         """Set by the command line, if it needs only some pages."""
-        self._recorder = RenderRecorder()
+        self._reader = PageReader()
         self._pages: dict[str, Page] = {}
-        self._include_folders: list[Path] = []
         self._result = GateResult(self.options, {})
         self._logged: set[Finding] = set()
         self._finisher: Finisher | None = None
@@ -106,10 +93,10 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             self._docs_dir = Path(config.docs_dir).resolve()
 
     def _prepare(self, config: MkDocsConfig) -> None:
-        """Add the recorder and the stylesheet, and forget the last build's pages."""
+        """Add the reader and the stylesheet, and forget the last build's pages."""
         # Translation plugins build several times from one config.
-        if self._recorder not in config.markdown_extensions:  # type: ignore[comparison-overlap]
-            config.markdown_extensions.append(self._recorder)  # type: ignore[arg-type]
+        if self._reader not in config.markdown_extensions:  # type: ignore[comparison-overlap]
+            config.markdown_extensions.append(self._reader)  # type: ignore[arg-type]
             if self.options.shows_marks:
                 config.extra_css.insert(0, _STYLESHEET_URI)
         self._pages = {}
@@ -119,9 +106,7 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     @event_priority(100)
     def on_serve(self, server: Any, /, *, config: MkDocsConfig, builder: Any) -> None:
         """Rebuild when a source file changes, and not when our cache does."""
-        from mkdocs_stability.serving import SourceWatcher, ignore_the_cache
-
-        ignore_the_cache(server.observer)
+        watch_around(self._paths.cache.folder, server, config)
         StabilityPlugin._watcher = SourceWatcher(server, [config.docs_dir, *config.watch])
         self._watch_sources()
 
@@ -132,24 +117,17 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
     @event_priority(100)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         """Take records out of the site, and put the stylesheet in."""
-        self._paths = site_paths(config, self._docs_dir or Path(config.docs_dir))
-        macros = config.plugins.get("macros")
-        macros_dir = macros.config["include_dir"] if macros else None
-        self._include_folders = include_folders(
-            self._paths.docs_dir, self._paths.config_file, macros_dir
-        )
+        config_file = Path(config.config_file_path or "mkdocs.yml").resolve()
+        docs_dir = self._docs_dir or Path(config.docs_dir)
+        self._paths = Paths(config_file, docs_dir, private_parts.sub_sites(config))
         for file in list(files):
             # `exclude_docs` can bring dot-folders back, but drafts must never be published.
             if f"/{RECORD_FOLDER}/" in f"/{file.src_uri}" or _is_comment_record(file):
                 files.remove(file)
         if self.options.shows_marks:
+            source, level = str(STYLESHEET), InclusionLevel.INCLUDED
             files.append(
-                File.generated(
-                    config,
-                    _STYLESHEET_URI,
-                    abs_src_path=str(STYLESHEET),
-                    inclusion=InclusionLevel.INCLUDED,
-                )
+                File.generated(config, _STYLESHEET_URI, abs_src_path=source, inclusion=level)
             )
         return files
 
@@ -157,7 +135,7 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
         """Have MkDocs render just the needed pages. A build needs all, even with `--dirty`."""
         # `--dirty` would skip unchanged pages, but a record or another page can change a mark.
         for file in files.documentation_pages(inclusion=InclusionLevel.all):
-            file.is_modified = partial(self._is_needed, file, config)  # type: ignore[method-assign]
+            private_parts.render_only_if(file, partial(self._is_needed, file, config))
 
     @event_priority(-1000)
     def _note_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
@@ -171,42 +149,38 @@ class StabilityPlugin(BasePlugin):  # type: ignore[type-arg,no-untyped-call]
             return True
         if not self.request.may_need(file.src_uri.rpartition("/")[2]):
             return False
-        path = real_file(file, config, self._paths)
+        path = _real_file(file, config, self._paths)
         return self.request.needs(path) or self.request.needs(path.resolve())
 
     def on_pre_page(self, page: HostPage, /, *, config: MkDocsConfig, files: Files) -> None:
         """Start recording a new page."""
-        self._recorder.forget()
+        self._reader.forget()
 
     @event_priority(100)
     def on_page_content(
         self, html: str, /, *, page: HostPage, config: MkDocsConfig, files: Files
     ) -> str:
         """Read the page's sections, then take its pins out."""
-        self._read(html, page, config)
+        macros, name = config.plugins.get("macros"), page.file.src_uri
+        docstrings: Any = config.plugins.get("mkdocstrings") if "doc-object" in html else None
+        self._pages[name] = self._reader.page(
+            name,
+            _real_file(page.file, config, self._paths),
+            _source(page),
+            html,
+            paths=self._paths,
+            url=page.url,
+            macros_dir=macros.config["include_dir"] if macros else None,
+            handlers=docstrings and docstrings.handlers,
+            other_files=_edited_at(page.file, config, self._paths),
+            made=list(_values_from_git(page, macros)),
+        )
         if not self.options.shows_marks:
             return html
         # Feeds and excerpts are made from these two, as well as from what this hook returns.
         page.markdown = source_without_our_comments(page.markdown or "", html)
         page.content = without_our_comments(html)
         return page.content
-
-    def _read(self, html: str, page: HostPage, config: MkDocsConfig) -> None:
-        name = page.file.src_uri
-        recorded = self._recorder.markup
-        # A page that is not Markdown, such as a notebook, renders itself.
-        markup = recorded if recorded is not None and name.endswith(".md") else html
-        markup = without_placeholders(markup)
-        path, source = real_file(page.file, config, self._paths), _source(page)
-        other_files = [*self._recorder.snippets, *edited_at(page.file, config, self._paths)]
-        sources = page_sources(path, source, self._include_folders, other_files)
-        handlers = getattr(config.plugins.get("mkdocstrings"), "handlers", None)
-        modules = docstring_files(handlers, source, markup)
-        made = list(values_from_git(page, config))
-        read = read_page(name, sources, markup, modules, self._paths, page.url, made)
-        self._pages[name] = with_missing_snippets(
-            with_failed_macros(read), source, self._recorder.missing_snippets
-        )
 
     @event_priority(-100)
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
@@ -260,3 +234,34 @@ def _source(page: HostPage) -> str:
         return page.file.content_string
     except (OSError, ValueError):  # a plugin supplied the text
         return page.markdown or ""
+
+
+def _real_file(file: File, config: MkDocsConfig, paths: Paths) -> Path:
+    """Give a page's file in the project. A generated page gets the place that it would have."""
+    if not file.abs_src_path:
+        return paths.file_of(file.src_uri)
+    read_from = Path(file.abs_src_path)
+    host_dir = Path(config.docs_dir)
+    docs_are_copied = host_dir != paths.docs_dir and host_dir.resolve() != paths.docs_dir
+    is_copy = docs_are_copied and read_from.is_relative_to(host_dir)
+    is_temporary = file.generated_by and not read_from.resolve().is_relative_to(paths.root)
+    return paths.file_of(file.src_uri) if is_copy or is_temporary else read_from
+
+
+def _edited_at(file: File, config: MkDocsConfig, paths: Paths) -> list[Path]:
+    """Give the file that a generated page names as the place to edit it, if it names one."""
+    edit_path = private_parts.generated_edit_path(config, file.src_uri) or file.edit_uri
+    if not edit_path or edit_path == file.src_uri:
+        return []
+    return [(paths.docs_dir / edit_path).resolve()]
+
+
+def _values_from_git(page: HostPage, macros: Any) -> Iterator[str | date]:
+    """Give the dates and names of commits that the macros and git plugins offer to a page."""
+    for key, value in page.meta.items():
+        if isinstance(value, str) and re.match(r"(?:git_\w*)?(?:revision|creation)_date", str(key)):
+            yield text_of(value)
+    commit = macros.variables.get("git") if macros else None
+    if isinstance(commit, dict):
+        names = ("commit", "short_commit", "tag", "short_tag", "date", "date_ISO")
+        yield from (commit[name] for name in names if commit.get(name))

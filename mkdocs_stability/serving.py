@@ -8,26 +8,25 @@ from threading import Lock, Thread
 from typing import Any
 from zlib import crc32
 
-from draft_stability.hosts import CACHE_FOLDER
-
 _POLL_SECONDS = 0.5
 
 
-def ignore_the_cache(observer: Any) -> None:
-    """Filter the cache's events out of a watcher. MkDocs cannot leave a subfolder unwatched."""
-    schedule = observer.schedule
+def watch_around(cache: Path, server: Any, config: Any) -> None:
+    """Have a server watch the folders that hold our cache piece by piece, and leave the cache out.
 
-    def schedule_filtered(handler: Any, *arguments: Any, **options: Any) -> Any:
-        dispatch = handler.dispatch
-
-        def dispatch_filtered(event: Any) -> None:
-            if CACHE_FOLDER not in Path(event.src_path).parts:
-                dispatch(event)
-
-        handler.dispatch = dispatch_filtered
-        return schedule(handler, *arguments, **options)
-
-    observer.schedule = schedule_filtered
+    MkDocs keeps the first watch that it is given for a folder.
+    """
+    for name in (config.docs_dir, *config.watch):
+        top = Path(name).resolve()
+        if top not in cache.parents:
+            continue
+        if name == config.docs_dir:
+            server.unwatch(name)
+        server.watch(name, recursive=False)
+        for folder in cache.parents[: cache.parents.index(top) + 1]:
+            for inner in filter(Path.is_dir, folder.iterdir()):
+                if inner != cache:
+                    server.watch(str(inner), recursive=inner not in cache.parents)
 
 
 class SourceWatcher:
@@ -40,14 +39,14 @@ class SourceWatcher:
 
     def __init__(self, server: Any, watched_folders: Iterable[str]) -> None:
         self._server = server
-        self._watched_folders = [Path(folder).resolve() for folder in watched_folders]
+        self._watched_folders = {Path(folder).resolve() for folder in watched_folders}
         self._files: dict[Path, WatchedFile] = {}
         self._lock = Lock()
         self._signal_folder: TemporaryDirectory[str] | None = None
 
     def watch_only(self, paths: Iterable[Path]) -> None:
         """Watch these files from here on, less those that the server watches itself."""
-        wanted = (it for it in paths if not any(map(it.is_relative_to, self._watched_folders)))
+        wanted = (path for path in paths if self._watched_folders.isdisjoint(path.parents))
         with self._lock:
             self._files = {path: self._files.get(path) or WatchedFile(path) for path in wanted}
         if self._files and self._signal_folder is None:

@@ -16,7 +16,7 @@ from mkdocs.utils import get_theme_names
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 from yaml.constructor import ConstructorError
 
-from mkdocs_stability.includes import has_extension
+from mkdocs_stability.rendering import has_extension
 
 _PYTHON_TAGS = ("name:", "module:", "object/apply:")
 _GONE = object()

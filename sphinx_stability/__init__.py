@@ -1,5 +1,6 @@
 """The Sphinx extension: `extensions = ["sphinx_stability"]`."""
 
+from importlib import import_module
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
@@ -8,27 +9,15 @@ if TYPE_CHECKING:
 
 __all__ = ["setup"]
 
+_READING = ("options", "directives", "collect", "missing", "gate")
+_SHOWING = ("marks", "overview", "source_copies")
+
 
 def setup(app: "Sphinx") -> dict[str, Any]:
     """Register the extension with Sphinx."""
     # The command line imports this package too, where Sphinx may not be installed.
-    from sphinx_stability import (
-        collect,
-        decorate,
-        directives,
-        gate,
-        missing,
-        options,
-        overview,
-        slots,
-        source_copies,
-        stylesheet,
-    )
-
-    reading = (options, directives, collect, missing, gate)
-    showing = (decorate, overview, slots, stylesheet, source_copies)
-    for module in (*reading, *showing):
-        module.register(app)
+    for name in (*_READING, *_SHOWING):
+        import_module(f"{__name__}.{name}").register(app)
     return {
         "version": version("draft-stability"),
         "parallel_read_safe": True,

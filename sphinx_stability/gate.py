@@ -16,7 +16,6 @@ from draft_stability.hosts import (
     GateResult,
     Page,
     Paths,
-    Section,
     Site,
     StabilityError,
     digest,
@@ -26,33 +25,6 @@ from draft_stability.hosts import (
 from sphinx_stability.options import config_file
 from sphinx_stability.overview import overview_in
 from sphinx_stability.state import build_of, kept_in
-
-
-def with_link_titles(page: Page, docname: str, env: BuildEnvironment) -> Page:
-    """Put a title in place of each link's target, where the site has one."""
-
-    def title_of(target: str) -> str:
-        if label := env.domaindata["std"]["labels"].get(target.lower()):
-            return str(label[2])
-        title = env.titles.get(docname_join(docname, target))
-        return title.astext() if title else target
-
-    def titled(block: Block) -> Block:
-        return block._replace(links=tuple(map(title_of, block.links))) if block.links else block
-
-    def has_links(section: Section) -> bool:
-        return any(block.links for block in section.blocks)
-
-    if not any(map(has_links, page.sections)):
-        return page
-    sections = (
-        replace(section, blocks=tuple(map(titled, section.blocks)))
-        if has_links(section)
-        else section
-        for section in page.sections
-    )
-    return replace(page, sections=tuple(sections))
-
 
 logger = logging.getLogger(__name__)
 
@@ -68,7 +40,7 @@ def _check(app: Sphinx, env: BuildEnvironment) -> list[str]:
     if build.options is None or app.builder.name == "gettext":
         return []
     pages = {docname: kept.documents[docname].page for docname in sorted(kept.documents)}
-    by_name = {page.name: with_link_titles(page, docname, env) for docname, page in pages.items()}
+    by_name = {page.name: _with_link_titles(page, docname, env) for docname, page in pages.items()}
     site = Site(Paths(config_file(app), Path(app.srcdir).resolve()), build.options, by_name)
     if build.on_site:
         build.on_site(site)
@@ -109,3 +81,24 @@ def _log(result: GateResult) -> None:
             type="stability",
             subtype=finding.code.value,
         )
+
+
+def _with_link_titles(page: Page, docname: str, env: BuildEnvironment) -> Page:
+    """Put a title in place of each link's target, where the site has one."""
+
+    def title_of(target: str) -> str:
+        if label := env.domaindata["std"]["labels"].get(target.lower()):
+            return str(label[2])
+        title = env.titles.get(docname_join(docname, target))
+        return title.astext() if title else target
+
+    def titled(block: Block) -> Block:
+        return block._replace(links=tuple(map(title_of, block.links))) if block.links else block
+
+    sections = (
+        replace(section, blocks=tuple(map(titled, section.blocks)))
+        if any(block.links for block in section.blocks)
+        else section
+        for section in page.sections
+    )
+    return replace(page, sections=tuple(sections))

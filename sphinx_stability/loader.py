@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from draft_stability.hosts import Host, Request, Site
-from sphinx_stability.config_outline import outline_of
-from sphinx_stability.switching_on import with_extension
+from sphinx_stability.config_file import outline_of, with_extension
 
 # Sphinx reads no other file name, and would quietly take the conf.py beside it.
 _CONFIG_NAME = "conf.py"

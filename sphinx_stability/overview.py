@@ -19,8 +19,7 @@ from draft_stability.hosts import (
     overview_html,
 )
 from sphinx_stability.conditions import all_hold
-from sphinx_stability.slots import slot_for, slot_node
-from sphinx_stability.state import build_of, kept_in
+from sphinx_stability.state import build_of, kept_in, slot_for
 
 _PLACEHOLDER = "stability_overview"
 
@@ -81,7 +80,7 @@ def _as_readers_see_it(app: Sphinx, result: GateResult) -> GateResult:
     """Add each raw HTML heading that this build shows, with the status of the section around it."""
     if app.builder.format != "html":
         return result
-    headings = {it.page.name: it.raw_headings for it in kept_in(app.env).documents.values()}
+    headings = {each.page.name: each.raw_headings for each in kept_in(app.env).documents.values()}
     statuses, disclosures = {}, dict(result.disclosures)
     for key, status in result.statuses.items():
         statuses[key] = status
@@ -118,11 +117,11 @@ def _titles(env: BuildEnvironment) -> dict[str, str]:
 def _fill(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     if not kept_in(app.env).overviews:
         return
-    for node in [it for it in doctree.findall(nodes.comment) if _PLACEHOLDER in it.attributes]:
+    for node in [node for node in doctree.findall(nodes.comment) if node.get(_PLACEHOLDER)]:
         overview = overview_in(app, docname)
         if overview and app.builder.format == "html":
             slot = slot_for(app, overview_html(overview), docname)
-            node.parent.replace(node, slot_node(slot))
+            node.parent.replace(node, nodes.raw("", slot, format="html"))
         else:
             lines = overview.as_text() if overview else ()
             node.parent.replace(node, [nodes.paragraph("", line) for line in lines])

@@ -5,7 +5,7 @@ Plain docutils would misread the directives of Sphinx and its extensions.
 
 import warnings
 from collections.abc import Mapping
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -16,11 +16,13 @@ from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
-from sphinx.errors import ExtensionError, SphinxError, ThemeError
+from sphinx.errors import SphinxError, ThemeError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
-from draft_stability.hosts import FileError, NotEnabled, Request, Site, StabilityError
-from sphinx_stability.options import options_of, source_dir_of
+from draft_stability.hosts import FileError, NotEnabled, Request, Site, StabilityError, read_text
+from sphinx_stability.config_file import outline_of
+from sphinx_stability.options import options_of
+from sphinx_stability.private_parts import AlwaysOn, do_without_the_root, end_as_failed
 from sphinx_stability.state import build_of
 
 _PLAIN_THEME: dict[str, object] = {"html_theme": "basic", "html_theme_path": []}
@@ -31,33 +33,6 @@ class _PagesRead(BaseException):
 
     def __init__(self, site: Site) -> None:
         self.site = site
-
-
-class _AlwaysOn(Sphinx):
-    """Sphinx with our extension, whether or not conf.py names it."""
-
-    def preload_builder(self, name: str) -> None:
-        # The one step between loading the config's extensions and announcing the config.
-        self.setup_extension("sphinx_stability")
-        super().preload_builder(name)
-
-    def connect(self, *arguments: Any, **keywords: Any) -> int:
-        # An extension that is not installed may be the one that declares the event.
-        with suppress(ExtensionError):
-            return super().connect(*arguments, **keywords)
-        return -1
-
-
-def _narrow(request: Request, app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
-    """Leave only the documents that are needed to be read."""
-    if request.only is not None:
-        docnames[:] = [name for name in docnames if request.needs(Path(env.doc2path(name)))]
-        # Sphinx stops unless it has read the root document.
-        env.all_docs.setdefault(app.config.root_doc, 0)
-
-
-def _stop(site: Site) -> None:
-    raise _PagesRead(site)
 
 
 def read_site(config_file: Path, request: Request) -> Site:
@@ -107,8 +82,9 @@ def _stand_ins(modules: list[str]) -> Any:
 
 
 def _read(config_file: Path, request: Request, overrides: Mapping[str, object]) -> Site:
-    folder, source_dir = config_file.parent, source_dir_of(config_file)
-    application = _AlwaysOn if request.even_if_off else Sphinx
+    folder = config_file.parent
+    [source_dir] = outline_of(config_file, read_text(config_file)).page_folders
+    application = AlwaysOn if request.even_if_off else Sphinx
     with TemporaryDirectory() as scratch, patch_docutils(folder), docutils_namespace():
         app = application(
             srcdir=source_dir,
@@ -131,12 +107,16 @@ def _read(config_file: Path, request: Request, overrides: Mapping[str, object]) 
         except _PagesRead as done:
             return done.site
         finally:
-            _let_extensions_clean_up(app)
+            end_as_failed(app)
     raise NotEnabled(config_file, 'the extension is off. Add "sphinx_stability" to `extensions`.')
 
 
-def _let_extensions_clean_up(app: Sphinx) -> None:
-    """End the build as a failed one ends, so that nothing is written or published."""
-    for listener in app.events.listeners["build-finished"]:
-        with suppress(Exception):
-            listener.handler(app, SphinxError("The build was stopped once its pages were read."))
+def _narrow(request: Request, app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
+    """Leave only the documents that are needed to be read."""
+    if request.only is not None:
+        docnames[:] = [name for name in docnames if request.needs(Path(env.doc2path(name)))]
+        do_without_the_root(app)
+
+
+def _stop(site: Site) -> None:
+    raise _PagesRead(site)

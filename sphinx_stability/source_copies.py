@@ -36,7 +36,7 @@ def _clean_copies(app: Sphinx, error: Exception | None) -> None:
     suffix = app.config.html_sourcelink_suffix
     for document in kept_in(app.env).documents.values():
         page = document.page
-        if not (page.pin or page.comment_records or any(it.pin for it in page.sections)):
+        if not (page.pin or page.comment_records or any(section.pin for section in page.sections)):
             continue
         name = page.name if page.path.suffix == suffix else page.name + suffix
         copy = Path(app.outdir, "_sources", name)

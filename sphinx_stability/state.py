@@ -8,9 +8,11 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from draft_stability.hosts import GateResult, Mark, Options, Page, Paths, Reading, Site
+from draft_stability.hosts import GateResult, Mark, Options, Page, Paths, Reading, Site, digest
 from sphinx_stability.conditions import Condition, WrittenConfig
 from sphinx_stability.raw_headings import RawHeading
+
+_KEPT = "stability_kept"
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,6 @@ class Build:
         return self.options is not None and self.options.shows_marks
 
 
-_KEPT = "stability_kept"
 _builds: WeakKeyDictionary[Sphinx, Build] = WeakKeyDictionary()
 
 
@@ -79,3 +80,12 @@ def kept_in(env: BuildEnvironment) -> Kept:
 def start_afresh(env: BuildEnvironment, code_stamp: str) -> None:
     """Drop all that an environment keeps."""
     vars(env)[_KEPT] = Kept(code_stamp)
+
+
+def slot_for(app: Sphinx, markup: str, *place: str) -> str:
+    """Give the comment that stands in for some HTML. `place` tells it from all others."""
+    slot = f"<!--slot {digest(*place)}-->"
+    # Search previews are cut from the finished page. Sphinx leaves out only scripts, styles and
+    # the class `headerlink`, whose look our CSS undoes.
+    build_of(app).slots[slot] = f'<div class="headerlink stability-unquoted">{markup}</div>\n'
+    return slot

@@ -57,7 +57,9 @@ def loading(
             if reader.wait():
                 log.seek(0)
                 last_line = log.read().decode(errors="replace").strip().rpartition("\n")[2]
-                raise FileError(config_file, f"reading it failed ({reader.returncode}). {last_line}")
+                raise FileError(
+                    config_file, f"reading it failed ({reader.returncode}). {last_line}"
+                )
             answer.seek(0)
             site, error_type, cause = pickle.load(answer)
             if not isinstance(site, Site):

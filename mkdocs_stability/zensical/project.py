@@ -1,9 +1,8 @@
 """Zensical as a host of the command line."""
 
 import json
-import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
@@ -25,74 +24,23 @@ from draft_stability.hosts import (
     Site,
     StabilityError,
     is_record_file,
-    mentions_us,
     parse_yaml,
     read_options,
-    read_page,
     read_text,
     working_in,
 )
-from mkdocs_stability.config_outline import outline_of
-from mkdocs_stability.includes import (
-    docstring_files,
-    has_extension,
-    include_folders,
-    page_sources,
-    seek_snippets_from_the_root,
-)
-from mkdocs_stability.loader import is_yaml
+from mkdocs_stability.config_file import EXTENSION, is_yaml, lists, outline_of
 
 _ALWAYS_EXCLUDED = (".*", "/templates/")
-
-
-def exclusions(config: Mapping[str, Any]) -> GitIgnoreSpec:
-    """Give the patterns of the files that are left out of the site."""
-    return GitIgnoreSpec.from_lines([*_ALWAYS_EXCLUDED, *_lines(config, "exclude_docs")])
-
-
-def page_names(config: Mapping[str, Any], docs_dir: Path) -> Iterator[str]:
-    """List the pages that are published, in reading order."""
-    excluded, drafts = exclusions(config), GitIgnoreSpec.from_lines(_lines(config, "draft_docs"))
-    for path in sorted(docs_dir.rglob("*.md"), key=_in_reading_order):
-        name = path.relative_to(docs_dir).as_posix()
-        if not (excluded.match_file(name) or drafts.match_file(name)):
-            yield name
-
-
-def _in_reading_order(path: Path) -> tuple[tuple[str, ...], bool, str]:
-    return path.parent.parts, path.stem not in ("index", "README"), path.name
-
-
-def is_draft_post(config: Mapping[str, Any], name: str, metadata: Mapping[str, Any]) -> bool:
-    """Say whether a page is a blog post that is held back as a draft."""
-    blogs = config["plugins"].get("blogs", {}).get("config", ())
-    return metadata.get("draft") is True and any(
-        name.startswith(_posts_folder(settings))
-        for settings in (blog["config"] for blog in blogs)
-        if settings.get("enabled", True) and not settings.get("draft")
-    )
-
-
-def _posts_folder(settings: Mapping[str, Any]) -> str:
-    folder = settings.get("post_dir", "{blog}/posts").format(blog=settings.get("blog_dir", "blog"))
-    return f"{Path(folder).as_posix()}/"
-
-
-def _lines(config: Mapping[str, Any], setting: str) -> list[str]:
-    return str(config.get(setting) or "").splitlines()
-
-
-EXTENSION = "draft_stability"
-_NAMES_THE_EXTENSION = re.compile(rf"^[^#\n]*?\b{EXTENSION}\b(?![./])", re.MULTILINE)
 # Zensical finds only the first by itself, and reads the others when they are named with `-f`.
 _OWN_CONFIG_NAMES = ("zensical.toml", "zensical.yml", "zensical.yaml")
 _CONFIG_NAMES = (*_OWN_CONFIG_NAMES, "mkdocs.yml", "mkdocs.yaml")
 
 
-class Project:
+class ZensicalProject:
     """One Zensical config, and the pages that it renders."""
 
-    _latest: "Project | None" = None
+    _latest: "ZensicalProject | None" = None
 
     def __init__(self, config: Mapping[str, Any], config_file: Path | None = None) -> None:
         root = Path(config["root_dir"]).resolve()
@@ -108,10 +56,6 @@ class Project:
         """Set while every page is being read, and none is to be marked."""
         self.metadata: dict[str, dict[str, Any]] = {}
         """The front matter of each page that `read_site` has read."""
-        macros = config["mdx_configs"].get("zensical.extensions.macros") or {}
-        self._include_folders = include_folders(
-            self.site.paths.docs_dir, config_file, macros.get("include_dir")
-        )
 
     def _refuse_to_publish_records(self) -> None:
         """Raise an error if `exclude_docs` brings the records back into the site.
@@ -121,7 +65,7 @@ class Project:
         if "!" not in (self.config.get("exclude_docs") or ""):
             return
 
-        excluded = exclusions(self.config)
+        excluded = _exclusions(self.config)
         paths = self.site.paths
         for path in paths.record_dir.rglob("*"):
             if path.is_file() and not excluded.match_file(path.relative_to(paths.docs_dir)):
@@ -132,20 +76,11 @@ class Project:
                 )
 
     @classmethod
-    def of(cls, config: Mapping[str, Any], config_file: Path | None = None) -> "Project":
+    def of(cls, config: Mapping[str, Any], config_file: Path | None = None) -> "ZensicalProject":
         """Give the project of a config: the same for every page, so that sources are read once."""
         if cls._latest is None or cls._latest.config is not config:
             cls._latest = cls(config, config_file)
         return cls._latest
-
-    def read(self, name: str, source: str, markup: str, snippets: Iterable[Path]) -> Page:
-        """Read a page's sections from its HTML."""
-        path = self.site.paths.docs_dir / name
-        on_disk = read_text(path) if path.is_file() else source
-        sources = page_sources(path, on_disk, self._include_folders, snippets)
-        handlers = getattr(sys.modules.get("zensical.compat.mkdocstrings"), "HANDLERS", None)
-        modules = docstring_files(handlers, on_disk, markup)
-        return read_page(name, sources, markup, modules, self.site.paths, self.url_of(name))
 
     def url_of(self, name: str) -> str:
         """Give a page's address from the top of the site."""
@@ -164,18 +99,55 @@ class Project:
         docs_dir = self.site.paths.docs_dir
         pages = self.collected = {}
         try:
-            for name in page_names(self.config, docs_dir):
+            for name in _page_names(self.config, docs_dir):
                 if not request.needs(docs_dir / name):
                     continue
                 body, metadata = _split_front_matter(docs_dir / name)
                 if not (
-                    is_record_file(docs_dir / name) or is_draft_post(self.config, name, metadata)
+                    is_record_file(docs_dir / name) or _is_draft_post(self.config, name, metadata)
                 ):
                     self.metadata[name] = metadata
                     render(body, name, self.url_of(name), json.dumps(metadata, default=str))
         finally:
             self.collected = None
         return replace(self.site, pages=pages)
+
+
+def _exclusions(config: Mapping[str, Any]) -> GitIgnoreSpec:
+    """Give the patterns of the files that are left out of the site."""
+    return GitIgnoreSpec.from_lines([*_ALWAYS_EXCLUDED, *_lines(config, "exclude_docs")])
+
+
+def _page_names(config: Mapping[str, Any], docs_dir: Path) -> Iterator[str]:
+    """List the pages that are published, in reading order."""
+    excluded, drafts = _exclusions(config), GitIgnoreSpec.from_lines(_lines(config, "draft_docs"))
+    for path in sorted(docs_dir.rglob("*.md"), key=_in_reading_order):
+        name = path.relative_to(docs_dir).as_posix()
+        if not (excluded.match_file(name) or drafts.match_file(name)):
+            yield name
+
+
+def _in_reading_order(path: Path) -> tuple[tuple[str, ...], bool, str]:
+    return path.parent.parts, path.stem not in ("index", "README"), path.name
+
+
+def _is_draft_post(config: Mapping[str, Any], name: str, metadata: Mapping[str, Any]) -> bool:
+    """Say whether a page is a blog post that is held back as a draft."""
+    blogs = config["plugins"].get("blogs", {}).get("config", ())
+    return metadata.get("draft") is True and any(
+        name.startswith(_posts_folder(settings))
+        for settings in (blog["config"] for blog in blogs)
+        if settings.get("enabled", True) and not settings.get("draft")
+    )
+
+
+def _posts_folder(settings: Mapping[str, Any]) -> str:
+    folder = settings.get("post_dir", "{blog}/posts").format(blog=settings.get("blog_dir", "blog"))
+    return f"{Path(folder).as_posix()}/"
+
+
+def _lines(config: Mapping[str, Any], setting: str) -> list[str]:
+    return str(config.get(setting) or "").splitlines()
 
 
 def _split_front_matter(path: Path) -> tuple[str, dict[str, Any]]:
@@ -196,6 +168,8 @@ def _load(config_file: Path, request: Request) -> Site:
         from zensical.config import parse_config
     except ImportError:
         raise FileError(config_file, "reading it needs Zensical to be installed.") from None
+    from mkdocs_stability.rendering import has_extension, seek_snippets_from_the_root
+
     sys.path.append(str(config_file.parent))  # for the project's own modules
     try:
         with working_in(config_file.parent):
@@ -208,7 +182,9 @@ def _load(config_file: Path, request: Request) -> Site:
             named = config["markdown_extensions"]
             absent = tuple(name for name in named if request.make_do and not has_extension(name))
             named[:] = [name for name in named if name not in absent]
-            return replace(Project.of(config, config_file).read_site(request), read_without=absent)
+            return replace(
+                ZensicalProject.of(config, config_file).read_site(request), read_without=absent
+            )
     except StabilityError:
         raise
     except Exception as error:
@@ -216,7 +192,7 @@ def _load(config_file: Path, request: Request) -> Site:
 
 
 def _is_enabled(config_file: Path) -> bool:
-    return bool(find_spec("zensical") and _NAMES_THE_EXTENSION.search(read_text(config_file)))
+    return bool(find_spec("zensical") and lists(config_file, EXTENSION))
 
 
 def _reads(config_file: Path) -> bool:
@@ -228,8 +204,7 @@ def _reads(config_file: Path) -> bool:
         return config_file.suffix.lower() == ".toml"
     if config_file.name in _OWN_CONFIG_NAMES:
         # Unless it lists only the plugin, which just MkDocs would run.
-        names_extension = _NAMES_THE_EXTENSION.search(read_text(config_file))
-        return bool(names_extension) or not mentions_us(config_file)
+        return lists(config_file, EXTENSION) or not lists(config_file)
     return _is_enabled(config_file)
 
 
@@ -239,5 +214,5 @@ load_site = Host(
     reads=_reads,
     is_enabled=_is_enabled,
     priority=2,
-    outline=partial(outline_of, listed_in="markdown_extensions", listed_as=EXTENSION),
+    outline=partial(outline_of, ours=EXTENSION),
 )

@@ -1,4 +1,13 @@
-"""A build leaves its process as it found it."""
+"""A build leaves its process as it found it, and the private parts that we use are still there."""
+
+import json
+
+import pytest
+
+from draft_stability.hosts.apart import load_afresh
+from draft_stability.hosts.declaration import Request
+from draft_stability.hosts.discovery import load_site
+from draft_stability.util.files import FileError
 
 WATCHER = """
 import atexit, gc

@@ -6,7 +6,7 @@ import pytest
 from mkdocs.utils.yaml import yaml_load
 
 from draft_stability.hosts import FileError
-from mkdocs_stability.switching_on import with_plugin
+from mkdocs_stability.config_file import with_plugin
 
 RULES = [{"match": "legal/**", "owner": "human"}, {"match": "*: é, #1.md", "exempt": True}]
 OPTIONS = {"badges": "measured", "fail_on": ["protected-changed"]}

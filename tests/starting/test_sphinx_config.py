@@ -4,7 +4,7 @@ from runpy import run_path
 
 import pytest
 
-from sphinx_stability.switching_on import with_extension
+from sphinx_stability.config_file import with_extension
 
 RULES = [{"match": 'é "a"\\😀.rst', "owner": "human"}, {"match": "news.rst", "exempt": True}]
 CONFIGS = [
