@@ -152,8 +152,8 @@ def _has_tag(value: Any) -> bool:
 
 def _with_entry(text: str, entry: str) -> str:
     """Put an entry after the other plugins, where the config itself lists some."""
-    settings = yaml.compose(text, yaml.SafeLoader).value
-    plugins = next((value for key, value in settings if key.value == "plugins"), None)
+    root: Any = yaml.compose(text, yaml.SafeLoader)
+    plugins = next((value for key, value in root.value if key.value == "plugins"), None)
     if plugins is None:
         return text
     if plugins.flow_style:

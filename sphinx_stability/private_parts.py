@@ -14,12 +14,12 @@ class AlwaysOn(Sphinx):
     """Sphinx with our extension, whether or not conf.py names it."""
 
     def preload_builder(self, name: str) -> None:
-        # The one step between loading the config's extensions and announcing the config.
+        """Load us at the one step between loading extensions and announcing the config."""
         self.setup_extension("sphinx_stability")
         super().preload_builder(name)
 
     def connect(self, *arguments: Any, **keywords: Any) -> int:
-        # An extension that is not installed may be the one that declares the event.
+        """Ignore an unknown event, which an extension that is not installed may declare."""
         with suppress(ExtensionError):
             return super().connect(*arguments, **keywords)
         return -1

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from draft_stability.history.checkout import Base, SiteReader, site_at_base
+from draft_stability.history.checkout import Base
 from draft_stability.hosts.declaration import Request
-from draft_stability.hosts.discovery import is_our_config, load_copy, load_site
+from draft_stability.hosts.discovery import find_config, load_site
+from draft_stability.hosts.earlier import reading_commit
 from draft_stability.model.site import Site
 from draft_stability.util.files import work_tree_of, working_in
 from draft_stability.util.git import NOTES_REF, git
@@ -30,8 +31,8 @@ def pushed_commit() -> Base | None:
 @contextmanager
 def site_as_pushed(given: Path | None, at: Base) -> Iterator[tuple[Site | None, list[str]]]:
     """Work in a copy of a commit. Give its site, if the gate is on, and the files that changed."""
-    here = load_site(given, Request(even_if_off=True))
-    with site_at_base(here, at, SiteReader(load_copy, is_our_config)) as site:
+    with reading_commit(find_config(given), at) as wait:
+        site = wait(load_site(given, Request(even_if_off=True)))
         copy = site and work_tree_of(site.paths.config_file.parent)
         if not copy:
             yield None, []
