@@ -15,6 +15,7 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import IO
 
 from draft_stability.hosts.declaration import NotEnabled, Request
 from draft_stability.hosts.discovery import read_site
@@ -61,10 +62,7 @@ def loading(
                     config_file, f"reading it failed ({reader.returncode}). {last_line}"
                 )
             answer.seek(0)
-            site, error_type, cause = pickle.load(answer)
-            if not isinstance(site, Site):
-                raise error_type(config_file, cause)
-            return site
+            return _unpacked(answer, config_file)
 
         try:
             yield wait
@@ -84,18 +82,27 @@ def _answer() -> None:
         os.dup2(2, 1)  # plugins print, and so do the programs that they run
         try:
             site = read_site(config_file, request)
-            pages = {name: _with_forms_read(page) for name, page in site.pages.items()}
-            pickle.dump((replace(site, pages=pages), None, ""), answer)
         except StabilityError as error:
-            error_type = NotEnabled if isinstance(error, NotEnabled) else FileError
             cause = error.cause if isinstance(error, FileError) else str(error)
-            pickle.dump((None, error_type, cause), answer)
+            pickle.dump((NotEnabled if isinstance(error, NotEnabled) else FileError, cause), answer)
+        else:
+            pickle.dump(site, answer)
+            # Forms are worked out here, while files such as images are as the host found them.
+            pickle.dump({section.key: section.form() for section in site.sections()}, answer)
 
 
-def _with_forms_read(page: Page) -> Page:
-    """Work out a page's forms while its files, such as images, are as the host found them."""
-    sections = (replace(section, form=partial(tuple, section.form())) for section in page.sections)
-    return replace(page, sections=tuple(sections))
+def _unpacked(answer: IO[bytes], config_file: Path) -> Site:
+    site = pickle.load(answer)
+    if not isinstance(site, Site):
+        error_type, cause = site
+        raise error_type(config_file, cause)
+    forms = pickle.load(answer)
+
+    def with_forms(page: Page) -> Page:
+        sections = (replace(each, form=partial(tuple, forms[each.key])) for each in page.sections)
+        return replace(page, sections=tuple(sections))
+
+    return replace(site, pages={name: with_forms(page) for name, page in site.pages.items()})
 
 
 if __name__ == "__main__":

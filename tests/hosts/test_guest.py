@@ -9,6 +9,7 @@ from draft_stability.hosts.declaration import Request
 from draft_stability.hosts.discovery import load_site
 from draft_stability.util.files import FileError
 
+AUTODOC = ["sphinx.ext.autodoc"]
 WATCHER = """
 import atexit, gc
 from pathlib import Path
@@ -32,7 +33,7 @@ def test_a_build_leaves_the_collector_alone(either_project):
 
 def test_a_fresh_load_sees_a_docstring_that_has_changed(sphinx_project):
     site = sphinx_project
-    site.configure("import sys; sys.path.insert(0, '.')\nextensions += ['sphinx.ext.autodoc']")
+    site.configure(f"import sys; sys.path += [{str(site.docs)!r}]; extensions += {AUTODOC}")
     site.write("docs/guide.rst", "Guide\n=====\n\n.. automodule:: parcels\n")
     for text in ("Parcels go by road.", "Parcels go by air."):
         site.write("docs/parcels.py", f'"""{text}"""\n')
