@@ -84,7 +84,8 @@ class Slot(Generic[T]):
             payload = msgspec.json.encode(value, enc_hook=self.cache.relative).decode()
             self.cache.create()
             write_text(self.path, f"{digest(self.key, payload)}\n{payload}", durable=False)
-        except (FileError, UnicodeEncodeError) as error:
+        # JSON lacks some of what YAML and Python allow, such as `true` as a key.
+        except (FileError, TypeError, UnicodeEncodeError) as error:
             if self.paid and isinstance(error, DiskFull):
                 raise
 

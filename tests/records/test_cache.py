@@ -84,3 +84,7 @@ def test_a_checkout_with_new_times_at_a_new_path_redoes_nothing(tmp_path, monkey
     monkeypatch.setattr(Slot, "write", lambda slot, value: written.append(slot.path))
     assert run_cli("check", "--format", "json", cwd=tmp_path / "new").json == report
     assert written == []
+
+
+def test_a_value_that_json_cannot_hold_is_still_given(tmp_path):
+    assert slot_in(tmp_path, shape=dict).fill(lambda: {(1, 2): "\ud800"}) == {(1, 2): "\ud800"}

@@ -1,4 +1,4 @@
-"""The versions of a stored file that is in conflict."""
+"""A stored file in conflict: its versions, from markers or from git, and their merge."""
 
 import os
 import re
@@ -27,6 +27,19 @@ from draft_stability.util.git import GitError, git
 _MARKER = re.compile(r"^(<{7,}|\|{7,}|={7,}|>{7,})(?: |$)", re.MULTILINE)
 # The markers that may come after each one. Text outside any conflict counts as following `>`.
 _MAY_FOLLOW = {">": "<", "<": "|=", "|": "=", "=": ">"}
+# What each command keeps in the git folder while it waits. The first match counts, since a
+# rebase also leaves the later ones.
+_COMMAND_BY_STATE_FILE = {
+    "rebase-apply/applying": "am",
+    "rebase-apply": "rebase",
+    "rebase-merge": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
+
+PresentApproval = Callable[[Path, str, str], Approval | None]
+"""Gives the approval that a section would get today, from its docs folder, page and id."""
 
 
 class Versions(NamedTuple):
@@ -68,18 +81,6 @@ def split_markers(path: Path, text: str) -> Versions:
     if last != ">":
         raise FileError(path, "a conflict lacks its closing marker.")
     return Versions("\n".join(base) if has_base else None, "\n".join(ours), "\n".join(theirs))
-
-
-# What each command keeps in the git folder while it waits. The first match counts, since a
-# rebase also leaves the later ones.
-_COMMAND_BY_STATE_FILE = {
-    "rebase-apply/applying": "am",
-    "rebase-apply": "rebase",
-    "rebase-merge": "rebase",
-    "MERGE_HEAD": "merge",
-    "CHERRY_PICK_HEAD": "cherry-pick",
-    "REVERT_HEAD": "revert",
-}
 
 
 class Repository:
@@ -169,10 +170,6 @@ class Repository:
 
     def _ask(self, *arguments: str) -> str:
         return os.fsdecode(git(self.root, *arguments)).removesuffix("\n")
-
-
-PresentApproval = Callable[[Path, str, str], Approval | None]
-"""Gives the approval that a section would get today, from its docs folder, page and id."""
 
 
 @dataclass
