@@ -1,4 +1,8 @@
-"""The HTML under one heading as blocks of text."""
+"""The HTML under one heading as blocks of text.
+
+Every section needs its blocks, so this is a quick scan, and only forms get a full parse. The two
+break words at different tags, as at an icon, and stored digests hold each to its own rule.
+"""
 
 import html
 import re
@@ -38,6 +42,11 @@ _TAB_LABEL = re.compile(r"<label\b[^<>]*>(.*?)(?:</label>|$)")
 _LINE_NUMBER = re.compile(r'<span class="linenos[^<>]*>[^<>]*</span>')
 
 
+def text_of(markup: str) -> str:
+    """Give the words of some HTML, on one line."""
+    return " ".join(html.unescape(_TAG.sub("", markup)).split())
+
+
 class BlockReader:
     """Reads the stretches of one part in order, since a list or a tab goes on after its code."""
 
@@ -69,8 +78,7 @@ class BlockReader:
                     yield self._block(text_of("".join(quoted)), BlockKind.ALT, IMAGE)
             if edge:
                 at = edge.end()
-                if edge[0] not in ("<p>", "</p>"):
-                    self._meet(edge)
+                self._meet(edge)
 
     def _block(self, text: str, kind: BlockKind, label: str = "") -> Block:
         shown = self._instead
@@ -121,16 +129,14 @@ def _cells(row: str) -> Iterator[Cell]:
     row = _PICTURE.sub(lambda picture: f" {picture[1] or picture[2] or '(icon)'} ", row)
     pieces = _CELL_START.split(row)
     for attributes, content in zip(pieces[1::2], pieces[2::2], strict=True):
-        spans = _numbers(attributes) if "span" in attributes else {}
+        spans = _numbers(attributes)
         text = text_of(_WORD_BREAK.sub(" ", _BLOCK_EDGE.sub(" ", content)))
         yield Cell(text, spans.get("colspan", 1), spans.get("rowspan", 1))
 
 
 def _kind(markup: str, text: str, above: BlockKind) -> BlockKind:
     """Tell what kind of block some HTML is, given the kind of the block above it."""
-    if 'class="doc' in markup and _REFERENCE_LABEL.search(markup):
-        return BlockKind.GENERATED
-    if text.endswith("`") and _REFERENCE_LINE.fullmatch(text):
+    if _REFERENCE_LABEL.search(markup) or _REFERENCE_LINE.fullmatch(text):
         return BlockKind.GENERATED
     cells = "".join(_CELL.findall(markup)).lower()
     if not cells:
@@ -139,8 +145,3 @@ def _kind(markup: str, text: str, above: BlockKind) -> BlockKind:
         return BlockKind.ROW
     # The columns under a label such as "Parameters:" are named by the same template.
     return BlockKind.GENERATED if above is BlockKind.GENERATED else BlockKind.HEADER
-
-
-def text_of(markup: str) -> str:
-    """Give the words of some HTML, on one line."""
-    return " ".join(html.unescape(_TAG.sub("", markup)).split())

@@ -62,28 +62,14 @@ def hiding_classes(classes: Iterable[str]) -> list[str]:
     return [name for name in classes if _HIDING_CLASS.fullmatch(name)]
 
 
-def _hiding(tag: str, attributes: Attributes) -> str:
-    """Say what keeps an element from readers, if anything does."""
-    reasons = hiding_classes(attributes.get("class", "").split())
-    reasons += (
-        "".join(found.split()) for found in HIDING_STYLE.findall(attributes.get("style", ""))
-    )
-    if "hidden" in attributes:
-        reasons.append(attributes["hidden"] if tag == "span" and attributes["hidden"] else "hidden")
-    if "popover" in attributes or tag in _HIDING_TAGS:
-        reasons.append(tag)
-    return " ".join(reasons).lower()
+def hides_anything(markup: str) -> bool:
+    """Say whether a page may hide something, without parsing it."""
+    return bool(_MAY_HIDE.search(markup) or HIDING_STYLE.search(markup))
 
 
-def link_target(href: str, url: str) -> str:
-    """Give a link's target so that it is the same with and without directory URLs."""
-    try:
-        if urlsplit(href).scheme or href.startswith(("#", "//")):
-            return href
-        path, hash_sign, fragment = urljoin(f"/{url}", href).partition("#")
-    except ValueError:
-        return href
-    return (_PAGE_ENDING.sub("", path) or "/") + hash_sign + fragment
+def style_rule_name(css: str) -> str:
+    """Name a style sheet that hides something, whatever its layout."""
+    return f"style rule {digest(''.join(css.split()))[:6]}"
 
 
 class _Element(NamedTuple):
@@ -159,7 +145,7 @@ class HtmlReader(HTMLParser):
         elif tag == "autoref":
             self._add(Kind.LINK, attributes.get("identifier", ""))
         elif tag == "a" and "href" in attributes:
-            self._add_link(link_target(attributes["href"], self._place.url))
+            self._add_link(_link_target(attributes["href"], self._place.url))
         elif tag in _EMBEDDED and "src" in attributes:
             self._add(Kind.IMAGE, self._image_name(attributes["src"]))
             self._add(Kind.TEXT, f" {attributes.get('alt', '')} ")
@@ -185,7 +171,7 @@ class HtmlReader(HTMLParser):
 
     def _image_name(self, source: str) -> str:
         return (
-            digest(source) if source.startswith("data:") else link_target(source, self._place.url)
+            digest(source) if source.startswith("data:") else _link_target(source, self._place.url)
         )
 
     def _note_files(self, attributes: Attributes) -> None:
@@ -238,17 +224,31 @@ class HtmlReader(HTMLParser):
         return not any(texts[at].strip() for at in in_cell if origins[at] is not Origin.SOURCE)
 
 
-def hides_anything(markup: str) -> bool:
-    """Say whether a page may hide something, without parsing it."""
-    return bool(_MAY_HIDE.search(markup) or HIDING_STYLE.search(markup))
-
-
-def style_rule_name(css: str) -> str:
-    """Name a style sheet that hides something, whatever its layout."""
-    return f"style rule {digest(''.join(css.split()))[:6]}"
-
-
 def _other_sources(attributes: Attributes) -> Iterator[str]:
     yield from (attributes[name] for name in ("data", "poster") if name in attributes)
     for candidate in attributes.get("srcset", "").split(","):
         yield from candidate.split()[:1]
+
+
+def _hiding(tag: str, attributes: Attributes) -> str:
+    """Say what keeps an element from readers, if anything does."""
+    reasons = hiding_classes(attributes.get("class", "").split())
+    reasons += (
+        "".join(found.split()) for found in HIDING_STYLE.findall(attributes.get("style", ""))
+    )
+    if "hidden" in attributes:
+        reasons.append(attributes["hidden"] if tag == "span" and attributes["hidden"] else "hidden")
+    if "popover" in attributes or tag in _HIDING_TAGS:
+        reasons.append(tag)
+    return " ".join(reasons).lower()
+
+
+def _link_target(href: str, url: str) -> str:
+    """Give a link's target so that it is the same with and without directory URLs."""
+    try:
+        if urlsplit(href).scheme or href.startswith(("#", "//")):
+            return href
+        path, hash_sign, fragment = urljoin(f"/{url}", href).partition("#")
+    except ValueError:
+        return href
+    return (_PAGE_ENDING.sub("", path) or "/") + hash_sign + fragment
