@@ -177,3 +177,12 @@ def test_included_files_and_docstrings(tmp_path):
         "docs/damage.py",
         "parts/claims.inc",
     ]
+
+
+def test_a_kept_cache_spares_the_replay_in_a_checkout_elsewhere(story, tmp_path_factory, git_calls):
+    assert accused_in(tell(story).root) == EXPECTED
+    elsewhere = tmp_path_factory.mktemp("elsewhere") / "project"
+    shutil.copytree(story.root, elsewhere, copy_function=shutil.copy)  # with new file times
+    git_calls.clear()
+    assert accused_in(elsewhere) == EXPECTED
+    assert len(git_calls) == 2
