@@ -128,6 +128,7 @@ def code_stamp() -> str:
 
 @cache
 def _relative(root: Path, path: Path) -> str:
+    path = Path(path)  # msgspec offers whatever it cannot encode, and expects a TypeError
     return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
 
 
