@@ -5,11 +5,16 @@ from dataclasses import dataclass
 from itertools import combinations
 from math import fsum
 from statistics import fmean, median
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from draft_stability.config.scoring import DRAFT_CUT, OUTLINE_CUT
 from draft_stability.model.verdicts import Verdict
 from draft_stability.text.words import weight, words_of
+
+T = TypeVar("T")
+
+NEAR_CUT = 0.02
+SHORT_DRAFT_WORDS = 15
 
 
 @dataclass(frozen=True)
@@ -51,42 +56,25 @@ def why_score(stability: float) -> str:
     return f"The drafts differ: the score is under {OUTLINE_CUT:.2f}."
 
 
-NEAR_CUT = 0.02
-SHORT_DRAFT_WORDS = 15
-
-
 def cautions_for(drafts: Sequence[str], stability: float) -> tuple[str, ...]:
     """List the reasons to doubt a score: it is near a cut-off, or drafts are identical or short."""
+    # The single characters of unspaced scripts weigh less than a word.
+    lengths = [
+        sum(1 if draft.isascii() else weight(word) for word in words_of(draft)) for draft in drafts
+    ]
     applies = {
         "near_draft": abs(stability - DRAFT_CUT) < NEAR_CUT,
         "near_outline": abs(stability - OUTLINE_CUT) < NEAR_CUT,
         "identical": len(drafts) > 1 and len({" ".join(draft.split()) for draft in drafts}) == 1,
-        "short": bool(drafts) and median(map(_length, drafts)) < SHORT_DRAFT_WORDS,
+        "short": bool(drafts) and median(lengths) < SHORT_DRAFT_WORDS,
     }
     return tuple(key for key, holds in applies.items() if holds)
 
 
-def _length(draft: str) -> float:
-    """Count a draft's words, with less weight for the single characters of unspaced scripts."""
-    words = words_of(draft)
-    return len(words) if draft.isascii() else sum(map(weight, words))
-
-
-T = TypeVar("T")
-
-
-class Similarity(NamedTuple):
-    """The mean likeness of a set of drafts, and which draft is the most typical."""
-
-    mean: float
-    central: int | None
-    """The index of the draft that is most like the others."""
-
-
 def compare(
     features: Sequence[T], likeness: Callable[[T, T], float], drafts: Sequence[str]
-) -> Similarity:
-    """Compare every pair of drafts, and return the mean likeness and the most typical draft.
+) -> tuple[float, int | None]:
+    """Compare every pair of drafts, and give the mean likeness and the most typical one's index.
 
     `features` holds, for each draft, what `likeness` compares.
     """
@@ -99,4 +87,4 @@ def compare(
         likenesses[b].append(alike)
     # Exact sums, and ties broken by text, keep the order of the drafts from mattering.
     central = min(range(len(drafts)), key=lambda n: (-fsum(likenesses[n]), drafts[n]), default=None)
-    return Similarity(fmean(pairs or [1.0]), central)
+    return fmean(pairs or [1.0]), central

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from draft_stability.model.verdicts import Verdict
-from draft_stability.scoring.score import Claim, Score, Similarity, cautions_for, compare, why_score
+from draft_stability.scoring.score import Claim, Score, cautions_for, compare, why_score
 from draft_stability.text.words import Gram, grams
 
 _TOKENS_PER_SHINGLE = 5
@@ -15,9 +15,13 @@ _CLAIM = re.compile(rf"https?://\S+|\b{_NUMBER}(?:\s?(?:ms|s|min|h|%|MB|GB))?\b"
 
 def score(drafts: Sequence[str], sources: Mapping[str, str]) -> Score:
     """Score drafts by shared wording, and flag numbers and URLs that are not in every draft."""
-    stability, central = _compare_wording(drafts)
+    stability, central = compare_wording(drafts)
     claims = [set(_CLAIM.findall(draft)) for draft in drafts]
     divergent = sorted(set.union(*claims) - set.intersection(*claims)) if claims else []
+
+    def makers(claim: str) -> tuple[int, ...]:
+        return tuple(number for number, made in enumerate(claims, 1) if claim in made)
+
     return Score(
         verdict=Verdict.HUMAN if divergent else Verdict.for_score(stability),
         why="Some claims are not in every draft." if divergent else why_score(stability),
@@ -26,30 +30,19 @@ def score(drafts: Sequence[str], sources: Mapping[str, str]) -> Score:
         wording=round(stability, 3),
         divergent=tuple(divergent),
         cautions=cautions_for(drafts, stability),
-        disputes=tuple(_dispute(claim, claims) for claim in divergent),
+        # This method does not pair a claim with a competing one.
+        disputes=tuple((Claim(claim, makers(claim)),) for claim in divergent),
         central=None if central is None else central + 1,
     )
 
 
-def wording_score(drafts: Sequence[str]) -> float:
-    """Measure how alike the drafts are in wording, from 0 to 1.
-
-    This is the mean Jaccard similarity of shingles (runs of tokens), over all pairs of drafts.
-    """
-    return _compare_wording(drafts).mean
-
-
-def _compare_wording(drafts: Sequence[str]) -> Similarity:
+def compare_wording(drafts: Sequence[str]) -> tuple[float, int | None]:
+    """Compare drafts by the Jaccard similarity of their shingles, which are runs of tokens."""
     return compare([_shingles(draft) for draft in drafts], _jaccard, drafts)
 
 
 def _jaccard(a: set[Gram], b: set[Gram]) -> float:
     return len(a & b) / len(a | b) if a or b else 1.0
-
-
-def _dispute(claim: str, claims: Sequence[set[str]]) -> tuple[Claim, ...]:
-    """Name the drafts that make a claim. This method does not pair it with a competing one."""
-    return (Claim(claim, tuple(n for n, made in enumerate(claims, 1) if claim in made)),)
 
 
 def _shingles(draft: str) -> set[Gram]:

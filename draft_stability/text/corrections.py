@@ -33,24 +33,16 @@ def without_fixes(old: Terms, new: Terms, sentence: Terms) -> tuple[slice, slice
     old_start, new_start, old_end, new_end = 0, 0, len(old), len(new)
     while old_start < old_end and new_start < new_end:
         was, now = old[old_start:old_end], new[new_start:new_end]
-        if sizes := _fix_at_edge(was, now, sentence, at_start=True):
-            old_start, new_start = old_start + sizes[0], new_start + sizes[1]
-        elif sizes := _fix_at_edge(was, now, sentence, at_start=False):
-            old_end, new_end = old_end - sizes[0], new_end - sizes[1]
+        sizes = [(a, b) for a, b in _FIX_SIZES if a <= len(was) and b <= len(now)]
+        at_start = ((a, b) for a, b in sizes if _respells(was[:a], now[:b], sentence))
+        at_end = ((a, b) for a, b in sizes if _respells(was[-a:], now[-b:], sentence))
+        if fix := next(at_start, None):
+            old_start, new_start = old_start + fix[0], new_start + fix[1]
+        elif fix := next(at_end, None):
+            old_end, new_end = old_end - fix[0], new_end - fix[1]
         else:
             break
     return slice(old_start, old_end), slice(new_start, new_end)
-
-
-def _fix_at_edge(old: Terms, new: Terms, sentence: Terms, at_start: bool) -> tuple[int, int] | None:
-    """Count the old and the new words of a spelling fix at one end of a change, if there is one."""
-    for old_size, new_size in _FIX_SIZES:
-        if old_size <= len(old) and new_size <= len(new):
-            was = old[:old_size] if at_start else old[-old_size:]
-            now = new[:new_size] if at_start else new[-new_size:]
-            if _respells(was, now, sentence):
-                return old_size, new_size
-    return None
 
 
 def is_grammar_fix(old: Terms, new: Terms, code: Container[str] = ()) -> bool:
@@ -74,7 +66,6 @@ def _respells(old: Terms, new: Terms, sentence: Terms) -> bool:
 
 def _uncontracted(words: Terms) -> list[str]:
     text = " ".join(words) + " "
-    if "'" in text:
-        for short, full in _CONTRACTIONS.items():
-            text = text.replace(f"{short} ", f"{full} ")
+    for short, full in _CONTRACTIONS.items():
+        text = text.replace(f"{short} ", f"{full} ")
     return text.split()

@@ -1,4 +1,4 @@
-"""Text that a page defines in one place and shows in another.
+"""A source file's paragraphs and sentences, at any revision and without a host.
 
 No block is parsed and none is left out, so whatever a host shows of a file is among its
 sentences. Those that it does not show, such as code and comments, match nothing on the page.
@@ -16,6 +16,9 @@ from draft_stability.text.sentences import split_sentences
 from draft_stability.text.terms import Terms, terms_of
 from draft_stability.util.documents import DocumentError, parse_yaml
 
+Paragraph = tuple[str, str]
+"""The heading above some lines, and those lines as written."""
+
 _LONGEST_VALUE = 500
 _RST_USE = re.compile(r"\|([\w-]{1,80})\|")
 _RST_DEFINITION = re.compile(
@@ -23,43 +26,6 @@ _RST_DEFINITION = re.compile(
 )
 _JINJA_USE = re.compile(r"\{\{ ?(\w{1,80}) ?\}\}")
 
-
-def substituted(source: str) -> str:
-    """Put each value in the place of its name. Lines keep their numbers."""
-    if " replace:: " in source:
-        use, defined = _RST_USE, dict(_RST_DEFINITION.findall(source))
-    elif source.startswith("---") and "{{" in source:
-        use, defined = _JINJA_USE, _front_matter_values(source)
-    else:
-        return source
-    return use.sub(lambda name: defined.get(name[1], name[0]), source)
-
-
-def _front_matter_values(source: str) -> dict[str, str]:
-    """Give the values that a page's front matter defines.
-
-    MkDocs' macros read the top level, and MyST reads `myst.substitutions`.
-    """
-    if not (front := FRONT_MATTER.match(source)):
-        return {}
-    try:
-        top = _mapping(parse_yaml(front["yaml"]))
-    except DocumentError:  # an old revision, which nobody can mend
-        return {}
-    values = {**top, **_mapping(_mapping(top.get("myst")).get("substitutions"))}
-    return {
-        name: " ".join(str(value)[:_LONGEST_VALUE].split())
-        for name, value in values.items()
-        if isinstance(value, str | int | float)
-    }
-
-
-def _mapping(value: Any) -> Mapping[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-Paragraph = tuple[str, str]
-"""The heading above some lines, and those lines as written."""
 
 _UNDERLINES = ("==", "--", "~~", "^^")
 # Words that only open a list item, a field or a directive. Each is a sentence of its own, so
@@ -103,7 +69,7 @@ def prose_in(file_name: str, source: str) -> str:
         return "\n\n".join(_python_prose(source))
     if file_name.endswith(".ipynb"):
         return "\n\n".join(_notebook_cells(source))
-    return substituted(source)
+    return _substituted(source)
 
 
 @lru_cache(maxsize=4096)
@@ -144,3 +110,37 @@ def _notebook_cells(source: str) -> list[str]:
         return ["".join(cell["source"]) for cell in json.loads(source)["cells"]]
     except (ValueError, LookupError, TypeError, RecursionError):  # nobody can mend an old revision
         return []
+
+
+def _substituted(source: str) -> str:
+    """Put the values that a page defines in the place of their names. Lines keep their numbers."""
+    if " replace:: " in source:
+        use, defined = _RST_USE, dict(_RST_DEFINITION.findall(source))
+    elif source.startswith("---") and "{{" in source:
+        use, defined = _JINJA_USE, _front_matter_values(source)
+    else:
+        return source
+    return use.sub(lambda name: defined.get(name[1], name[0]), source)
+
+
+def _front_matter_values(source: str) -> dict[str, str]:
+    """Give the values that a page's front matter defines.
+
+    MkDocs' macros read the top level, and MyST reads `myst.substitutions`.
+    """
+    if not (front := FRONT_MATTER.match(source)):
+        return {}
+    try:
+        top = _mapping(parse_yaml(front["yaml"]))
+    except DocumentError:  # an old revision, which nobody can mend
+        return {}
+    values = {**top, **_mapping(_mapping(top.get("myst")).get("substitutions"))}
+    return {
+        name: " ".join(str(value)[:_LONGEST_VALUE].split())
+        for name, value in values.items()
+        if isinstance(value, str | int | float)
+    }
+
+
+def _mapping(value: Any) -> Mapping[str, Any]:
+    return value if isinstance(value, dict) else {}

@@ -1,4 +1,4 @@
-"""What readers see of inline markup, and whether a quote stands in a text."""
+"""Text without its inline markup: as readers see it, and as a key to compare quotes by."""
 
 import html
 import re
@@ -10,6 +10,7 @@ TITLE_ROLES = frozenset({"doc", "ref", "numref", "eq"})
 """Without a label, these show the title or number of their target, which is written elsewhere."""
 LINKED_TITLE = "linked_title"
 """The one word that stands for such a title."""
+LIST_MARK = r"(?:[-*+•]|\d{1,9}[.)]|#\.)"
 
 _SPACING_TAG = re.compile(r"</?(?:t[dhr]|li|p|br|div|d[dt])\b", re.IGNORECASE)
 _INLINE = re.compile(
@@ -30,54 +31,24 @@ _INLINE = re.compile(
     r"|\{ ?[:#.][^{}]{0,200}\})"
 )
 
-
-def plain(text: str, bare_targets: bool = False) -> str:
-    """Drop what readers do not see, such as link targets and tags, but keep every line break.
-
-    `bare_targets` keeps the targets of `TITLE_ROLES`, by which headings are told apart.
-    """
-    text = _INLINE.sub(lambda markup: _visible(markup, bare_targets), text)
-    return html.unescape(text) if "&" in text else text
-
-
-def _visible(markup: re.Match[str], bare_targets: bool) -> str:
-    """Give what readers see of one piece of markup, with as many line breaks as it had."""
-    if markup["code"] and not markup["link"]:
-        return f"`{markup['code'].strip('`')}`"
-    label = (markup["code"] or markup["label"] or "").strip("`")
-    if _SPACING_TAG.match(markup[0]):
-        label = " "
-    if label.endswith(">"):
-        # `label <target>`
-        label = label.rpartition("<")[0] or label
-    elif markup["role"] and not bare_targets and _name_of(markup["role"]) in TITLE_ROLES:
-        label = f"[{LINKED_TITLE}]"
-    elif markup["role"] and label.startswith("~"):
-        # Sphinx shows `~module.name` as `name`.
-        label = label.rpartition(".")[2]
-    return label + "\n" * (markup[0].count("\n") - label.count("\n"))
-
-
-def _name_of(role: str) -> str:
-    return role.strip(":{}").rpartition(":")[2]
-
-
-NUMBER_MARK = r"\d{1,9}[.)]"
-LIST_MARK = rf"(?:[-*+•]|{NUMBER_MARK}|#\.)"
-
 _ITEM = re.compile(rf"\s*(?:{LIST_MARK}|\(\d{{1,2}}\)|\d{{1,2}}:)\s+(.+)")
+
+_MARKUP = str.maketrans("", "", "`*|\"'‘’“”[]")
+_DASHES = str.maketrans("–—", "--")
+_TOKEN = re.compile(r"[0-9A-Za-z]+|[^\s_]")
+_EDGES = " .,;:-"
+
+
+def plain(text: str) -> str:
+    """Drop what readers do not see, such as link targets and tags, but keep every line break."""
+    text = _INLINE.sub(_visible, text)
+    return html.unescape(text) if "&" in text else text
 
 
 def list_item(line: str) -> str | None:
     """Give the text of a line that a model wrote as a list's item, or None for any other line."""
     item = _ITEM.match(line)
     return item[1] if item else None
-
-
-_MARKUP = str.maketrans("", "", "`*|\"'‘’“”[]")
-_DASHES = str.maketrans("–—", "--")
-_TOKEN = re.compile(r"[0-9A-Za-z]+|[^\s_]")
-_EDGES = " .,;:-"
 
 
 def statement_key(text: str) -> str:
@@ -106,3 +77,21 @@ def questions_holding(words: str, questions: Sequence[str]) -> list[str]:
 def line_key(line: str) -> str:
     """Give a line of code without its white space."""
     return "".join(line.split())
+
+
+def _visible(markup: re.Match[str]) -> str:
+    """Give what readers see of one piece of markup, with as many line breaks as it had."""
+    if markup["code"] and not markup["link"]:
+        return f"`{markup['code'].strip('`')}`"
+    label = (markup["code"] or markup["label"] or "").strip("`")
+    if _SPACING_TAG.match(markup[0]):
+        label = " "
+    if label.endswith(">"):
+        # `label <target>`
+        label = label.rpartition("<")[0] or label
+    elif markup["role"] and markup["role"].strip(":{}").rpartition(":")[2] in TITLE_ROLES:
+        label = f"[{LINKED_TITLE}]"
+    elif markup["role"] and label.startswith("~"):
+        # Sphinx shows `~module.name` as `name`.
+        label = label.rpartition(".")[2]
+    return label + "\n" * (markup[0].count("\n") - label.count("\n"))

@@ -44,89 +44,73 @@ def scan(source: str) -> list[SourceBlock]:
     """List headings and paragraphs in order. Code blocks and comments are left out."""
     if front := FRONT_MATTER.match(source):
         source = "\n" * front[0].count("\n") + source[front.end() :]
-    return _Scanner(source.split("\n")).run()
+    lines = source.split("\n")
+    blocks: list[SourceBlock] = []
+    paragraph: list[str] = []
+    # In a list or container, an indented line is content, and not code.
+    in_container, skipped_to = False, 0
+    never_closed: set[str] = set()
 
+    def end_paragraph(heading: bool = False) -> None:
+        if paragraph:
+            blocks.append(SourceBlock(number - len(paragraph), "\n".join(paragraph), heading))
+            paragraph.clear()
 
-class _Scanner:
-    """Reads lines in order, and gathers them into blocks."""
-
-    def __init__(self, lines: list[str]) -> None:
-        self.lines = lines
-        self.at = 0
-        """The index of the next line, which is also the number of the line being read."""
-        self.blocks: list[SourceBlock] = []
-        self.paragraph: list[str] = []
-        self.paragraph_line = 0
-        self.in_container = False
-        """Whether an indented line is the content of a list or container, and so is not code."""
-        self.never_closed: set[str] = set()
-
-    def run(self) -> list[SourceBlock]:
-        while self.at < len(self.lines):
-            raw = self.lines[self.at]
-            self.at += 1
-            if raw[:1].isalpha():
-                self.in_container = False
-                self._extend_paragraph(raw.rstrip())
-            elif not (line := raw.lstrip(" \t>").rstrip()):
-                self._end_paragraph()
-            elif self.paragraph or self.in_container or not raw.startswith(("    ", "\t")):
-                self._read_line(line)
-        self._end_paragraph()
-        return self.blocks
-
-    def _read_line(self, line: str) -> None:
+    for number, raw in enumerate([*lines, ""], 1):
+        line = raw.lstrip(" \t>").rstrip()
+        is_code = raw.startswith(("    ", "\t")) and not (paragraph or in_container)
+        if number <= skipped_to or is_code:
+            continue
+        if raw[:1].isalpha():
+            in_container = False
+            paragraph.append(line)
+            continue
         if marker := _LIST_MARKER.match(line):
-            self._end_paragraph()
-            self.in_container = True
-            line = line[marker.end() :]
-        if fence := _FENCE.match(line):
-            self._end_paragraph()
-            self._skip_to(fence[0])
-        elif line.startswith("<!--") and "-->" not in line:
-            self._end_paragraph()
-            self._skip_to("-->")
-        elif heading := _ATX_HEADING.match(line):
-            self._add_block(heading[2].rstrip("#"), heading=True)
-        elif _HTML_HEADING.match(line):
-            self._add_block(line, heading=True)
-        elif _CONTAINER.match(line):
-            self.in_container = True
-            title = line.partition('"')[2] or line.partition("|")[2]
-            self._add_block(title, heading=title.lstrip().startswith("#"))
+            end_paragraph()
+            in_container, line = True, line[marker.end() :]
+        if closer := _closer_of(line):
+            end_paragraph()
+            # Remembering a failed search keeps a page of unclosed fences linear.
+            if closer[0] not in never_closed and not (skipped_to := _find(closer, lines, number)):
+                never_closed.add(closer[0])
+        elif block := _one_line_block(number, line):
+            end_paragraph()
+            in_container |= bool(_CONTAINER.match(line))
+            if block.text:
+                blocks.append(block)
         elif _RULE.fullmatch(line):
-            self._end_paragraph(heading=len(self.paragraph) == 1 and line[0] in "=-")
-        elif line.startswith(("|", "+-", "+=")):
-            self._add_block(line)
+            end_paragraph(heading=len(paragraph) == 1 and line[0] in "=-")
+        elif line or marker:
+            in_container |= line.startswith("<div")
+            paragraph.append(line)
         else:
-            self.in_container |= line.startswith("<div")
-            self._extend_paragraph(line)
+            end_paragraph()
+    return blocks
 
-    def _skip_to(self, closer: str) -> None:
-        if (end := self._find_closer(closer)) is not None:
-            self.at = end + 1
 
-    def _find_closer(self, closer: str) -> int | None:
-        # Remembering a failed search keeps a page of unclosed fences linear.
-        if closer[0] not in self.never_closed:
-            for index in range(self.at, len(self.lines)):
-                line = self.lines[index]
-                if closer in line and (closer == "-->" or not line.strip(f" \t\r>{closer[0]}")):
-                    return index
-            self.never_closed.add(closer[0])
-        return None
+def _closer_of(line: str) -> str:
+    """Give the marks that end the code block or comment which a line opens, if it opens one."""
+    if fence := _FENCE.match(line):
+        return fence[0]
+    return "-->" if line.startswith("<!--") and "-->" not in line else ""
 
-    def _extend_paragraph(self, line: str) -> None:
-        if not self.paragraph:
-            self.paragraph_line = self.at
-        self.paragraph.append(line)
 
-    def _add_block(self, line: str, heading: bool = False) -> None:
-        self._end_paragraph()
-        if line:
-            self.blocks.append(SourceBlock(self.at, line, heading))
+def _find(closer: str, lines: list[str], after: int) -> int:
+    """Give the number of the next line that closes a code block or comment, or 0."""
+    for index in range(after, len(lines)):
+        line = lines[index]
+        if closer in line and (closer == "-->" or not line.strip(f" \t\r>{closer[0]}")):
+            return index + 1
+    return 0
 
-    def _end_paragraph(self, heading: bool = False) -> None:
-        if self.paragraph:
-            self.blocks.append(SourceBlock(self.paragraph_line, "\n".join(self.paragraph), heading))
-            self.paragraph = []
+
+def _one_line_block(number: int, line: str) -> SourceBlock | None:
+    """Read a heading, a container's title or a table's row."""
+    if heading := _ATX_HEADING.match(line):
+        return SourceBlock(number, heading[2].rstrip("#"), heading=True)
+    if _HTML_HEADING.match(line):
+        return SourceBlock(number, line, heading=True)
+    if _CONTAINER.match(line):
+        title = line.partition('"')[2] or line.partition("|")[2]
+        return SourceBlock(number, title, heading=title.lstrip().startswith("#"))
+    return SourceBlock(number, line) if line.startswith(("|", "+-", "+=")) else None

@@ -2,11 +2,111 @@
 
 import re
 from functools import cache
+from typing import NamedTuple
 
-from draft_stability.text.number_words import LANGUAGES
 from draft_stability.text.words import word_set
 
-ENGLISH_NUMBERS = word_set("once twice thrice half dozen").union(LANGUAGES["en"].values)
+
+class _Language(NamedTuple):
+    """How one language spells numbers."""
+
+    values: dict[str, int]
+    conjunction: str
+    """The pattern of the "and" in "a hundred and five"."""
+    common_words: frozenset[str]
+
+
+def _values(small: str, tens: str, others: str) -> dict[str, int]:
+    """Map number words to their values. A slash separates the forms of one word.
+
+    `small` counts up from 0, `tens` goes from 20 to 90, and `others` lists `word=value`.
+    """
+    listed = [*enumerate(small.split()), *zip(range(20, 100, 10), tens.split(), strict=True)]
+    for other in others.split():
+        forms, value = other.split("=")
+        listed.append((int(float(value)), forms))
+    return {word: value for value, forms in listed for word in forms.split("/")}
+
+
+_LANGUAGES = {
+    "en": _Language(
+        _values(
+            "zero one two three four five six seven eight nine ten eleven twelve thirteen "
+            "fourteen fifteen sixteen seventeen eighteen nineteen",
+            "twenty thirty forty fifty sixty seventy eighty ninety",
+            "hundred=100 thousand=1e3 million=1e6 billion=1e9",
+        ),
+        "and",
+        word_set("the is are and of to with you it for"),
+    ),
+    "de": _Language(
+        _values(
+            "null ein/eins zwei/zwo drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn "
+            "vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn",
+            "zwanzig dreißig/dreissig vierzig fünfzig sechzig siebzig achtzig neunzig",
+            "hundert=100 tausend=1e3 million/millionen=1e6 milliarde/milliarden=1e9",
+        ),
+        "und",
+        word_set("der die das und ist wird nach sie nicht eine den"),
+    ),
+    "fr": _Language(
+        _values(
+            "zéro un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze "
+            "quinze seize",
+            "vingt/vingts trente quarante cinquante soixante septante huitante/octante nonante",
+            "quatre-vingt/quatre-vingts=80 cent/cents=100 mille/mil=1e3 million/millions=1e6 "
+            "milliard/milliards=1e9",
+        ),
+        "et",
+        word_set("le les est et une des après vous pas du fois"),
+    ),
+    "es": _Language(
+        _values(
+            "cero un/uno/una dos tres cuatro cinco seis siete ocho nueve diez once doce trece "
+            "catorce quince dieciséis/dieciseis diecisiete dieciocho diecinueve",
+            "veinte/veinti treinta cuarenta cincuenta sesenta setenta ochenta noventa",
+            "veintiún=21 veintidós=22 veintitrés=23 veintiséis=26 cien/ciento/cientos/cientas=100 "
+            "quinientos/quinientas=500 setecientos/setecientas=700 novecientos/novecientas=900 "
+            "mil=1e3 millón/millon/millones=1e6",
+        ),
+        "y",
+        word_set("el los las es y una después del por veces"),
+    ),
+    "pt": _Language(
+        _values(
+            "zero um dois/duas três/tres quatro cinco seis sete oito nove dez onze doze treze "
+            "catorze/quatorze quinze dezesseis/dezasseis dezessete/dezassete dezoito "
+            "dezenove/dezanove",
+            "vinte trinta quarenta cinquenta sessenta setenta oitenta noventa",
+            "cem/cento/centos/centas=100 duzentos/duzentas=200 trezentos/trezentas=300 "
+            "quinhentos/quinhentas=500 mil=1e3 milhão/milhões=1e6 bilhão/bilhões=1e9",
+        ),
+        "e",
+        word_set("o os é uma não após do da em vezes"),
+    ),
+    "it": _Language(
+        _values(
+            "zero un/uno/una due tre/tré quattro cinque sei sette otto nove dieci undici dodici "
+            "tredici quattordici quindici sedici diciassette diciotto diciannove",
+            "venti/vent trenta/trent quaranta/quarant cinquanta/cinquant sessanta/sessant "
+            "settanta/settant ottanta/ottant novanta/novant",
+            "cento=100 mille/mila=1e3 milione/milioni=1e6 miliardo/miliardi=1e9",
+        ),
+        "e",
+        word_set("il gli è di dopo che della per volte"),
+    ),
+    "nl": _Language(
+        _values(
+            "nul een/één twee drie vier vijf zes zeven acht negen tien elf twaalf dertien "
+            "veertien vijftien zestien zeventien achttien negentien",
+            "twintig dertig veertig vijftig zestig zeventig tachtig negentig",
+            "honderd=100 duizend=1e3 miljoen=1e6 miljard=1e9",
+        ),
+        "en|ën",
+        word_set("het een en van wordt niet na keer"),
+    ),
+}
+ENGLISH_NUMBERS = word_set("once twice thrice half dozen").union(_LANGUAGES["en"].values)
 
 _ORDINALS = "third fourth fifth sixth seventh eighth ninth tenth"
 _IDIOMS = {
@@ -22,7 +122,7 @@ _IDIOMS = {
 }
 _IDIOM = re.compile(rf"\b(?:{'|'.join(_IDIOMS)})\b", re.IGNORECASE | re.ASCII)
 _ENGLISH_CUES = ENGLISH_NUMBERS | word_set(_ORDINALS)
-_COMMON_WORDS = frozenset().union(*(language.common_words for language in LANGUAGES.values()))
+_COMMON_WORDS = frozenset().union(*(language.common_words for language in _LANGUAGES.values()))
 _AND_A_HALF = re.compile(r"(?<=\d) and a half\b")
 _GERMAN_TIMES = re.compile(r"(?<=\w{3})mal\b")
 _HAN_VALUES = {
@@ -39,9 +139,9 @@ _GROUPED = re.compile(r"-?[1-9]\d{0,2}([,.])\d{3}(?:\1\d{3})*(?:(?!\1)[,.]\d+)?"
 
 def language_of(words: frozenset[str], expected: str = "en") -> str:
     """Guess the language of some words. It takes two common words to overrule `expected`."""
-    if len((words & _COMMON_WORDS) - LANGUAGES[expected].common_words) < 2:
+    if len((words & _COMMON_WORDS) - _LANGUAGES[expected].common_words) < 2:
         return expected
-    clues = {code: len(language.common_words & words) for code, language in LANGUAGES.items()}
+    clues = {code: len(language.common_words & words) for code, language in _LANGUAGES.items()}
     best = max(clues, key=clues.__getitem__)
     return best if clues[best] > max(1, clues[expected]) else expected
 
@@ -66,7 +166,7 @@ def with_digits(text: str, language: str) -> str:
 @cache
 def _patterns(language: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
     """Give the patterns of one number word, and of a run of them such as "einundzwanzig"."""
-    values, conjunction, _ = LANGUAGES[language]
+    values, conjunction, _ = _LANGUAGES[language]
     word = f"(?:{'|'.join(sorted(values, key=len, reverse=True))})"
     run = rf"\b{word}(?:[ -]?(?:(?:{conjunction})[ -]?)?{word}){{0,12}}\b"
     return re.compile(word), re.compile(run, re.IGNORECASE)
@@ -75,7 +175,7 @@ def _patterns(language: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
 def _digits(run: str, language: str) -> str:
     """Write a run of number words as one number, or as several if it is "two and three"."""
     word, _ = _patterns(language)
-    values = LANGUAGES[language].values
+    values = _LANGUAGES[language].values
     parts = [values[found] for found in word.findall(run.lower())]
     # Alone, "one" is usually a pronoun or an article.
     if parts in ([], [1]):

@@ -145,8 +145,8 @@ def _by_name(text: str, unquoted: bool) -> Iterator[_Span]:
     for hint in _HINT.finditer(text):
         if hint.start() < end:
             continue
-        start = _span(_NAME_START.search(text, max(0, hint.start() - 60), hint.start()))[0]
-        end = _span(_NAME_END.match(text, hint.end()))[1]
+        start = hint.start() - len(_NAME_START.findall(text, hint.start() - 60, hint.start())[0])
+        end = hint.end() + len(_NAME_END.findall(text, hint.end(), hint.end() + 60)[0])
         name, before = text[start:end], text[max(0, start - 30) : start]
         found = _ASSIGNED.match(text, end)
         if not found and (_TAKES_ARGUMENT.search(before) or name.startswith(("set", "with"))):
@@ -158,11 +158,6 @@ def _by_name(text: str, unquoted: bool) -> Iterator[_Span]:
         if found and _is_secret(name, found["value"]):
             yield found.span("value")
             end = found.end()
-
-
-def _span(found: re.Match[str] | None) -> _Span:
-    assert found
-    return found.span()
 
 
 def _is_secret(name: str, value: str) -> bool:

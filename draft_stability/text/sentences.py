@@ -19,6 +19,32 @@ _SENTENCE_END = re.compile(
 _LONGEST_SENTENCE = 300
 _SHORTEST_PIECE, _USUAL_PIECE = 10, 40
 
+# Alone, these are seldom a quantity: "the one that", "once it is done", "the other half".
+_QUANTITIES = sorted(ENGLISH_NUMBERS - {"one", "once", "half"})
+_CUES = (
+    # A quantity, in any language. Digits inside a name, such as `utf8`, are none.
+    r"(?<![A-Za-z_\d])(?<![A-Za-z]-)\d",
+    # Limits.
+    r"\b(?:limit(?:s|ed)?|max(?:imum)?|min(?:imum)?|at (?:most|least)|up to|exceed\w*"
+    r"|cap(?:ped|s)?|quota|expir\w+|times? out|timeout|unlimited|indefinitely|forever|only|exactly"
+    r"|(?:more|less|fewer|longer|larger|later) than)\b",
+    rf"\b(?:{'|'.join(_QUANTITIES)})\b",
+    r"\b(?:an?|one|per|every|each|once) (?:second|minute|hour|day|week|month|year)\b",
+    # Guarantees and obligations.
+    r"\b(?:must|shall|always|never|guarantee\w*|ensures?|cannot|can['’]t|won['’]t|(?:will|may) not"
+    r"|requir(?:es?|ed)|mandatory|forbidden|prohibited|not (?:allowed|permitted|supported)"
+    r"|permanent(?:ly)?|irreversibl[ey]|atomic(?:ally)?|idempotent)\b",
+    # Defaults.
+    r"\b(?:default(?:s|ed)?|unless|if (?:omitted|unset|not set)|out of the box)\b",
+    # The same in Chinese and Japanese.
+    r"必须|必須|不得|最多|最少|至少|最大|最小|上限|下限|默认|預設|保证|保證|始终|永不|限制"
+    r"|既定|デフォルト|保証|制限|常に|必ず|なければな|[二三四五六七八九十百千][次回秒天日]",
+)
+# Left uncompiled, so that a run that never asks does not pay for it.
+_BINDING = "(?i)" + "|".join(_CUES)
+# A flipped setting binds, though the word "default" may stand only in its table's header.
+_SWITCHES = ({"true", "false"}, {"yes", "no"}, {"on", "off"}, {"enabled", "disabled"})
+
 
 class Sentence(NamedTuple):
     """One sentence of a text that is made of paragraphs."""
@@ -77,33 +103,6 @@ def _cut_if_endless(sentence: str) -> list[str]:
             cuts.append(word.start())
             length = 0
     return [sentence[start:end] for start, end in pairwise([*cuts, len(sentence)])]
-
-
-# Alone, these are seldom a quantity: "the one that", "once it is done", "the other half".
-_QUANTITIES = sorted(ENGLISH_NUMBERS - {"one", "once", "half"})
-_CUES = (
-    # A quantity, in any language. Digits inside a name, such as `utf8`, are none.
-    r"(?<![A-Za-z_\d])(?<![A-Za-z]-)\d",
-    # Limits.
-    r"\b(?:limit(?:s|ed)?|max(?:imum)?|min(?:imum)?|at (?:most|least)|up to|exceed\w*"
-    r"|cap(?:ped|s)?|quota|expir\w+|times? out|timeout|unlimited|indefinitely|forever|only|exactly"
-    r"|(?:more|less|fewer|longer|larger|later) than)\b",
-    rf"\b(?:{'|'.join(_QUANTITIES)})\b",
-    r"\b(?:an?|one|per|every|each|once) (?:second|minute|hour|day|week|month|year)\b",
-    # Guarantees and obligations.
-    r"\b(?:must|shall|always|never|guarantee\w*|ensures?|cannot|can['’]t|won['’]t|(?:will|may) not"
-    r"|requir(?:es?|ed)|mandatory|forbidden|prohibited|not (?:allowed|permitted|supported)"
-    r"|permanent(?:ly)?|irreversibl[ey]|atomic(?:ally)?|idempotent)\b",
-    # Defaults.
-    r"\b(?:default(?:s|ed)?|unless|if (?:omitted|unset|not set)|out of the box)\b",
-    # The same in Chinese and Japanese.
-    r"必须|必須|不得|最多|最少|至少|最大|最小|上限|下限|默认|預設|保证|保證|始终|永不|限制"
-    r"|既定|デフォルト|保証|制限|常に|必ず|なければな|[二三四五六七八九十百千][次回秒天日]",
-)
-# Left uncompiled, so that a run that never asks does not pay for it.
-_BINDING = "(?i)" + "|".join(_CUES)
-# A flipped setting binds, though the word "default" may stand only in its table's header.
-_SWITCHES = ({"true", "false"}, {"yes", "no"}, {"on", "off"}, {"enabled", "disabled"})
 
 
 def is_binding(sentence: str) -> bool:

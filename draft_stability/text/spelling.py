@@ -1,11 +1,9 @@
 """Telling a spelling fix from a change of word: "recieve" to "receive", not "now" to "not"."""
 
-import gzip
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cache
-from importlib.resources import files
 from itertools import groupby
 
 from rapidfuzz.distance import OSA
@@ -48,9 +46,8 @@ def is_spelling_fix(old: str, new: str, sentence: Sequence[str]) -> bool:
     old, new = old.replace("'", ""), new.replace("'", "")
     if not (old.isalpha() and new.isalpha()):
         return old == new
-    if _standard_form(old) == _standard_form(new) or any(
-        {old, new} <= group for group in _CONFUSED
-    ):
+    is_confused = any({old, new} <= group for group in _CONFUSED)
+    if _standard_form(old) == _standard_form(new) or is_confused:
         return True
     slips = OSA.distance(old, new)
     shortest = min(len(old), len(new))
@@ -58,9 +55,9 @@ def is_spelling_fix(old: str, new: str, sentence: Sequence[str]) -> bool:
     if slips > allowed_slips or max(len(old), len(new)) < 3 or _opposed(old, new):
         return False
     dictionary = _dictionary_for(sentence)
-    if dictionary and old in dictionary:
+    if old in dictionary:
         return False
-    if dictionary and new in dictionary:
+    if new in dictionary:
         return True
     # Names and jargon: with nothing to look them up in, only a small slip in a long word counts.
     return slips == 1 and shortest >= 6 and old[0] == new[0]
@@ -78,39 +75,18 @@ def _opposed(old: str, new: str) -> bool:
     return long.endswith(short) and bool(_OPPOSING_PREFIX.fullmatch(long.removesuffix(short)))
 
 
-def _dictionary_for(sentence: Sequence[str]) -> "_Dictionary | None":
+def _dictionary_for(sentence: Sequence[str]) -> Container[str]:
+    """Give the words of a sentence's language, or none if that is unknown."""
     words = [word for word in sentence if word.isalpha()]
     for language in _LANGUAGES:
         dictionary = _dictionary(language)
         if sum(word in dictionary for word in words) >= _KNOWN_SHARE * len(words):
             return dictionary
-    return None
-
-
-class _Dictionary:
-    """One of pyspellchecker's word lists: sorted JSON, with one `"word": count` on each line.
-
-    It is searched in place, because parsing it takes many times the memory and the time.
-    """
-
-    def __init__(self, language: str) -> None:
-        packed = files("spellchecker") / "resources" / f"{language}.json.gz"
-        self._lines = gzip.decompress(packed.read_bytes())
-
-    def __contains__(self, word: str) -> bool:
-        """Look a word up by binary search over the lines."""
-        lines, wanted = self._lines, word.lower().encode()
-        low, high = lines.index(b"\n") + 1, lines.rindex(b"}")
-        while low < high:
-            start = lines.rindex(b"\n", 0, (low + high) // 2) + 1
-            end = lines.index(b"\n", start)
-            found = lines[start:end].split(b'"')[1]
-            if found == wanted:
-                return True
-            low, high = (end + 1, high) if found < wanted else (low, start)
-        return False
+    return ()
 
 
 @cache
-def _dictionary(language: str) -> _Dictionary:
-    return _Dictionary(language)
+def _dictionary(language: str) -> Container[str]:
+    from spellchecker import SpellChecker  # slow to load, and most runs look up no word
+
+    return SpellChecker(language=language)

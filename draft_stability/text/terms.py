@@ -35,6 +35,38 @@ _SHORTCODE = re.compile(r":(?<![\w:]:)([a-z][a-z0-9_-]{0,60}):(?![\w`])")
 ICON = "icon_"
 """Starts the one term that stands for a shortcode such as `:material-check:`."""
 
+# Above this many pairs of items, only Levenshtein's table fits in little memory.
+_MAX_INDEL_PAIRS = 10**8
+
+SHORTLIST_LENGTH = 20
+"""The most texts that a search gives. A clue that more texts hold is not rare."""
+# A clue is a run of this many words.
+_CLUE_SIZES = (1, 2, 4)
+
+_GRAMMAR = """
+a about above after all also an and any are as at be been before below both but by can could do
+does don't each for from get has have here how if in into is it it's its may more must no not of
+on once one only or other our out shall should so some such than that the their them then there
+these they this those through to up us use used using want was we were what when where which while
+will with would you you'll you're your
+"""
+_DOCUMENTATION = """
+additional assistance available begin chapter check command commands complete contact describes
+described detail detailed details document documentation encounter ensure example examples
+explains feel file find first follow following found free further guide help hesitate important
+information install installed installation issue issues key latest learn list look make need next
+note official open optional page please problems provides questions reach read recommended refer
+reference required run section sections see shown shows start started steps support sure system
+table take team terminal version visit walk words interpreted rfc 2119
+attention caution danger error hint info tip warning
+"""
+
+STOCK_WORDS = word_set(_GRAMMAR) | word_set(_DOCUMENTATION)
+# Stock words that still make a claim, as in "This is not required".
+_ASSERTING = word_set(
+    "all any available don't free may must no not once only optional required shall should"
+)
+
 
 def terms_of(text: str) -> Terms:
     """Give a text's terms."""
@@ -65,10 +97,6 @@ def as_written(text: str, terms: Terms, start: int, end: int) -> str:
     return " ".join(written if at == len(terms) else terms[start:end])
 
 
-# Above this many pairs of items, only Levenshtein's table fits in little memory.
-_MAX_INDEL_PAIRS = 10**8
-
-
 def differences(
     old: Sequence[Hashable], new: Sequence[Hashable]
 ) -> Iterator[tuple[bool, slice, slice]]:
@@ -78,12 +106,6 @@ def differences(
         steps = list(group)
         first, last = steps[0], steps[-1]
         yield same, slice(first.src_start, last.src_end), slice(first.dest_start, last.dest_end)
-
-
-SHORTLIST_LENGTH = 20
-"""The most texts that a search gives. A clue that more texts hold is not rare."""
-# A clue is a run of this many words.
-_CLUE_SIZES = (1, 2, 4)
 
 
 class Shortlist:
@@ -108,36 +130,10 @@ class Shortlist:
         return sorted(number for number, count in leaders if 3 * count >= most)
 
 
-def _clues(terms: Terms) -> Iterable[Gram]:
-    return dict.fromkeys(chain.from_iterable(grams(terms, size) for size in _CLUE_SIZES))
-
-
-_GRAMMAR = """
-a about above after all also an and any are as at be been before below both but by can could do
-does don't each for from get has have here how if in into is it it's its may more must no not of
-on once one only or other our out shall should so some such than that the their them then there
-these they this those through to up us use used using want was we were what when where which while
-will with would you you'll you're your
-"""
-_DOCUMENTATION = """
-additional assistance available begin chapter check command commands complete contact describes
-described detail detailed details document documentation encounter ensure example examples
-explains feel file find first follow following found free further guide help hesitate important
-information install installed installation issue issues key latest learn list look make need next
-note official open optional page please problems provides questions reach read recommended refer
-reference required run section sections see shown shows start started steps support sure system
-table take team terminal version visit walk words interpreted rfc 2119
-attention caution danger error hint info tip warning
-"""
-
-FUNCTION_WORDS = word_set(_GRAMMAR)
-STOCK_WORDS = FUNCTION_WORDS | word_set(_DOCUMENTATION)
-# Stock words that still make a claim, as in "This is not required".
-_ASSERTING = word_set(
-    "all any available don't free may must no not once only optional required shall should"
-)
-
-
 def is_stock_phrase(words: Sequence[str]) -> bool:
     """Say whether words are a stock phrase that claims nothing, such as "For example"."""
     return STOCK_WORDS.issuperset(words) and _ASSERTING.isdisjoint(words)
+
+
+def _clues(terms: Terms) -> Iterable[Gram]:
+    return dict.fromkeys(chain.from_iterable(grams(terms, size) for size in _CLUE_SIZES))

@@ -46,22 +46,16 @@ def is_usable(draft: str) -> bool:
 
 
 def _ends_inside_code(text: str) -> bool:
-    if "```" not in text and "~~~" not in text:
-        return False
     opener = previous = ""
     for line in text.split("\n"):
         line = line.strip(" \t\r>")
-        if line.startswith(("```", "~~~", "-", "*", "+")) or line[:1].isdigit():
-            fence = _FENCE.match(line)
-            if fence and opener:
-                if line.startswith(opener) and not fence["info"]:
-                    opener = ""
-            elif fence and "`" not in fence["info"] and not _underlines(line, previous):
-                opener = fence["marks"]
+        fence = _FENCE.match(line)
+        if fence and opener:
+            if line.startswith(opener) and not fence["info"]:
+                opener = ""
+        elif fence and "`" not in fence["info"]:
+            # A row of tildes may mark a reStructuredText heading.
+            underlines = not line.strip("~") and 0 < len(previous) <= len(line)
+            opener = "" if underlines else fence["marks"]
         previous = line
     return bool(opener)
-
-
-def _underlines(line: str, previous: str) -> bool:
-    """Whether a row of tildes marks a reStructuredText heading."""
-    return not line.strip("~") and 0 < len(previous) <= len(line)

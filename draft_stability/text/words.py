@@ -1,4 +1,4 @@
-"""Text as words, the same whatever its markup, wrapping or typography."""
+"""Text as words and stems, the same whatever its markup, wrapping or typography."""
 
 import re
 import unicodedata
@@ -36,6 +36,8 @@ _ANY_SCRIPT = (rf"(?:[^\W_{_UNSPACED}]|[{_MARKS}])", f"[{_UNSPACED}%$€£¥≤�
 _TYPOGRAPHY = re.compile("[\u2010-\u2027\u2190-\u21ff\u2500-\u27bf]")
 _MINUS = re.compile(r"[-−](?<![\w-][-−])(?=\d)")
 _LONG_TEXT = 2000
+_LONGEST_WORD = 39
+_stemmer, _stemmer_lock = Stemmer("english", 0), Lock()
 _WEIGHTS = [
     (f"[{_HAN}]", 0.6),
     (f"[{_KANA}]", 0.35),
@@ -111,11 +113,6 @@ def slug(title: str) -> str:
 def word_set(words: str) -> frozenset[str]:
     """Make a set of the words in a list that is written with spaces between them."""
     return frozenset(words.split())
-
-
-_LONGEST_WORD = 39
-_stemmer = Stemmer("english", 0)
-_stemmer_lock = Lock()
 
 
 @lru_cache(maxsize=65536)

@@ -1,15 +1,20 @@
-"""The word lists, searched in place, answer as pyspellchecker does."""
+"""A spelling fix is told from a change of word, in the sentence's language."""
 
 import pytest
-from spellchecker import SpellChecker
 
-from draft_stability.text.spelling import _LANGUAGES, _Dictionary
+from draft_stability.text.spelling import is_spelling_fix
 
 
-@pytest.mark.parametrize("language", _LANGUAGES)
-def test_a_word_list_agrees_with_pyspellchecker(language):
-    checker, dictionary = SpellChecker(language=language), _Dictionary(language)
-    words = list(checker)
-    for word in [*words[::200], words[-1]]:
-        for form in (word, word.title(), word[:-1], word + "q"):
-            assert (form in dictionary) == (form in checker), form
+@pytest.mark.parametrize(
+    ("old", "new", "sentence", "is_fix"),
+    [
+        ("recieve", "receive", "you receive a reply", True),
+        ("colour", "color", "pick a color", True),
+        ("now", "not", "it is not ready", False),
+        ("valid", "invalid", "the key is invalid", False),
+        ("nciht", "nicht", "dieser schlüssel wird nicht gespeichert", True),
+        ("nacht", "nicht", "dieser schlüssel wird nicht gespeichert", False),
+    ],
+)
+def test_a_spelling_fix_is_no_change_of_word(old, new, sentence, is_fix):
+    assert is_spelling_fix(old, new, sentence.split()) == is_fix

@@ -1,7 +1,7 @@
 """The default scorer: it compares what drafts say, whatever their wording.
 
-`reading` parses each draft, and `sense` sets aside those that should not count. Then `agreement`
-gives the stability score, `disputes` the divergent claims and `questions` the open questions.
+`reading` parses each draft, and `agreement` sets aside those that should not count and gives the
+stability score. `disputes` finds the divergent claims, and `questions` the open questions.
 """
 
 from collections import Counter
@@ -17,15 +17,15 @@ from draft_stability.scoring.facts.agreement import (
 )
 from draft_stability.scoring.facts.disputes import disputes_among, summary_of
 from draft_stability.scoring.facts.questions import open_questions_in
-from draft_stability.scoring.facts.reading import Reading, read
+from draft_stability.scoring.facts.reading import ParsedDraft, read
 from draft_stability.scoring.score import Score, cautions_for, why_score
-from draft_stability.scoring.shingle import wording_score
+from draft_stability.scoring.shingle import compare_wording
 from draft_stability.text.usable import is_usable
 
 
 def score(drafts: Sequence[str], sources: Mapping[str, str]) -> Score:
     """Score drafts by the content they share, and list their disputes and open questions."""
-    wording = round(wording_score(drafts), 3)
+    wording = round(compare_wording(drafts)[0], 3)
     usable = [(draft, number) for number, draft in enumerate(drafts, 1) if is_usable(draft)]
     # Sorted by text, so that no later choice depends on the order in which drafts arrived.
     readings = [read(draft, number) for draft, number in sorted(usable)]
@@ -56,16 +56,14 @@ def score(drafts: Sequence[str], sources: Mapping[str, str]) -> Score:
     )
 
 
-def _fault_of(reading: Reading, sources: Mapping[str, str]) -> str:
+def _fault_of(reading: ParsedDraft, sources: Mapping[str, str]) -> str:
     """Say what keeps a draft from counting, or give an empty string."""
-    if is_nonsense(reading):
-        fault = "nonsense"
-    elif is_unrelated(reading, sources):
-        fault = "about nothing in the sources"
-    else:
-        return ""
     # A draft that asks for what the sources lack has good reason to share nothing with them.
-    return "" if open_questions_in([reading]) else fault
+    if open_questions_in([reading]):
+        return ""
+    if is_nonsense(reading):
+        return "nonsense"
+    return "about nothing in the sources" if is_unrelated(reading, sources) else ""
 
 
 def _why_unmeasured(faults: Sequence[str]) -> str:
@@ -78,7 +76,7 @@ def _why_unmeasured(faults: Sequence[str]) -> str:
 
 
 def _why_verdict(
-    readings: Sequence[Reading], stability: float, disputed: bool, questioned: bool
+    readings: Sequence[ParsedDraft], stability: float, disputed: bool, questioned: bool
 ) -> str:
     if disputed and questioned:
         return "The drafts differ on a claim and leave a question open."

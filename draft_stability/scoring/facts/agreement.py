@@ -8,70 +8,19 @@ from itertools import islice, pairwise
 from math import sqrt
 
 from draft_stability.config.scoring import DRAFT_CUT, OUTLINE_CUT
-from draft_stability.scoring.facts.reading import Reading
+from draft_stability.scoring.facts.reading import ParsedDraft
 from draft_stability.scoring.facts.vocabulary import word_for
 from draft_stability.scoring.score import compare
 from draft_stability.text.words import search_terms, word_set, words_of
 
-LONGEST_QUOTE = 160
-
-
-def quote(text: str, around: str = "", longest: int = LONGEST_QUOTE) -> str:
-    """Put text on one line and, if it is too long, cut it to the part near `around`."""
-    text = " ".join(text.split())
-    if len(text) <= longest:
-        return text
-    start = max(0, min(text.find(around) - longest // 2, len(text) - longest))
-    end = start + longest
-    before = "…" if start > 0 else ""
-    after = "…" if end < len(text) else ""
-    return before + text[start:end].strip() + after
-
+_LONGEST_QUOTE = 160
 
 # Overlap of content words, and the score it earns. Drafts on different topics fall below the
 # second point. Drafts that retell the same facts in their own words rise above the third.
 _SCALE = ((0.0, 0.0), (0.42, OUTLINE_CUT), (0.70, DRAFT_CUT), (1.0, 1.0))
 
-
-def agreement_of(readings: Sequence[Reading]) -> tuple[float, int]:
-    """Return a score for the drafts' shared content, and the most typical draft's number."""
-    overlap, central = compare(
-        [reading.content for reading in readings], _cosine, [reading.text for reading in readings]
-    )
-    return round(_rescale(overlap), 3), readings[central or 0].number
-
-
-def _cosine(a: frozenset[str], b: frozenset[str]) -> float:
-    return len(a & b) / sqrt(len(a) * len(b)) if a and b else float(a == b)
-
-
-def _rescale(overlap: float) -> float:
-    for (start, low), (end, high) in pairwise(_SCALE):
-        if overlap <= end:
-            return low + (high - low) * (overlap - start) / (end - start)
-    return 1.0
-
-
 _MOST_POINTS = 3
 _LONGEST_POINT = 120
-
-
-def differences_among(readings: Sequence[Reading]) -> str:
-    """Say what the drafts differ on, by quoting the sentences that they share least."""
-    uses = Counter(word for reading in readings for word in reading.content)
-    unshared = {word for word, count in uses.items() if 2 * count <= len(readings)}
-    sentences = [sentence for reading in readings for sentence in reading.sentences]
-    points = []
-    for _ in range(_MOST_POINTS):
-        rarest = max(sentences, key=lambda sentence: len(sentence.content & unshared), default=None)
-        if rarest is None or rarest.content.isdisjoint(unshared):
-            break
-        points.append(f'"{quote(rarest.text, longest=_LONGEST_POINT)}"')
-        unshared -= rarest.content
-    if not points:
-        return "They differ in their code, or in what each leaves out."
-    return f"They differ on what to say. Only some have: {'; '.join(points)}"
-
 
 # Fewer words than this show nothing about a text.
 _FEWEST_WORDS = 6
@@ -94,7 +43,44 @@ _OTHER_LANGUAGES = word_set(
 )
 
 
-def is_nonsense(reading: Reading) -> bool:
+def quote(text: str, around: str = "", longest: int = _LONGEST_QUOTE) -> str:
+    """Put text on one line and, if it is too long, cut it to the part near `around`."""
+    text = " ".join(text.split())
+    if len(text) <= longest:
+        return text
+    start = max(0, min(text.find(around) - longest // 2, len(text) - longest))
+    end = start + longest
+    before = "…" if start > 0 else ""
+    after = "…" if end < len(text) else ""
+    return before + text[start:end].strip() + after
+
+
+def agreement_of(readings: Sequence[ParsedDraft]) -> tuple[float, int]:
+    """Return a score for the drafts' shared content, and the most typical draft's number."""
+    overlap, central = compare(
+        [reading.content for reading in readings], _cosine, [reading.text for reading in readings]
+    )
+    return round(_rescale(overlap), 3), readings[central or 0].number
+
+
+def differences_among(readings: Sequence[ParsedDraft]) -> str:
+    """Say what the drafts differ on, by quoting the sentences that they share least."""
+    uses = Counter(word for reading in readings for word in reading.content)
+    unshared = {word for word, count in uses.items() if 2 * count <= len(readings)}
+    sentences = [sentence for reading in readings for sentence in reading.sentences]
+    points = []
+    for _ in range(_MOST_POINTS):
+        rarest = max(sentences, key=lambda sentence: len(sentence.content & unshared), default=None)
+        if rarest is None or rarest.content.isdisjoint(unshared):
+            break
+        points.append(f'"{quote(rarest.text, longest=_LONGEST_POINT)}"')
+        unshared -= rarest.content
+    if not points:
+        return "They differ in their code, or in what each leaves out."
+    return f"They differ on what to say. Only some have: {'; '.join(points)}"
+
+
+def is_nonsense(reading: ParsedDraft) -> bool:
     """Tell whether a draft is filler text, a few words over and over, or random letters."""
     words = list(islice(filter(str.isalpha, _prose_words(reading)), _OPENING_WORDS))
     if words[:2] == ["lorem", "ipsum"]:
@@ -109,7 +95,7 @@ def is_nonsense(reading: Reading) -> bool:
     return unpronounceable > _MOST_UNPRONOUNCEABLE * len(words)
 
 
-def is_unrelated(reading: Reading, sources: Mapping[str, str]) -> bool:
+def is_unrelated(reading: ParsedDraft, sources: Mapping[str, str]) -> bool:
     """Tell whether a draft shares next to no words with sources that it could share them with."""
     if not sources:
         return False
@@ -128,7 +114,18 @@ def is_unrelated(reading: Reading, sources: Mapping[str, str]) -> bool:
     return all(_language(words_of(text)) != "other" for text in sources.values())
 
 
-def _prose_words(reading: Reading) -> Iterator[str]:
+def _cosine(a: frozenset[str], b: frozenset[str]) -> float:
+    return len(a & b) / sqrt(len(a) * len(b)) if a and b else float(a == b)
+
+
+def _rescale(overlap: float) -> float:
+    for (start, low), (end, high) in pairwise(_SCALE):
+        if overlap <= end:
+            return low + (high - low) * (overlap - start) / (end - start)
+    return 1.0
+
+
+def _prose_words(reading: ParsedDraft) -> Iterator[str]:
     for sentence in reading.sentences:
         yield from words_of(_INLINE_CODE.sub(" ", sentence.text))
 

@@ -1,13 +1,12 @@
 """What drafts assert, and the points on which they make competing claims."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, islice
-from operator import attrgetter
+from itertools import chain, combinations, islice
 
 from draft_stability.scoring.facts.agreement import quote
-from draft_stability.scoring.facts.reading import Reading, Sentence
+from draft_stability.scoring.facts.reading import ParsedDraft, ParsedSentence
 from draft_stability.scoring.facts.values import (
     BOUND_STEMS,
     COUNT,
@@ -22,65 +21,8 @@ from draft_stability.scoring.score import Claim
 
 POLARITY, DIRECTION = "polarity", "direction"
 """Two more kinds of value: whether a sentence is negated, and which way a bound points."""
+_NO_FIGURE = (POLARITY, DIRECTION, NAME, URL, *LITERALS)
 AFFIRMED, DENIED = Value(POLARITY, "is so", ()), Value(POLARITY, "is not so", ())
-
-
-@dataclass(eq=False, slots=True)
-class Statement:
-    """One assertion about a topic, with the drafts that make it."""
-
-    value: Value
-    topic: frozenset[str]
-    """The topic words of the value's clause."""
-    frame: tuple[object, ...]
-    """The rest of the sentence. Statements with one frame differ in nothing but their value."""
-    sentence: Sentence
-    drafts: set[int]
-
-
-def statements_in(readings: Sequence[Reading]) -> list[Statement]:
-    """List each distinct statement once, with the drafts that make it."""
-    found: dict[object, Statement] = {}
-    for reading in readings:
-        for sentence in reading.sentences:
-            for new in _statements(sentence):
-                found.setdefault((new.value, new.frame), new).drafts.add(reading.number)
-    return list(found.values())
-
-
-def _is_claim(value: Value, topic: frozenset[str]) -> bool:
-    """Tell whether a value claims something. Most names are only subjects, or made-up examples."""
-    is_acronym = value.normal.isalpha() and value.normal.isupper()
-    return value.kind != NAME or "default" in topic or is_acronym
-
-
-def _statements(sentence: Sentence) -> Iterator[Statement]:
-    """Yield a statement for each value and bound in a sentence, and one for its polarity."""
-    clauses = sentence.clauses
-    values = [value for clause in clauses for value in clause.values]
-    names = sentence.names
-    wording = " ".join(stem for clause in clauses for stem in clause.stems)
-    negations = sum(clause.negative for clause in clauses)
-    negative = negations > 0
-    for clause in clauses:
-        topic = frozenset(clause.stems)
-        for place, value in enumerate(clause.values):
-            if _is_claim(value, topic):
-                others = tuple(name for name in names if name != value.normal)
-                frame = (sentence.topic, others, negative, topic, place)
-                yield Statement(value, topic, frame, sentence, set())
-            if value.bound:
-                direction = Value(DIRECTION, value.bound[0], ())  # ">=" points as ">" does
-                rest = (sentence.topic - BOUND_STEMS, names, negative, value.normal, value.kind)
-                yield Statement(direction, topic, rest, sentence, set())
-    # Two negations can restate a claim: "if set, it is on" and "if not set, it is off".
-    if negations < 2 and len(sentence.topic) + len(values) > 1 and not sentence.has_example:
-        stated = " ".join(value.bound + value.normal for value in values)
-        polarity = DENIED if negative else AFFIRMED
-        yield Statement(polarity, sentence.topic, (wording, stated), sentence, set())
-
-
-Pair = tuple[Statement, Statement]
 
 # How alike the words around two figures must be for them to be about the same point.
 _SAME_POINT = 0.6
@@ -91,47 +33,114 @@ _FEWEST_CANDIDATES = 4
 _MOST_COMPARISONS = 100_000
 _RAREST_WORDS = 3
 
+MOST_DISPUTES = 20
+# Far more than real drafts reach. Past it the verdict is certain, and more only costs time.
+_MOST_PAIRS = 5000
+_MOST_CLAIMS_IN_SUMMARY = 3
 
-def conflicts_among(statements: Sequence[Statement], readings: Sequence[Reading]) -> Iterator[Pair]:
-    """Yield pairs of statements from different drafts that contradict each other."""
+Dispute = tuple[Claim, ...]
+"""The competing claims on one point. Records call its summary a divergent claim."""
+
+
+@dataclass(eq=False, slots=True)
+class Proposition:
+    """One assertion about a topic, with the drafts that make it."""
+
+    value: Value
+    topic: frozenset[str]
+    """The topic words of the value's clause."""
+    frame: tuple[object, ...]
+    """The rest of the sentence. Propositions with one frame differ in nothing but their value."""
+    sentence: ParsedSentence
+    drafts: set[int]
+
+
+_Pair = tuple[Proposition, Proposition]
+
+
+def disputes_among(readings: Sequence[ParsedDraft]) -> tuple[Dispute, ...]:
+    """Find the points on which drafts conflict."""
+    distinct: dict[object, Proposition] = {}
+    for reading in readings:
+        for new in chain.from_iterable(map(_propositions, reading.sentences)):
+            distinct.setdefault((new.value, new.frame), new).drafts.add(reading.number)
+    points = _group_by_point(islice(_conflicts(list(distinct.values()), readings), _MOST_PAIRS))
+    return tuple(dict.fromkeys(map(_claims, points)))[:MOST_DISPUTES]
+
+
+def summary_of(dispute: Dispute) -> str:
+    """Describe a disputed point in one line."""
+    quotes = list(dict.fromkeys(claim.says for claim in dispute))
+    return " vs. ".join(quotes[:_MOST_CLAIMS_IN_SUMMARY])
+
+
+def _propositions(sentence: ParsedSentence) -> Iterator[Proposition]:
+    """Yield a proposition for each value and bound in a sentence, and one for its polarity."""
+    clauses, values, names = sentence.clauses, sentence.values, sentence.names
+    wording = " ".join(stem for clause in clauses for stem in clause.stems)
+    negations = sum(clause.negative for clause in clauses)
+    negative = negations > 0
+    for clause in clauses:
+        topic = frozenset(clause.stems)
+        for place, value in enumerate(clause.values):
+            # Most names are only subjects, or made-up examples.
+            is_acronym = value.normal.isalpha() and value.normal.isupper()
+            if value.kind != NAME or "default" in topic or is_acronym:
+                others = tuple(name for name in names if name != value.normal)
+                frame = (sentence.topic, others, negative, topic, place)
+                yield Proposition(value, topic, frame, sentence, set())
+            if value.bound:
+                direction = Value(DIRECTION, value.bound[0], ())  # ">=" points as ">" does
+                rest = (sentence.topic - BOUND_STEMS, names, negative, value.normal, value.kind)
+                yield Proposition(direction, topic, rest, sentence, set())
+    # Two negations can restate a claim: "if set, it is on" and "if not set, it is off".
+    if negations < 2 and len(sentence.topic) + len(values) > 1 and not sentence.has_example:
+        stated = " ".join(value.bound + value.normal for value in values)
+        polarity = DENIED if negative else AFFIRMED
+        yield Proposition(polarity, sentence.topic, (wording, stated), sentence, set())
+
+
+def _conflicts(
+    propositions: Sequence[Proposition], readings: Sequence[ParsedDraft]
+) -> Iterator[_Pair]:
+    """Yield pairs of propositions from different drafts that contradict each other."""
     content = {reading.number: reading.content for reading in readings}
 
-    def omits(own: Statement, other: Statement) -> bool:
-        """Tell whether some draft that makes one statement never mentions the other's value."""
+    def omits(own: Proposition, other: Proposition) -> bool:
+        """Tell whether some draft that makes one proposition never mentions the other's value."""
         return any(not content[number].issuperset(other.value.content) for number in own.drafts)
 
     # Drafts that mention both values are seldom choosing between them.
-    for a, b in _in_the_same_words(statements):
+    for a, b in _in_the_same_words(propositions):
         if a.value.kind != NAME or (omits(a, b) and omits(b, a)):
             yield a, b
-    for a, b in _figures_in_like_words(statements):
+    for a, b in _figures_in_like_words(propositions):
         if omits(a, b) and omits(b, a):
             yield a, b
 
 
-def _in_the_same_words(statements: Sequence[Statement]) -> Iterator[Pair]:
+def _in_the_same_words(propositions: Sequence[Proposition]) -> Iterator[_Pair]:
     """Find sentences that are the same but for a value or a negation.
 
     Any other difference could restate the claim: "only after" is "not until".
     """
-    frames: dict[object, list[Statement]] = defaultdict(list)
-    for statement in statements:
+    frames: dict[object, list[Proposition]] = defaultdict(list)
+    for proposition in propositions:
         # With no words around it, a value is an item of a list, whose order claims nothing.
-        if statement.topic:
-            frames[statement.frame].append(statement)
+        if proposition.topic:
+            frames[proposition.frame].append(proposition)
     for group in frames.values():
         for a, b in combinations(group[:_MOST_CANDIDATES], 2):
-            if (
-                a.drafts - b.drafts
-                and b.drafts - a.drafts
-                and _exclude_each_other(a.value, b.value)
-            ):
+            are_apart = a.drafts - b.drafts and b.drafts - a.drafts
+            if are_apart and _exclude_each_other(a.value, b.value):
                 yield a, b
 
 
-def _figures_in_like_words(statements: Sequence[Statement]) -> Iterator[Pair]:
+def _figures_in_like_words(propositions: Sequence[Proposition]) -> Iterator[_Pair]:
     """Find different figures among words that are alike enough to be about one point."""
-    figures = [statement for statement in statements if _is_figure(statement.value)]
+    figures = [
+        one for one in propositions if not (one.value.casual or one.value.kind in _NO_FIGURE)
+    ]
     for a, b in _candidates(figures):
         kinds = {a.value.kind, b.value.kind}
         comparable = len(kinds) == 1 or (COUNT.kind in kinds and kinds <= TALLIES)
@@ -139,14 +148,9 @@ def _figures_in_like_words(statements: Sequence[Statement]) -> Iterator[Pair]:
             yield a, b
 
 
-def _is_figure(value: Value) -> bool:
-    """Tell whether a value is a quantity or a version that is meant as a claim."""
-    return not (value.casual or value.kind in (POLARITY, DIRECTION, NAME, URL, *LITERALS))
-
-
-def _candidates(figures: Sequence[Statement]) -> Iterator[Pair]:
+def _candidates(figures: Sequence[Proposition]) -> Iterator[_Pair]:
     """Pair figures that share a rare word, so that work grows with the text and not its square."""
-    by_word: dict[str, list[Statement]] = defaultdict(list)
+    by_word: dict[str, list[Proposition]] = defaultdict(list)
     for figure in figures:
         for word in _words_around(figure):
             by_word[word].append(figure)
@@ -157,7 +161,7 @@ def _candidates(figures: Sequence[Statement]) -> Iterator[Pair]:
         yield from ((a, b) for b in dict.fromkeys(others) if a.drafts != b.drafts)
 
 
-def _words_around(figure: Statement) -> Iterable[str]:
+def _words_around(figure: Proposition) -> Iterable[str]:
     """Give the topic words of a figure's clause or sentence. Figures with none share a blank."""
     return figure.topic or figure.sentence.topic or ("",)
 
@@ -174,8 +178,8 @@ def _exclude_each_other(a: Value, b: Value) -> bool:
     return a.normal != b.normal
 
 
-def _likeness(a: Statement, b: Statement) -> float:
-    """Measure how alike the words around two statements are: 0 if they name different things."""
+def _likeness(a: Proposition, b: Proposition) -> float:
+    """Measure how alike the words around two propositions are: 0 if they name different things."""
     names, others = a.sentence.names, b.sentence.names
     if names and others and set(names).isdisjoint(others):
         return 0
@@ -186,73 +190,38 @@ def _dice(a: frozenset[str], b: frozenset[str]) -> float:
     return 2 * len(a & b) / (len(a) + len(b)) if a or b else 1.0
 
 
-MOST_DISPUTES = 20
-# Far more than real drafts reach. Past it the verdict is certain, and more only costs time.
-_MOST_PAIRS = 5000
-_MOST_CLAIMS_IN_SUMMARY = 3
-
-Dispute = tuple[Claim, ...]
-"""The competing claims on one point. Records call its summary a divergent claim."""
-
-
-def disputes_among(readings: Sequence[Reading]) -> tuple[Dispute, ...]:
-    """Find the points on which drafts conflict."""
-    conflicts = conflicts_among(statements_in(readings), readings)
-    points = _group_by_point(islice(conflicts, _MOST_PAIRS))
-    return tuple(dict.fromkeys(map(_claims, points)))[:MOST_DISPUTES]
-
-
-def summary_of(dispute: Dispute) -> str:
-    """Describe a disputed point in one line."""
-    quotes = list(dict.fromkeys(claim.says for claim in dispute))
-    return " vs. ".join(quotes[:_MOST_CLAIMS_IN_SUMMARY])
-
-
-def _group_by_point(pairs: Iterable[tuple[Statement, Statement]]) -> list[list[Statement]]:
-    """Group the statements that conflict with each other, directly or through others."""
-    neighbours: dict[Statement, list[Statement]] = defaultdict(list)
+def _group_by_point(pairs: Iterable[_Pair]) -> list[list[Proposition]]:
+    """Group the propositions that conflict with each other, directly or through others."""
+    neighbours: dict[Proposition, list[Proposition]] = defaultdict(list)
     for a, b in pairs:
         neighbours[a].append(b)
         neighbours[b].append(a)
     points = []
-    seen = set()
-    for first in neighbours:
-        if first not in seen:
-            seen.add(first)
-            point = [first]
-            for statement in point:  # breadth first: the list grows as it is read
-                fresh = [
-                    other for other in dict.fromkeys(neighbours[statement]) if other not in seen
-                ]
-                seen.update(fresh)
-                point += fresh
-            points.append(point)
+    while neighbours:
+        point = [next(iter(neighbours))]
+        for proposition in point:  # breadth first: the list grows as it is read
+            point += neighbours.pop(proposition, ())
+        points.append(list(dict.fromkeys(point)))
     return points
 
 
-def _contested_part(values: Sequence[Value]) -> Callable[[Value], object]:
-    """Choose the part of a value that tells the sides apart.
-
-    Where all give the same number, that is the period of a rate, or else the kind of unit.
-    """
+def _claims(point: Sequence[Proposition]) -> Dispute:
+    """Make one claim for each side of a disputed point, with the most widely held first."""
+    values = [proposition.value for proposition in point]
+    # Where all give one number, the sides differ in the period of a rate, or in the kind of unit.
+    contested = "normal"
     if len({value.normal for value in values}) == 1:
         if len({value.per for value in values if value.per}) > 1:
-            return attrgetter("per")
-        if len({value.kind for value in values} - {COUNT.kind}) > 1:
-            return attrgetter("kind")
-    return attrgetter("normal")
-
-
-def _claims(point: Sequence[Statement]) -> Dispute:
-    """Make one claim for each side of a disputed point, with the most widely held first."""
-    contested = _contested_part([statement.value for statement in point])
-    sides: dict[tuple[str, object], list[Statement]] = defaultdict(list)
-    for statement in point:
-        sides[statement.value.normal, contested(statement.value)].append(statement)
+            contested = "per"
+        elif len({value.kind for value in values} - {COUNT.kind}) > 1:
+            contested = "kind"
+    sides: dict[tuple[str, object], list[Proposition]] = defaultdict(list)
+    for proposition in point:
+        sides[proposition.value.normal, getattr(proposition.value, contested)].append(proposition)
     claims = [
         Claim(
             quote(side[0].sentence.text, around=normal),
-            tuple(sorted({number for statement in side for number in statement.drafts})),
+            tuple(sorted({number for proposition in side for number in proposition.drafts})),
         )
         for (normal, _), side in sides.items()
     ]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from draft_stability.scoring.facts.agreement import quote
-from draft_stability.scoring.facts.reading import Reading, Sentence, topic_of
+from draft_stability.scoring.facts.reading import ParsedDraft, ParsedSentence, topic_of
 from draft_stability.scoring.facts.values import NAME
 from draft_stability.text.words import word_set
 
@@ -65,45 +65,6 @@ _MAIN_CLAUSE = re.compile(r",|\b(?:is|are|will|may|can|gets?|fails?|keeps?|uses?
 # "Keys not listed here" names some keys. "Keys are not listed here" admits a gap.
 _VERB_BEFORE = re.compile(r"\b(?:is|are|was|were|has|have|it's|but|and)(?: \w+ly| also| still)? $")
 _LONGEST_SENTENCE = 600
-# Every admission holds one of these, and looking for them first keeps scoring fast.
-_TRIGGERS = re.compile(
-    r"no[ tw]|n't|never|un(?:doc|clear|conf)|disagr|contrad|conflict|incons|di(?:scr|ffer)"
-    r"|tbd|to be "
-)
-
-
-def admits_doubt(sentence: Sentence) -> bool:
-    """Tell whether a sentence admits a gap or a contradiction in the sources."""
-    text = sentence.text[:_LONGEST_SENTENCE].lower().replace("’", "'")
-    if not _CONTRASTS.isdisjoint(sentence.words) and (
-        _CITATION.search(text) or (_has_competing_figures(sentence) and _REPORT.search(text))
-    ):
-        return True
-    if not _TRIGGERS.search(text):
-        return False
-    found = list(_GAP.finditer(text))
-    if _ABOUT_SOURCES.search(text):
-        found += _DISAGREEMENT.finditer(text)
-    return not all(map(_describes_product, found))
-
-
-def _has_competing_figures(sentence: Sentence) -> bool:
-    """Tell whether a sentence holds two different figures of one kind."""
-    values = (value for clause in sentence.clauses for value in clause.values)
-    figures = {(it.kind, it.normal) for it in values if it.kind != NAME and not it.casual}
-    return len(figures) > len({kind for kind, _ in figures})
-
-
-def _describes_product(found: re.Match[str]) -> bool:
-    """Tell whether words that look like an admission only say how the product behaves."""
-    before, after = found.string[: found.start()], found.string[found.end() :]
-    if _CONDITION.search(before) or _LEFT_UNSET.search(before + found[0]):
-        return True
-    qualifies = _QUALIFIER.search(before) or (
-        found[0].startswith("not ") and not _VERB_BEFORE.search(before)
-    )
-    return bool(qualifies and _MAIN_CLAUSE.search(after))
-
 
 MOST_QUESTIONS = 20
 _LONGEST_QUESTION = 400
@@ -121,7 +82,7 @@ _NO_QUESTION = re.compile(
 )
 
 
-def open_questions_in(readings: Sequence[Reading]) -> tuple[str, ...]:
+def open_questions_in(readings: Sequence[ParsedDraft]) -> tuple[str, ...]:
     """List the drafts' `OPEN:` questions and admissions of doubt, without repeats."""
     asked = [
         question
@@ -135,7 +96,7 @@ def open_questions_in(readings: Sequence[Reading]) -> tuple[str, ...]:
         for reading in readings
         if all(_NO_QUESTION.match(line[:_LONGEST_QUESTION]) for line in reading.open_lines)
         for sentence in (*reading.sentences, *reading.comments)
-        if admits_doubt(sentence)
+        if _admits_doubt(sentence)
     ]
     return _distinct([*asked, *admitted])
 
@@ -155,3 +116,33 @@ def _is_same_topic(a: frozenset[str], b: frozenset[str]) -> bool:
     shared, shorter = len(a & b), min(len(a), len(b))
     # Short questions can differ in the one word that matters: "default port", "default host".
     return shared == shorter or shared >= max(_SAME_QUESTION_WORDS, _SAME_QUESTION_SHARE * shorter)
+
+
+def _admits_doubt(sentence: ParsedSentence) -> bool:
+    """Tell whether a sentence admits a gap or a contradiction in the sources."""
+    text = sentence.text[:_LONGEST_SENTENCE].lower().replace("’", "'")
+    if not _CONTRASTS.isdisjoint(sentence.words) and (
+        _CITATION.search(text) or (_has_competing_figures(sentence) and _REPORT.search(text))
+    ):
+        return True
+    found = list(_GAP.finditer(text))
+    if _ABOUT_SOURCES.search(text):
+        found += _DISAGREEMENT.finditer(text)
+    return not all(map(_describes_product, found))
+
+
+def _has_competing_figures(sentence: ParsedSentence) -> bool:
+    """Tell whether a sentence holds two different figures of one kind."""
+    figures = {(v.kind, v.normal) for v in sentence.values if v.kind != NAME and not v.casual}
+    return len(figures) > len({kind for kind, _ in figures})
+
+
+def _describes_product(found: re.Match[str]) -> bool:
+    """Tell whether words that look like an admission only say how the product behaves."""
+    before, after = found.string[: found.start()], found.string[found.end() :]
+    if _CONDITION.search(before) or _LEFT_UNSET.search(before + found[0]):
+        return True
+    qualifies = _QUALIFIER.search(before) or (
+        found[0].startswith("not ") and not _VERB_BEFORE.search(before)
+    )
+    return bool(qualifies and _MAIN_CLAUSE.search(after))

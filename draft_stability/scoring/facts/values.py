@@ -9,8 +9,8 @@ from draft_stability.text.numbers import amount_of, canonical
 from draft_stability.text.words import word_set
 
 
-class Unit(NamedTuple):
-    """A unit of measure: what it measures, and its size in the base unit."""
+class UnitOfMeasure(NamedTuple):
+    """What a unit measures, and its size in the base unit."""
 
     kind: str
     size: float
@@ -79,12 +79,12 @@ _KINDS: dict[str, dict[float, str]] = {
     },
 }
 UNITS = {
-    name: Unit(kind, size)
+    name: UnitOfMeasure(kind, size)
     for kind, sizes in _KINDS.items()
     for size, names in sizes.items()
     for name in names.split()
 }
-COUNT = Unit("count", 1)
+COUNT = UnitOfMeasure("count", 1)
 TALLIES = frozenset({COUNT.kind, "characters", "words", "lines"})
 """Kinds that count things, and so compare with a bare number."""
 
@@ -117,45 +117,38 @@ class Value(NamedTuple):
         return f"{canonical(float(self.normal) / self.per)}/s" if self.per else ""
 
 
-def _phrases(table: dict[str, str]) -> dict[tuple[str, ...], str]:
-    """Map each of a table's comma-separated phrases, as a tuple of words, to its bound."""
-    return {
-        tuple(phrase.split()): bound
-        for bound, phrases in table.items()
-        for phrase in phrases.split(",")
-    }
+def _phrases(bound: str, phrases: str) -> dict[tuple[str, ...], str]:
+    """Map each of some comma-separated phrases, as a tuple of words, to a bound."""
+    return {tuple(phrase.split()): bound for phrase in phrases.split(",")}
 
 
-_BOUNDS_BEFORE = _phrases(
-    {
-        ">=": ">=, ≥, at least, minimum, minimum of, min, no less than, no fewer than, since, "
-        "mindestens, au moins, al menos, 至少, 最少, 最小",
-        "<=": "<=, ≤, at most, up to, maximum, maximum of, max, no more than, not more than, "
-        "within, höchstens, maximal, bis zu, au plus, hasta, 最多, 最大",
-        ">": ">, more than, greater than, larger than, longer than, newer than, over, above",
-        "<": "<, less than, fewer than, smaller than, shorter than, older than, under, below",
-    }
-)
-_BOUNDS_AFTER = _phrases(
-    {
-        ">=": "+, or later, or newer, or higher, or above, or more, or greater, and later, "
-        "and newer, and above, and up, 以上",
-        "<=": "or earlier, or older, or lower, or below, or less, or fewer, and earlier, "
-        "and older, and below, 以下",
-        "<": "未満",
-    }
-)
+_BOUNDS_BEFORE = {
+    **_phrases(">=", ">=, ≥, at least, minimum, minimum of, min, no less than, no fewer than"),
+    **_phrases(">=", "since, mindestens, au moins, al menos, 至少, 最少, 最小"),
+    **_phrases("<=", "<=, ≤, at most, up to, maximum, maximum of, max, no more than, within"),
+    **_phrases("<=", "not more than, höchstens, maximal, bis zu, au plus, hasta, 最多, 最大"),
+    **_phrases(">", ">, more than, greater than, larger than, longer than, newer than"),
+    **_phrases(">", "over, above"),
+    **_phrases("<", "<, less than, fewer than, smaller than, shorter than, older than"),
+    **_phrases("<", "under, below"),
+}
+_BOUNDS_AFTER = {
+    **_phrases(">=", "+, or later, or newer, or higher, or above, or more, or greater"),
+    **_phrases(">=", "and later, and newer, and above, and up, 以上"),
+    **_phrases("<=", "or earlier, or older, or lower, or below, or less, or fewer"),
+    **_phrases("<=", "and earlier, and older, and below, 以下"),
+    **_phrases("<", "未満"),
+}
 _LONGEST_BOUND = 3  # words
 BOUND_STEMS = frozenset(word_for(word).stem for phrase in _BOUNDS_BEFORE for word in phrase)
 _PERIODS = {"hourly": "hour", "daily": "day", "weekly": "week", "monthly": "month"}
 _SMALL_NUMBERS = {"zero": "0", "one": "1", "once": "1"}
 _SINGLE_UNITS = word_set("minute hour day week month year")
+_PER = word_set("per a an each every pro par por")
+_MOST_WORDS_BEFORE_PERIOD = 2
 _MINUS = word_set("minus negative")
 # A number after one of these points to a place, as in "step 2", and claims nothing.
 _REFERENCES = word_set("step steps figure table section chapter schritt étape paso")
-_EXAMPLE_WORDS = word_set(
-    "e.g example instance such like as suppose say imagine beispiel z.b exemple ejemplo 例如 例えば"
-)
 _EXAMPLE_PHRASES = {
     *[("for", "example"), ("for", "instance"), ("such", "as"), ("as", "in"), ("this", "example")],
     *[(",", "say"), ("zum", "beispiel"), ("par", "exemple"), ("por", "ejemplo")],
@@ -166,12 +159,11 @@ _FLAG = re.compile(r"-[A-Za-z]|--[A-Za-z][\w-]*")
 _WORD = re.compile(r"[^\W_]+")
 
 
-def example_start(words: Sequence[str], word_bag: frozenset[str]) -> int:
+def example_start(words: Sequence[str]) -> int:
     """Return the position where a sentence's example begins, or its length if it has none."""
-    if not _EXAMPLE_WORDS.isdisjoint(word_bag):
-        for at, word in enumerate(words):
-            if word in _EXAMPLE_OPENERS or (at and (words[at - 1], word) in _EXAMPLE_PHRASES):
-                return at
+    for at, word in enumerate(words):
+        if word in _EXAMPLE_OPENERS or (at and (words[at - 1], word) in _EXAMPLE_PHRASES):
+            return at
     return len(words)
 
 
@@ -204,6 +196,24 @@ def value_at(
     if token[0] == "-" or (len(token) > 1 and "'" not in token and word not in _EXAMPLE_OPENERS):
         return (_name(token), at + 1) if _WORD.search(token) else None
     return None
+
+
+def with_period(value: Value, words: Sequence[str], end: int) -> tuple[Value, range]:
+    """Attach a following period ("per minute") to a value, and give that period's positions."""
+    if value.kind in (NAME, URL, VERSION, *LITERALS):
+        return value, range(0)
+    for at in range(end, min(end + _MOST_WORDS_BEFORE_PERIOD + 1, len(words) - 1)):
+        unit = UNITS.get(words[at + 1])
+        if words[at] in _PER and unit and unit.kind == "time":
+            if at == end and (value.kind, value.normal) == (COUNT.kind, "1"):
+                # "Once a day" is "daily" is "every 24 hours".
+                seconds = canonical(unit.size)
+                return Value("time", seconds, (seconds,), value.bound), range(at, at + 2)
+            rated = value._replace(per=unit.size, casual=False)
+            return rated._replace(content=(*value.content, rated.rate)), range(at, at + 2)
+        if not (words[at].isalpha() and word_for(words[at]).stem):
+            break
+    return value, range(0)
 
 
 def _code(code: str, words: Sequence[str], at: int) -> Value:
@@ -246,7 +256,9 @@ def _quantity(digits: str, words: Sequence[str], at: int, casual: bool) -> tuple
     number = digits.lstrip("v")
     amount = amount_of(number)
     unit = UNITS.get(words[end]) if end < len(words) else None
-    if amount is None or (not unit and (number != digits or _is_dotted(number, amount))):
+    # A version keeps its digits: 3.10 is not 3.1.
+    is_dotted = "." in number and amount is not None and not amount.is_integer()
+    if amount is None or (not unit and (number != digits or is_dotted)):
         kind, normal = VERSION, number.replace(",", ".")
         while normal.endswith(".0"):
             normal = normal[:-2]
@@ -257,10 +269,8 @@ def _quantity(digits: str, words: Sequence[str], at: int, casual: bool) -> tuple
         kind, size = unit or COUNT
         amount *= size
         # "1 hour 30 minutes" is one amount.
-        while kind == "time" and (part := _smaller_part(words, end, size)):
-            count, size = part
-            amount += count * size
-            end += 2
+        while kind == "time" and (smaller := _smaller_unit(words, end, size)):
+            amount, size, end = amount + int(words[end]) * smaller, smaller, end + 2
         normal = canonical(amount)
         kind = VERSION if kind == COUNT.kind and "." in normal else kind
     bound = _bound_before(words, at)
@@ -273,17 +283,12 @@ def _quantity(digits: str, words: Sequence[str], at: int, casual: bool) -> tuple
     return Value(kind, normal, (normal,), bound, casual and loose), end
 
 
-def _is_dotted(number: str, amount: float) -> bool:
-    """Tell whether a number may be a version, which keeps its digits: 3.10 is not 3.1."""
-    return "." in number and not amount.is_integer()
-
-
-def _smaller_part(words: Sequence[str], at: int, size: float) -> tuple[int, float] | None:
-    """Read a count and a unit of time smaller than `size`, and give the count and that size."""
+def _smaller_unit(words: Sequence[str], at: int, size: float) -> float | None:
+    """Give the size of a unit of time under `size`, if a count of one stands at a position."""
     if at + 1 < len(words) and words[at].isdecimal() and len(words[at]) <= 3:
         unit = UNITS.get(words[at + 1])
         if unit and unit.kind == "time" and unit.size < size:
-            return int(words[at]), unit.size
+            return unit.size
     return None
 
 
