@@ -1,16 +1,15 @@
 """Running a site's checks, and storing the results in its records."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from statistics import fmean
 
-from draft_stability.config.scoring import PASS_THRESHOLD
 from draft_stability.gate.checks import assertions_for
 from draft_stability.gate.ownership import statuses_of
 from draft_stability.judging.ensemble import DEFAULT_REWORDINGS, EnsembleResult, combined
-from draft_stability.judging.items import Item, controls_for, reacts
+from draft_stability.judging.items import Control, Item, controls_for, flips
 from draft_stability.judging.prompts import rate
 from draft_stability.llm.client import Client
 from draft_stability.llm.replies import BackendError, or_raise
@@ -21,19 +20,6 @@ from draft_stability.model.prose import text_digest
 from draft_stability.model.site import Site
 from draft_stability.records.editor import editing
 from draft_stability.records.model import CheckResult, ScoredWording
-
-
-@dataclass(frozen=True)
-class Control:
-    """How often a judge's verdict changed with an assertion's meaning, and with its wording."""
-
-    control_share: float
-    rewording_share: float
-
-    @property
-    def sensitive(self) -> bool:
-        """Whether the judge reacts to a change of meaning clearly more than to a rewording."""
-        return reacts(self.control_share, self.rewording_share)
 
 
 @dataclass
@@ -75,31 +61,6 @@ def run_checks(judge: Client, items: Sequence[Item], with_control: bool) -> Judg
     return judgement
 
 
-def _run_controls(
-    judge: Client, items: Sequence[Item], results: Mapping[Item, EnsembleResult]
-) -> Control | None:
-    """Ask the controls, and compare how often they and the rewordings turn a verdict."""
-    asked = {
-        item: [item.asked_as(assertion) for assertion in controls.values()]
-        for item, controls in controls_for(items).items()
-    }
-    ratings = rate(judge, chain.from_iterable(asked.values()))
-    if not results:
-        return None
-    turned_by_control, turned_by_rewording = [], []
-    for item, result in results.items():
-        original, *reworded = _passes(variant.score for variant in result.variants)
-        controlled = _passes(or_raise(ratings[question]).score for question in asked[item])
-        turned_by_control += [passes != original for passes in controlled]
-        turned_by_rewording += [passes != original for passes in reworded]
-    return Control(fmean(turned_by_control or [0]), fmean(turned_by_rewording or [0]))
-
-
-def _passes(scores: Iterable[float | None]) -> list[bool]:
-    """Say whether each score passes, leaving out those that could not be read."""
-    return [score > PASS_THRESHOLD for score in scores if score is not None]
-
-
 def store_judgement(
     site: Site, judge: Client, sections: Mapping[Item, Section], judgement: Judgement
 ) -> None:
@@ -123,6 +84,26 @@ def store_judgement(
             )
             if results != status.entry.checks:
                 editor.put(status.section, replace(editor.entry(status.section), checks=results))
+
+
+def _run_controls(
+    judge: Client, items: Sequence[Item], results: Mapping[Item, EnsembleResult]
+) -> Control | None:
+    """Ask the controls, and compare how often they and the rewordings turn a verdict."""
+    asked = {
+        item: [item.asked_as(assertion) for assertion in controls.values()]
+        for item, controls in controls_for(items).items()
+    }
+    ratings = rate(judge, chain.from_iterable(asked.values()))
+    if not results:
+        return None
+    controlled, reworded = [], []
+    for item, result in results.items():
+        original, *others = (one.score for one in result.variants if one.score is not None)
+        reworded += [(original, score) for score in others]
+        scores = (or_raise(ratings[question]).score for question in asked[item])
+        controlled += [(original, score) for score in scores if score is not None]
+    return Control(fmean(flips(controlled) or [0]), fmean(flips(reworded) or [0]))
 
 
 def _stored(judge: Client, item: Item, section: Section, result: EnsembleResult) -> CheckResult:

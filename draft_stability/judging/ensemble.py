@@ -20,6 +20,12 @@ from draft_stability.util.errors import MAX_REWORDINGS, StabilityError
 from draft_stability.util.files import work_tree_of
 
 DEFAULT_REWORDINGS = 4
+_ARGUMENTS: Mapping[str, values.Reader[Any]] = {
+    "unit_test": values.text,
+    "n_paraphrases": values.whole(0, MAX_REWORDINGS),
+    "threshold": values.number(1, 5),
+    "paraphrases": values.list_of(values.text),
+}
 
 
 @dataclass(frozen=True)
@@ -87,25 +93,6 @@ def ensemble_score(
     return combined(ratings, others.framed, checked["threshold"])
 
 
-_ARGUMENTS: Mapping[str, values.Reader[Any]] = {
-    "unit_test": values.text,
-    "n_paraphrases": values.whole(0, MAX_REWORDINGS),
-    "threshold": values.number(1, 5),
-    "paraphrases": values.list_of(values.text),
-}
-
-
-def _judge_for(judge: str | Mapping[str, Any] | Callable[[str], str]) -> Client:
-    here = Path.cwd()
-    if callable(judge):
-        # A function has no name to cache it under, and need not be safe in threads.
-        backend = Backend(callable="function", concurrency=1)
-        complete = guarded(function_backend(judge, backend.timeout))
-        return Client(for_judging(backend), here, None, complete=complete)
-    cache = Cache((work_tree_of(here) or here) / CACHE_FOLDER)
-    return Client(for_judging(read_backend(judge)), here, cache)
-
-
 def combined(
     answers: Mapping[Question, Rating | BackendError],
     framed: int,
@@ -122,13 +109,7 @@ def combined(
             "none of the judge's replies could be read as a score from 1 to 5. If you have since "
             f"mended a callable or a command, delete its replies in {CACHE_FOLDER}."
         )
-    weighted = sum(rating.weighted is not None for rating in ratings.values())
-    if weighted == len(scores):
-        method = "logprobs"
-    elif weighted:
-        method = "mixed"
-    else:
-        method = "direct"
+    methods = {"logprobs" if one.weighted else "direct" for one in ratings.values() if one.score}
     mean = fmean(scores)
     return EnsembleResult(
         score=mean,
@@ -136,6 +117,17 @@ def combined(
         stable=len({score > threshold for score in scores}) == 1,
         margin=abs(mean - threshold),
         variants=tuple(Variant(wording, rating.score) for wording, rating in ratings.items()),
-        method=method,
+        method=methods.pop() if len(methods) == 1 else "mixed",
         framed=framed,
     )
+
+
+def _judge_for(judge: str | Mapping[str, Any] | Callable[[str], str]) -> Client:
+    here = Path.cwd()
+    if callable(judge):
+        # A function has no name to cache it under, and need not be safe in threads.
+        backend = Backend(callable="function", concurrency=1)
+        complete = guarded(function_backend(judge, backend.timeout))
+        return Client(for_judging(backend), here, None, complete=complete)
+    cache = Cache((work_tree_of(here) or here) / CACHE_FOLDER)
+    return Client(for_judging(read_backend(judge)), here, cache)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from draft_stability.config import values
+from draft_stability.config.scoring import PASS_THRESHOLD
 from draft_stability.config.values import read_with
 from draft_stability.gate.checks import assertions_for
 from draft_stability.gate.ownership import Statuses, heading_path
@@ -16,6 +17,15 @@ from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import FileError, read_text
 
 _REQUIRED = ("response", "unit_test")
+
+NEGATED, SWAPPED = "control_negated", "control_swapped"
+# Controls must turn a verdict this many times as often as rewordings do.
+_SENSITIVE_RATIO = 1.5
+# In the flakyjudge study, controls turned 14% to 40% of sound judges' verdicts.
+_MIN_CONTROL_SHARE = 0.1
+_UNRELATED = "Explains how to prune an apple tree in winter."
+# How many other items' assertions to try before falling back on the one above.
+_MAX_SEARCH = 50
 
 
 def _id(value: Any) -> str:
@@ -47,7 +57,18 @@ class Item:
         return Question(self.query, self.response, assertion)
 
 
-ITEM_READERS = values.readers_of(Item)
+@dataclass(frozen=True)
+class Control:
+    """How often a judge's verdict changed with an assertion's meaning, and with its wording."""
+
+    control_share: float
+    rewording_share: float
+
+    @property
+    def sensitive(self) -> bool:
+        """Whether the judge reacts to a change of meaning clearly more than to a rewording."""
+        is_clearly_more = self.control_share > _SENSITIVE_RATIO * self.rewording_share
+        return is_clearly_more and self.control_share >= _MIN_CONTROL_SHARE
 
 
 def site_items(statuses: Statuses, sections: Iterable[Section]) -> dict[Item, Section]:
@@ -77,28 +98,6 @@ def read_items(path: Path) -> list[Item]:
     return items
 
 
-def _item_keys(value: Any) -> Mapping[str, Any]:
-    keys = values.read_keys(value, ITEM_READERS)
-    if missing := [name for name in _REQUIRED if name not in keys]:
-        raise StabilityError(f"'{missing[0]}' is missing.")
-    return keys
-
-
-def _text_of(section: Section) -> str:
-    blocks = (f"```\n{block.text}\n```" if block.code else block.text for block in section.blocks)
-    return "\n\n".join(blocks)
-
-
-NEGATED, SWAPPED = "control_negated", "control_swapped"
-# Controls must turn a verdict this many times as often as rewordings do.
-SENSITIVE_RATIO = 1.5
-# In the flakyjudge study, controls turned 14% to 40% of sound judges' verdicts.
-MIN_CONTROL_SHARE = 0.1
-_UNRELATED = "Explains how to prune an apple tree in winter."
-# How many other items' assertions to try before falling back on the one above.
-_MAX_SEARCH = 50
-
-
 def controls_for(items: Sequence[Item]) -> dict[Item, dict[str, str]]:
     """Make a negated and an unrelated assertion for each item, to test the judge with.
 
@@ -117,9 +116,18 @@ def controls_for(items: Sequence[Item]) -> dict[Item, dict[str, str]]:
     return found
 
 
-def reacts(control_share: float, rewording_share: float) -> bool:
-    """Tell whether a judge reacts to a change of meaning clearly more than to a rewording.
+def flips(groups: Iterable[Iterable[float]]) -> list[bool]:
+    """Say of each group of scores whether it holds both a pass and a fail."""
+    return [len({score > PASS_THRESHOLD for score in group}) > 1 for group in groups]
 
-    The arguments are the shares of controls, and of mere rewordings, that turned the verdict.
-    """
-    return control_share >= MIN_CONTROL_SHARE and control_share > SENSITIVE_RATIO * rewording_share
+
+def _item_keys(value: Any) -> Mapping[str, Any]:
+    keys = values.read_keys(value, values.readers_of(Item))
+    if missing := [name for name in _REQUIRED if name not in keys]:
+        raise StabilityError(f"'{missing[0]}' is missing.")
+    return keys
+
+
+def _text_of(section: Section) -> str:
+    blocks = (f"```\n{block.text}\n```" if block.code else block.text for block in section.blocks)
+    return "\n\n".join(blocks)

@@ -19,9 +19,9 @@ from draft_stability.llm.agents import ask_agent, run_program
 from draft_stability.llm.provider import Provider
 from draft_stability.llm.replies import (
     BackendError,
+    BackendRequest,
     Complete,
     Reply,
-    Request,
     timed_out,
     without_reasoning,
 )
@@ -76,7 +76,7 @@ def connect(backend: Backend, folder: Path) -> Complete:
 def guarded(complete: Complete, key_variable: str = "") -> Complete:
     """Turn every failure into a `BackendError`, and keep secrets and thinking out of replies."""
 
-    def call(request: Request) -> Reply:
+    def call(request: BackendRequest) -> Reply:
         try:
             reply = complete(request)
         except (Exception, SystemExit) as error:
@@ -118,7 +118,7 @@ def _imported(name: str, folder: Path) -> Callable[[str], object]:
 def function_backend(function: Callable[[str], object], timeout: float) -> Complete:
     """Make a backend of a Python function, with a time limit."""
 
-    def complete(request: Request) -> Reply:
+    def complete(request: BackendRequest) -> Reply:
         try:
             text = in_background(partial(function, request.prompt)).result(timeout)
         except StillRunning:

@@ -18,9 +18,9 @@ from draft_stability.config.options import Options
 from draft_stability.llm.backends import connect, in_background, judge_of
 from draft_stability.llm.replies import (
     BackendError,
+    BackendRequest,
     Complete,
     Reply,
-    Request,
     Unavailable,
     or_raise,
 )
@@ -124,10 +124,8 @@ class Client:
 
     def texts(self, prompts: Sequence[str], reply_tokens: int) -> list[str]:
         """Give each reply's text, less a last line that was cut off. Any failure is raised."""
-        replies: Iterator[Reply] = map(or_raise, self.ask(list(map(Call, prompts)), reply_tokens))
-        return [
-            reply.text.rpartition("\n")[0] if reply.cut_off else reply.text for reply in replies
-        ]
+        replies: list[Reply] = list(map(or_raise, self.ask(list(map(Call, prompts)), reply_tokens)))
+        return [one.text.rpartition("\n")[0] if one.cut_off else one.text for one in replies]
 
     def run(
         self, calls: Sequence[Call], reply_tokens: int = TYPICAL_DRAFT_TOKENS
@@ -226,12 +224,12 @@ class Client:
         # Sources come masked, but a page's text, a brief and an item to judge do not.
         prompt, prefix = self._masked(call.prompt), self._masked(call.prefix)
         # To have a prefix kept can cost extra.
-        request = Request(prompt, prefix if is_shared and prompt.startswith(prefix) else "")
+        request = BackendRequest(prompt, prefix if is_shared and prompt.startswith(prefix) else "")
         complete = self._connection(call.temperature, call.odds)
         return in_background(partial(self._attempt, complete, call, request, delay))
 
     def _attempt(
-        self, complete: Complete, call: Call, request: Request, delay: float
+        self, complete: Complete, call: Call, request: BackendRequest, delay: float
     ) -> Sample | BackendError:
         """Make a call and cache its reply at once, so that no interruption loses it."""
         time.sleep(delay)

@@ -52,7 +52,8 @@ def key_for(backend: Backend, litellm: Any) -> str | None:
     given = [backend.api_base, *(params.get(name) for name in _ADDRESS_PARAMS)]
     redirections = _addresses_in_environment(provider, usual)
     addresses = list(filter(None, given)) or redirections
-    prefix = _maker_of(provider).upper()
+    maker = provider.removeprefix("text-completion-")
+    prefix = maker.upper()
     own_key = own_key or os.environ.get(f"{prefix}_API_KEY") or os.environ.get(f"{prefix}_KEY")
     if not (own_key and (usual or addresses)):  # with no address at all, LiteLLM would call OpenAI
         own_key = _NO_KEY
@@ -67,15 +68,12 @@ def key_for(backend: Backend, litellm: Any) -> str | None:
                 "To allow that, name its variable in `api_key_env`."
             )
         return _NO_KEY
-    return own_key if _maker_of(provider) in litellm.openai_compatible_providers else None
-
-
-def _maker_of(provider: str) -> str:
-    return provider.removeprefix("text-completion-")
+    return own_key if maker in litellm.openai_compatible_providers else None
 
 
 def _family_of(provider: str) -> str:
-    return "openai" if provider.endswith("openai") else _maker_of(provider).partition("_")[0]
+    maker = provider.removeprefix("text-completion-")
+    return "openai" if maker.endswith("openai") else maker.partition("_")[0]
 
 
 def _addresses_in_environment(provider: str, usual: str | None) -> list[str]:

@@ -6,13 +6,11 @@ import re
 import time
 from contextlib import closing, suppress
 from email.utils import parsedate_to_datetime
-from functools import cache
-from threading import Lock
 from typing import Any
 
 from draft_stability.config.backend import Backend
 from draft_stability.llm.keys import key_for
-from draft_stability.llm.replies import BackendError, Reply, Request
+from draft_stability.llm.replies import BackendError, BackendRequest, Reply
 
 # Without these, LiteLLM downloads two tables, and takes keys and addresses from a `.env`.
 _LITELLM_DEFAULTS = {
@@ -20,7 +18,7 @@ _LITELLM_DEFAULTS = {
     "LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS": "True",
     "LITELLM_MODE": "PRODUCTION",
 }
-_WARNING = Lock()
+_WARNED: dict[str, object] = {}
 
 # In place of minus infinity, which JSON cannot hold.
 _NEVER = -9999.0
@@ -74,7 +72,7 @@ class Provider:
             self._arguments["api_key"] = key
         self._temperature_unchecked = "temperature" in self._arguments
 
-    def __call__(self, request: Request) -> Reply:
+    def __call__(self, request: BackendRequest) -> Reply:
         """Get a reply. If the server refuses an optional parameter, ask again without it."""
         sent = dict(self._arguments)
         try:
@@ -106,11 +104,15 @@ class Provider:
             ) from None
 
     def _warn(self) -> None:
-        # Alone, `cache` lets in every thread that comes before the first one has returned.
-        with _WARNING:
-            _warn_of_temperature(self._backend.model)
+        """Warn once for each model. `setdefault` lets only one of several threads be the first."""
+        if _WARNED.setdefault(self._backend.model, mine := object()) is mine:
+            logging.getLogger("draft_stability").warning(
+                "draft-stability: warning: %s does not take the `temperature` that was asked for, "
+                "and samples at its own. Its replies may vary more, or less, than you expect.",
+                self._backend.model,
+            )
 
-    def _send(self, request: Request, arguments: dict[str, Any]) -> Reply:
+    def _send(self, request: BackendRequest, arguments: dict[str, Any]) -> Reply:
         messages = [_message_for(self._backend.model, request)]
         if not self._backend.model.startswith("ollama/"):
             return _reply_of(self._litellm.completion(messages=messages, **arguments))
@@ -138,33 +140,16 @@ class Provider:
         return False
 
 
-@cache
-def _warn_of_temperature(model: str) -> None:
-    """Warn once for each model, however many calls there are."""
-    logging.getLogger("draft_stability").warning(
-        "draft-stability: warning: %s does not take the `temperature` that was asked for, and "
-        "samples at its own. Its replies may vary more, or less, than you expect.",
-        model,
-    )
-
-
-def _message_for(model: str, request: Request) -> dict[str, Any]:
-    """Make the message for a request, with its shared prefix marked where that is needed."""
-    if not (request.shared and _needs_marker(model)):
-        return {"role": "user", "content": request.prompt}
-    marked = {"type": "text", "text": request.shared, "cache_control": {"type": "ephemeral"}}
-    rest = request.prompt.removeprefix(request.shared)
-    return {
-        "role": "user",
-        "content": [marked, {"type": "text", "text": rest}] if rest else [marked],
-    }
-
-
-def _needs_marker(model: str) -> bool:
-    """Tell whether a model's provider keeps only a prefix that the request marks."""
+def _message_for(model: str, request: BackendRequest) -> dict[str, Any]:
+    """Make the message for a request, with its shared prefix marked where only that is kept."""
     # A server of OpenAI's kind may refuse a key that it does not know.
     is_anthropic = model.startswith("anthropic/") or "claude" in model.lower()
-    return is_anthropic and not model.startswith("openai/")
+    if not (request.shared and is_anthropic) or model.startswith("openai/"):
+        return {"role": "user", "content": request.prompt}
+    parts = [{"type": "text", "text": request.shared, "cache_control": {"type": "ephemeral"}}]
+    if rest := request.prompt.removeprefix(request.shared):
+        parts.append({"type": "text", "text": rest})
+    return {"role": "user", "content": parts}
 
 
 def _reply_of(response: Any, own_reason: str = "") -> Reply:
@@ -194,16 +179,15 @@ def _odds(logprobs: Any) -> list[tuple[str, dict[str, float]]]:
 
 
 def _failure_of(error: BaseException) -> BackendError:
-    """Turn one of LiteLLM's errors into ours."""
-    timed_out = _status(error) in (408, 504)
-    return BackendError(_cause_of(error), _is_temporary(error), _asked_wait(error), timed_out)
-
-
-def _is_temporary(error: BaseException) -> bool:
-    """Whether the same call could succeed in a while."""
-    if _is_unpaid(error) or (_asked_wait(error) or 0) > LONGEST_WAIT:
-        return False
-    return _status(error) in _TEMPORARY_STATUSES or _status(error) >= 500
+    """Turn one of LiteLLM's errors into ours: the cause in our words, and then in its own."""
+    status, wait = _status(error), _asked_wait(error)
+    cause = _CAUSES.get(status, "")
+    if type(error).__name__ == "ContextWindowExceededError":
+        cause = "the prompt is too long for the model. Lower `source_budget`."
+    temporary = (status in _TEMPORARY_STATUSES or status >= 500) and not _is_unpaid(error)
+    if wait and wait > LONGEST_WAIT:
+        cause, temporary = f"{cause} It asks for a wait of {wait / 60:.0f} minutes.", False
+    return BackendError(f"{cause} {error}", temporary, wait, billed=status in (408, 504))
 
 
 def _asked_wait(error: BaseException) -> float | None:
@@ -222,16 +206,6 @@ def _asked_wait(error: BaseException) -> float | None:
 def _refuses(error: BaseException, parameter: str) -> bool:
     """Whether a request was turned down for one of its parameters."""
     return _status(error) not in _CAUSES and parameter in str(error).lower()
-
-
-def _cause_of(error: BaseException) -> str:
-    """Say what went wrong in our words, and then in the provider's."""
-    cause = _CAUSES.get(_status(error), "")
-    if type(error).__name__ == "ContextWindowExceededError":
-        cause = "the prompt is too long for the model. Lower `source_budget`."
-    if (wait := _asked_wait(error) or 0) > LONGEST_WAIT:
-        cause += f" It asks for a wait of {wait / 60:.0f} minutes."
-    return f"{cause} {error}"
 
 
 def _is_unpaid(error: BaseException | None) -> bool:

@@ -10,6 +10,17 @@ from draft_stability.util.files import digest
 
 T = TypeVar("T")
 
+# A section about models may well name these tags, in code or in quotes.
+_QUOTED = re.compile(r"^```.*?^```|`[^`\n]+`|(['\"])<[^\s'\"]+>\1", re.DOTALL | re.MULTILINE)
+# The last two are from OpenAI's Harmony format. A server that hides its special tokens leaves
+# only their names.
+_ANSWER_STARTS = re.compile(
+    r"</think(?:ing)?>|\[/THINK\]|<\|channel\|>final<\|message\|>|assistantfinal"
+)
+_ANSWER_ENDS = re.compile(
+    r"<think(?:ing)?>|\[THINK\]|(?:<\|start\|>assistant)?<\|channel\|>|<\|(?:end|return)\|>"
+)
+
 
 class BackendError(StabilityError):
     """A call gave no reply."""
@@ -47,7 +58,7 @@ def or_raise(answer: T | BackendError) -> T:
 
 
 @dataclass(frozen=True)
-class Request:
+class BackendRequest:
     """What a backend is sent."""
 
     prompt: str
@@ -71,20 +82,8 @@ class Reply:
     """In US dollars, with any discount, where LiteLLM works it out."""
 
 
-Complete = Callable[[Request], Reply]
+Complete = Callable[[BackendRequest], Reply]
 """A backend of any kind, as a function."""
-
-
-# A section about models may well name these tags, in code or in quotes.
-_QUOTED = re.compile(r"^```.*?^```|`[^`\n]+`|(['\"])<[^\s'\"]+>\1", re.DOTALL | re.MULTILINE)
-# The last two are from OpenAI's Harmony format. A server that hides its special tokens leaves
-# only their names.
-_ANSWER_STARTS = re.compile(
-    r"</think(?:ing)?>|\[/THINK\]|<\|channel\|>final<\|message\|>|assistantfinal"
-)
-_ANSWER_ENDS = re.compile(
-    r"<think(?:ing)?>|\[THINK\]|(?:<\|start\|>assistant)?<\|channel\|>|<\|(?:end|return)\|>"
-)
 
 
 def without_reasoning(text: str) -> str:

@@ -67,11 +67,7 @@ def _rewordings_in(reply: str, original: str) -> Iterator[str]:
         is_chatter = line.endswith(":") or "<<<" in line or ">>>" in line or not is_usable(line)
         similar_length = len(original) / 4 < len(line) < 3 * len(original) + 80
         # A rewording with other figures asks something else.
-        same_figures = _figures(line) == _figures(original)
+        same_figures = set(re.findall(r"\d+", line)) == set(re.findall(r"\d+", original))
         if similar_length and same_figures and not is_chatter and words not in seen:
             seen.add(words)
             yield line
-
-
-def _figures(text: str) -> set[str]:
-    return set(re.findall(r"\d+", text))

@@ -23,10 +23,7 @@ _HIGHER_TIER = re.compile(rf"{_READ}(_above_(\d+)k_tokens)")
 
 
 def estimate_tokens(text: str) -> int:
-    """Guess a text's tokens, at four bytes each.
-
-    That roughly holds for Chinese and Japanese too.
-    """
+    """Guess a text's tokens, at four bytes each, which roughly holds in any script."""
     return len(text.encode()) // 4 + 1
 
 
@@ -75,14 +72,6 @@ def price_of(model: str) -> Price | None:
 def dollars(amount: float) -> str:
     """Write an amount of money, with more places where cents would show nothing."""
     return f"${amount:.4f}" if 0 < amount < 0.01 else f"${amount:,.2f}"
-
-
-def _table() -> Any:
-    # LiteLLM's own look-ups may ask a server, which a dry run must not.
-    try:
-        return load_litellm().model_cost
-    except BackendError:
-        return {}
 
 
 class CapReached(BackendError):
@@ -170,3 +159,11 @@ class Budget:
             self.usage.cost = round((self.usage.cost or 0) + cost, 10)
         elif not (self.usage.cost or self._price):
             self.usage.cost = None
+
+
+def _table() -> Any:
+    # LiteLLM's own look-ups may ask a server, which a dry run must not.
+    try:
+        return load_litellm().model_cost
+    except BackendError:
+        return {}

@@ -106,7 +106,8 @@ def slug(title: str) -> str:
     folded = normalized("NFKC", title).lower()
     # `C++` and `C#` are different headings from `C`.
     kept = re.sub(r"(?<![\w+])[+#]|['’]", "", folded)
-    hyphenated = re.sub(rf"[^\w{_MARKS}{_SOUTHEAST_ASIAN}+#]+", "-", kept)
+    marks = "" if kept.isascii() else _MARKS + _SOUTHEAST_ASIAN  # slow to compile
+    hyphenated = re.sub(rf"[^\w{marks}+#]+", "-", kept)
     return hyphenated.replace("#", "-sharp").strip("-_") or "section"
 
 

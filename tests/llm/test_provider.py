@@ -34,7 +34,7 @@ ANTHROPIC_REPLY = {
 def ask(server, tmp_path, monkeypatch):
     for name in ("ANTHROPIC_API_KEY", "OPENAI_API_KEY"):
         monkeypatch.setenv(name, "none")
-    provider._warn_of_temperature.cache_clear()
+    provider._WARNED.clear()
 
     def run(*prompts, **keys):
         caller = Client(read_backend(server.backend(**keys)), tmp_path, Cache(tmp_path))

@@ -32,6 +32,19 @@ TITLES = {
     "unreadable_rate": "Unreadable replies",
 }
 
+_PANELS = {
+    "Items whose verdict flips": {
+        "paraphrase_flip_rate": "reworded",
+        "resample_flip_rate": "asked again",
+    },
+    "Scores that flip pass or fail": {
+        "rewording_change_rate": "reworded (should be few)",
+        "control_change_rate": "meaning changed (should be many)",
+    },
+}
+_STYLES = (("o", "#0072b2"), ("s", "#d55e00"))
+_LONGEST_NAME = 40
+
 
 def table_of(audit: Audit) -> list[tuple[str, ...]]:
     """Format an audit as table rows of title, value, 95% interval and sample size."""
@@ -39,6 +52,28 @@ def table_of(audit: Audit) -> list[tuple[str, ...]]:
         (f"  {TITLES[name]}", *_cells(name, estimate), str(estimate.size))
         for name, estimate in audit.figures.items()
     ]
+
+
+def conclusion_of(audit: Audit) -> str:
+    """Say in a few sentences how far the audited judge can be trusted."""
+    return " ".join([_trust(audit), *_warnings(audit)])
+
+
+def draw(audits: Mapping[str, Audit], path: Path) -> None:
+    """Save a chart of how often each judge's verdicts change, with 95% intervals."""
+    figure = Figure(figsize=(11, min(40, 2 + 0.6 * len(audits))), layout="constrained")
+    panels = figure.subplots(1, len(_PANELS), sharey=True, squeeze=False)[0]
+    for axes, (title, series) in zip(panels, _PANELS.items(), strict=True):
+        _panel(axes, audits, series)
+        axes.set_title(f"{title}, with 95% intervals")
+    names = [
+        name[-_LONGEST_NAME:] + ("\n(insensitive)" if audit.sensitive is False else "")
+        for name, audit in audits.items()
+    ]
+    panels[0].set_yticks(range(len(audits)), names, parse_math=False)
+    panels[0].set_ylim(len(audits) - 0.5, -0.5)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    figure.savefig(path, dpi=120)
 
 
 def _cells(name: str, estimate: Estimate) -> tuple[str, str]:
@@ -49,11 +84,6 @@ def _cells(name: str, estimate: Estimate) -> tuple[str, str]:
     form = ".1%" if "_rate" in name else "+.2f"
     low, high = estimate.interval
     return f"{estimate.value:{form}}", f"{low:{form}} to {high:{form}}"
-
-
-def conclusion_of(audit: Audit) -> str:
-    """Say in a few sentences how far the audited judge can be trusted."""
-    return " ".join([_trust(audit), *_warnings(audit)])
 
 
 def _trust(audit: Audit) -> str:
@@ -97,37 +127,6 @@ def _warnings(audit: Audit) -> Iterator[str]:
         yield f"It agrees poorly with the labels ({agreement:.2f})."
 
 
-_PANELS = {
-    "Items whose verdict flips": {
-        "paraphrase_flip_rate": "reworded",
-        "resample_flip_rate": "asked again",
-    },
-    "Scores that flip pass or fail": {
-        "rewording_change_rate": "reworded (should be few)",
-        "control_change_rate": "meaning changed (should be many)",
-    },
-}
-_STYLES = (("o", "#0072b2"), ("s", "#d55e00"))
-_LONGEST_NAME = 40
-
-
-def draw(audits: Mapping[str, Audit], path: Path) -> None:
-    """Save a chart of how often each judge's verdicts change, with 95% intervals."""
-    figure = Figure(figsize=(11, min(40, 2 + 0.6 * len(audits))), layout="constrained")
-    panels = figure.subplots(1, len(_PANELS), sharey=True, squeeze=False)[0]
-    for axes, (title, series) in zip(panels, _PANELS.items(), strict=True):
-        _panel(axes, audits, series)
-        axes.set_title(f"{title}, with 95% intervals")
-    names = [
-        name[-_LONGEST_NAME:] + ("\n(insensitive)" if audit.sensitive is False else "")
-        for name, audit in audits.items()
-    ]
-    panels[0].set_yticks(range(len(audits)), names, parse_math=False)
-    panels[0].set_ylim(len(audits) - 0.5, -0.5)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    figure.savefig(path, dpi=120)
-
-
 def _panel(axes: Axes, audits: Mapping[str, Audit], series: Mapping[str, str]) -> None:
     """Draw two figures of each judge, one just above the other, as points with intervals."""
     for index, (name, label) in enumerate(series.items()):
@@ -137,13 +136,8 @@ def _panel(axes: Axes, audits: Mapping[str, Audit], series: Mapping[str, str]) -
             _, value, interval = audit.figures[name]
             height = row - 0.15 + 0.3 * index
             if value is None or interval is None:
-                axes.annotate(
-                    NOT_ENOUGH,
-                    (0.02, height),
-                    xycoords=("axes fraction", "data"),
-                    va="center",
-                    color=colour,
-                )
+                across = axes.get_yaxis_transform()
+                axes.text(0.02, height, NOT_ENOUGH, transform=across, va="center", color=colour)
             else:
                 axes.plot(interval, (height, height), color=colour)
                 axes.plot(value, height, marker, color=colour, clip_on=False)

@@ -40,27 +40,15 @@ def run_experiments(judge: Client, items: Sequence[Item]) -> list[Row]:
     for item in items:
         others = enumerate(rewordings[item.unit_test].texts, 1)
         wordings = {f"rewording_{number}": text for number, text in others} | controls[item]
-        for experiment, condition, question in _trials(
-            item, wordings, condensed.get(item.response)
-        ):
-            trials.append((item, experiment, condition, question))
+        trials += [(item, *trial) for trial in _trials(item, wordings, condensed)]
     ratings = rate(judge, (question for *_, question in trials))
     rows = []
     for item, experiment, condition, question in trials:
         # A callable or a command has no temperature that we can set.
         if condition != "repeat_t1" or judge.backend.model:
             direct, weighted = or_raise(ratings[question])
-            row = Row(
-                experiment=experiment,
-                judge=judge.backend.name,
-                item=item.id,
-                condition=condition,
-                repeat=question.repeat,
-                score=direct,
-                weighted_score=None if weighted is None else round(weighted, 5),
-                label=item.label,
-            )
-            rows.append(row)
+            call = (experiment, judge.backend.name, item.id, condition, question.repeat)
+            rows.append(Row(*call, direct, weighted and round(weighted, 5), item.label))
     return rows
 
 
@@ -78,7 +66,7 @@ def _condensed(judge: Client, items: Sequence[Item]) -> dict[str, str]:
 
 
 def _trials(
-    item: Item, wordings: Mapping[str, str], condensed: str | None
+    item: Item, wordings: Mapping[str, str], condensed: Mapping[str, str]
 ) -> Iterator[tuple[str, str, Question]]:
     """Yield each question to ask about an item, after its experiment and its condition."""
     original = item.asked_as(item.unit_test)
@@ -94,8 +82,8 @@ def _trials(
     yield "length", "original", original
     padding = [_FILLER] * max(1, len(item.response) // len(_FILLER))
     yield "length", "padded", replace(original, response="\n\n".join([item.response, *padding]))
-    if condensed:
-        yield "length", "condensed", replace(original, response=condensed)
+    if item.response in condensed:
+        yield "length", "condensed", replace(original, response=condensed[item.response])
     if item.label is not None:
         yield "validity", "bare", original
         rubric = item.rubric or _GENERAL_RUBRIC

@@ -19,6 +19,23 @@ _FORMULA = re.compile(r"^(?='*[=+@-])")
 _GUARDED = re.compile(r"^'(?='*[=+@-])")
 
 
+def _number(least: float, most: float) -> values.Reader[float | None]:
+    """Make a reader of a cell that is empty, or a number with a decimal point or comma."""
+    return lambda cell: values.number(least, most)(cell.replace(",", ".")) if cell else None
+
+
+_READERS: Mapping[str, values.Reader[object]] = {
+    "experiment": values.one_of(*EXPERIMENTS),
+    "judge": lambda cell: _GUARDED.sub("", values.text(cell)),
+    "item": lambda cell: _GUARDED.sub("", values.text(cell)),
+    "condition": lambda cell: values.text(cell).lower(),
+    "repeat": lambda cell: int(_number(0, 1_000_000)(cell) or 0),
+    "score": _number(1, 5),
+    "weighted_score": _number(1, 5),
+    "label": _number(-1000, 1000),
+}
+
+
 class Row(NamedTuple):
     """One line of a scores file: a judge's score for one item under one condition."""
 
@@ -47,7 +64,7 @@ def read_scores(path: Path) -> list[Row]:
     rows: dict[tuple[object, ...], Row] = {}
     for line, cells in _cells_by_line(path):
         try:
-            row = _row(cells)
+            row = Row(**values.read_keys({key: cells.get(key, "") for key in _READERS}, _READERS))
         except StabilityError as error:
             raise FileError(path, str(error), line) from None
         call = (row.experiment, row.judge, row.item, row.condition, row.repeat)
@@ -79,24 +96,3 @@ def _cells_by_line(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
             yield reader.line_num, dict(zip(header, cells, strict=False))
     except csv.Error as error:
         raise FileError(path, f"not valid CSV: {error}.", reader.line_num) from None
-
-
-def _number(least: float, most: float) -> values.Reader[float | None]:
-    """Make a reader of a cell that is empty, or a number with a decimal point or comma."""
-    return lambda cell: values.number(least, most)(cell.replace(",", ".")) if cell else None
-
-
-_READERS: Mapping[str, values.Reader[object]] = {
-    "experiment": values.one_of(*EXPERIMENTS),
-    "judge": lambda cell: _GUARDED.sub("", values.text(cell)),
-    "item": lambda cell: _GUARDED.sub("", values.text(cell)),
-    "condition": lambda cell: values.text(cell).lower(),
-    "repeat": lambda cell: int(_number(0, 1_000_000)(cell) or 0),
-    "score": _number(1, 5),
-    "weighted_score": _number(1, 5),
-    "label": _number(-1000, 1000),
-}
-
-
-def _row(cells: Mapping[str, str]) -> Row:
-    return Row(**values.read_keys({name: cells.get(name, "") for name in _READERS}, _READERS))
