@@ -1,15 +1,16 @@
 """Running a site's checks, and storing the results in its records."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from statistics import fmean
 
+from draft_stability.config.scoring import PASS_THRESHOLD
 from draft_stability.gate.checks import assertions_for
 from draft_stability.gate.ownership import statuses_of
 from draft_stability.judging.ensemble import DEFAULT_REWORDINGS, EnsembleResult, combined
-from draft_stability.judging.items import Control, Item, controls_for, flips
+from draft_stability.judging.items import Item, controls_for
 from draft_stability.judging.prompts import rate
 from draft_stability.llm.client import Client
 from draft_stability.llm.replies import BackendError, or_raise
@@ -20,6 +21,25 @@ from draft_stability.model.prose import text_digest
 from draft_stability.model.site import Site
 from draft_stability.records.editor import editing
 from draft_stability.records.model import CheckResult, ScoredWording
+
+# Controls must turn a verdict this many times as often as rewordings do.
+_SENSITIVE_RATIO = 1.5
+# In the flakyjudge study, controls turned 14% to 40% of sound judges' verdicts.
+_MIN_CONTROL_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Control:
+    """How often a judge's verdict changed with an assertion's meaning, and with its wording."""
+
+    control_share: float
+    rewording_share: float
+
+    @property
+    def sensitive(self) -> bool:
+        """Whether the judge reacts to a change of meaning clearly more than to a rewording."""
+        is_clearly_more = self.control_share > _SENSITIVE_RATIO * self.rewording_share
+        return is_clearly_more and self.control_share >= _MIN_CONTROL_SHARE
 
 
 @dataclass
@@ -84,6 +104,11 @@ def store_judgement(
             )
             if results != status.entry.checks:
                 editor.put(status.section, replace(editor.entry(status.section), checks=results))
+
+
+def flips(groups: Iterable[Iterable[float]]) -> list[bool]:
+    """Say of each group of scores whether it holds both a pass and a fail."""
+    return [len({score > PASS_THRESHOLD for score in group}) > 1 for group in groups]
 
 
 def _run_controls(

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from draft_stability.config import values
-from draft_stability.config.scoring import PASS_THRESHOLD
 from draft_stability.config.values import read_with
 from draft_stability.gate.checks import assertions_for
 from draft_stability.gate.ownership import Statuses, heading_path
@@ -19,10 +18,6 @@ from draft_stability.util.files import FileError, read_text
 _REQUIRED = ("response", "unit_test")
 
 NEGATED, SWAPPED = "control_negated", "control_swapped"
-# Controls must turn a verdict this many times as often as rewordings do.
-_SENSITIVE_RATIO = 1.5
-# In the flakyjudge study, controls turned 14% to 40% of sound judges' verdicts.
-_MIN_CONTROL_SHARE = 0.1
 _UNRELATED = "Explains how to prune an apple tree in winter."
 # How many other items' assertions to try before falling back on the one above.
 _MAX_SEARCH = 50
@@ -55,20 +50,6 @@ class Item:
     def asked_as(self, assertion: str) -> Question:
         """Build the question that asks whether this item's text satisfies the given assertion."""
         return Question(self.query, self.response, assertion)
-
-
-@dataclass(frozen=True)
-class Control:
-    """How often a judge's verdict changed with an assertion's meaning, and with its wording."""
-
-    control_share: float
-    rewording_share: float
-
-    @property
-    def sensitive(self) -> bool:
-        """Whether the judge reacts to a change of meaning clearly more than to a rewording."""
-        is_clearly_more = self.control_share > _SENSITIVE_RATIO * self.rewording_share
-        return is_clearly_more and self.control_share >= _MIN_CONTROL_SHARE
 
 
 def site_items(statuses: Statuses, sections: Iterable[Section]) -> dict[Item, Section]:
@@ -114,11 +95,6 @@ def controls_for(items: Sequence[Item]) -> dict[Item, dict[str, str]]:
         negated = f"It is NOT true of the response that: {item.unit_test}"
         found[item] = {NEGATED: negated, SWAPPED: swapped}
     return found
-
-
-def flips(groups: Iterable[Iterable[float]]) -> list[bool]:
-    """Say of each group of scores whether it holds both a pass and a fail."""
-    return [len({score > PASS_THRESHOLD for score in group}) > 1 for group in groups]
 
 
 def _item_keys(value: Any) -> Mapping[str, Any]:

@@ -6,8 +6,6 @@ from collections.abc import Container, Sequence
 from functools import cache
 from itertools import groupby
 
-from rapidfuzz.distance import OSA
-
 _LANGUAGES = ("en", "de", "fr", "es", "pt", "it", "nl", "ru")
 # A sentence is in the first language whose dictionary knows this share of its words.
 _KNOWN_SHARE = 0.6
@@ -49,6 +47,8 @@ def is_spelling_fix(old: str, new: str, sentence: Sequence[str]) -> bool:
     is_confused = any({old, new} <= group for group in _CONFUSED)
     if _standard_form(old) == _standard_form(new) or is_confused:
         return True
+    from rapidfuzz.distance import OSA  # most builds never get here
+
     slips = OSA.distance(old, new)
     shortest = min(len(old), len(new))
     allowed_slips = 2 if shortest > 4 else 1
@@ -89,4 +89,4 @@ def _dictionary_for(sentence: Sequence[str]) -> Container[str]:
 def _dictionary(language: str) -> Container[str]:
     from spellchecker import SpellChecker  # slow to load, and most runs look up no word
 
-    return SpellChecker(language=language)
+    return frozenset(SpellChecker(language=language))

@@ -8,8 +8,6 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import chain, groupby
 
-from rapidfuzz.distance import Indel, Levenshtein
-
 from draft_stability.text.words import Gram, cased_words, grams, with_minus_spelt, word_set
 
 Terms = tuple[str, ...]
@@ -101,6 +99,8 @@ def differences(
     old: Sequence[Hashable], new: Sequence[Hashable]
 ) -> Iterator[tuple[bool, slice, slice]]:
     """Line up two sequences as stretches: whether each is the same, and its slice of each."""
+    from rapidfuzz.distance import Indel, Levenshtein  # most builds never get here
+
     metric = Indel if len(old) * len(new) <= _MAX_INDEL_PAIRS else Levenshtein
     for same, group in groupby(metric.opcodes(old, new), lambda step: step.tag == "equal"):
         steps = list(group)

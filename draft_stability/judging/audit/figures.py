@@ -11,7 +11,8 @@ from scipy import stats
 
 from draft_stability.config.scoring import CLEAR_MARGIN, PASS_THRESHOLD
 from draft_stability.judging.audit.scores import Row
-from draft_stability.judging.items import NEGATED, SWAPPED, Control, flips
+from draft_stability.judging.checks import Control, flips
+from draft_stability.judging.items import NEGATED, SWAPPED
 
 MIN_ITEMS = 10
 # A 95% interval reaches this many standard deviations to each side.
