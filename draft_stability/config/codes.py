@@ -36,11 +36,6 @@ class Code(Enum):
         member.severity, member.cause, member.advice = severity, cause, advice
         return member
 
-    @property
-    def kind(self) -> str:
-        """Its severity in words."""
-        return self.severity.text
-
     MODEL_TEXT = (
         "model-text",
         _FINDING,
@@ -113,7 +108,7 @@ class Code(Enum):
     )
     STALE = (
         "stale",
-        Severity(True, "notice; finding with `fail_on_stale`"),
+        _NOTICE,
         "The sources, brief, prompt, model or its settings changed after the measurement. Or the "
         "sources cannot be read here, so the measurement cannot be checked.",
         "Run `measure`, or build where the sources are.",
@@ -127,7 +122,7 @@ class Code(Enum):
     SOURCE_CHANGED = (
         "source-changed",
         _BASE_NOTICE,
-        "[Code](../sources.md#when-code-changes) that a statement cites or a section names "
+        "[Code](../verifying.md#when-code-changes) that a statement cites or a section names "
         "changed.",
         "Correct the text, or run `verify --base` to check it against the new code.",
     )
@@ -240,8 +235,8 @@ class Code(Enum):
     PROTECTION_WEAKENED = (
         "protection-weakened",
         _BASE_FINDING,
-        "The change [weakens a section's protection](../adopting.md#5-check-each-change).",
-        "Undo that, or `forget` the section with a reason.",
+        "The change [weakens a section's protection](../ci.md#changes-to-protection).",
+        "Undo that. If it is meant, a person does what the finding says.",
     )
     PROTECTION_RELEASED = (
         "protection-released",

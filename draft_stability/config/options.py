@@ -46,6 +46,9 @@ Brief: {brief}
 _DEFAULT_PROMPT_ID = "1f88efd94e9af578"
 _FIELDS = ("heading", "brief", "sources")
 PROMPT_FIELD = re.compile(r"\{(\w+)\}")
+SCORERS = ("facts", "shingle")
+DEFAULT_SCORER = SCORERS[0]
+_STRICT_VALUES = {"git": True, "squashes": "fail", "require_approval": True}
 
 
 def read_prompt(value: Any) -> str:
@@ -67,10 +70,6 @@ def prompt_id(template: str) -> str:
     return _DEFAULT_PROMPT_ID if template == DEFAULT_PROMPT else digest(template)
 
 
-SCORERS = ("facts", "shingle")
-DEFAULT_SCORER = SCORERS[0]
-
-
 @dataclass(frozen=True)
 class Options:
     """A site's options, checked and with their defaults filled in."""
@@ -90,8 +89,8 @@ class Options:
     judge: Backend | None = key(
         None,
         values.optional(read_backend),
-        "The model for [`judge` and `audit`](../checks.md). It takes the same keys as `backend`, "
-        "but `temperature` defaults to 0.",
+        "The model that traces for `verify` and `measure`, and that runs [checks](../checks.md). "
+        "It takes the same keys as `backend`, but `temperature` defaults to 0.",
         default_shown="`backend`, at temperature 0",
     )
     samples: int = key(
@@ -102,7 +101,7 @@ class Options:
     scorer: str = key(
         DEFAULT_SCORER,
         values.one_of(*SCORERS),
-        "The [scorer](../scoring.md) for `measure` and `import`: `facts` or `shingle`.",
+        "The [scorer](../measuring.md#scoring) for `measure` and `import`: `facts` or `shingle`.",
     )
     prompt: str = key(
         DEFAULT_PROMPT,
@@ -141,7 +140,7 @@ class Options:
     ignore_commits: tuple[IgnoredCommit, ...] = key(
         (),
         values.list_of(read_ignored_commit),
-        "[Commits that are not evidence](../history.md#ignoring-a-commit). Each has `commit` and "
+        "[Commits that are not evidence](../history.md#who-counts-as-a-model). Each has `commit` and "
         "`reason`.",
     )
     fail_on: tuple[str, ...] = key(
@@ -151,15 +150,10 @@ class Options:
         ),
         "[Codes](findings.md) whose notices are findings.",
     )
-    fail_on_stale: bool = key(
-        False,
-        values.flag,
-        "A [stale](../sources.md#when-code-changes) measurement is a finding, not a notice.",
-    )
     require_approval: bool = key(
         False,
         values.flag,
-        "Each MODEL-DRAFT section needs a current [approval](../ownership.md#approvals).",
+        "Each MODEL-DRAFT section needs a current [approval](../ownership.md#say-that-it-is-fine).",
     )
     badges: str = key(
         "all",
@@ -176,18 +170,19 @@ class Options:
     disclose: bool = key(
         False,
         values.flag,
-        "Tells readers of [all known model text](../readers.md#model-text): also what is "
+        "Tells readers of [all known model text](../readers.md#disclosure): also what is "
         "baselined, squashed, approved or in a section that is not protected.",
     )
     publish_questions: bool = key(
         False,
         values.flag,
-        "Banners also quote open questions, divergent claims and contradictions.",
+        "Banners also quote open questions, divergent claims, contradictions and unsourced "
+        "statements, and name source paths.",
     )
     labels: Mapping[str, str] = key(
         LABELS,
         read_labels,
-        "[Other words](../readers.md#labels) for badges, banners and the overview.",
+        "[Other words](#labels) for badges, banners and the overview.",
         default_shown="built in",
     )
 
@@ -203,15 +198,14 @@ OPTION_READERS = values.readers_of(Options)
 def read_options(typed: Mapping[str, Any], config_file: Path, prefix: str = "") -> Options:
     """Check the options that a config file gives. Errors name each with the host's `prefix`."""
     try:
+        if "fail_on_stale" in typed:
+            raise StabilityError(f"{prefix}fail_on_stale is gone. Add 'stale' to {prefix}fail_on.")
         options = Options(**values.read_keys(typed, OPTION_READERS, prefix))
         if options.generate != "never" and not options.backend:
             raise StabilityError(f"{prefix}generate: it needs a {prefix}backend.")
         return options
     except StabilityError as error:
         raise FileError(config_file, f"in the stability options, {error}") from None
-
-
-_STRICT_VALUES = {"git": True, "squashes": "fail", "require_approval": True, "fail_on_stale": True}
 
 
 def looser_options(old: Options, new: Options) -> Iterator[tuple[str, str]]:

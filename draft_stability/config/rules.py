@@ -40,13 +40,14 @@ class Settings:
     contact: str = key(
         "",
         values.text,
-        "Whom readers should ask. Shown in the banner as plain text.",
+        "Whom readers should ask. Shown in the banner, where a mail or web address is a link.",
     )
     sources: tuple[str, ...] = key(
         (),
         values.list_of(values.text),
-        "`auto`, to [find the code](../sources.md) behind the section, or globs of the files that "
+        "`auto`, to [find the code](../verifying.md#sources) behind the section, or globs of the files that "
         "it describes, from the config file's folder.",
+        default_shown="`auto`",
     )
     brief: str = key(
         "",

@@ -43,8 +43,7 @@ def read_keys(value: Any, readers: Mapping[str, Reader[Any]], prefix: str = "") 
     for typed, item in value.items():
         name = str(typed).strip().lower().replace("-", "_")
         if name not in readers:
-            # The suggested name, which is the first thing in quotes, needs the prefix too.
-            hint = suggestion(name, readers).replace("'", f"'{prefix}", 1)
+            hint = suggestion(name, readers, prefix)
             raise StabilityError(f"unknown key '{prefix}{typed}'. {hint}")
         if name in result:
             raise StabilityError(f"the key '{prefix}{name}' appears twice.")

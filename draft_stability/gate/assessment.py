@@ -1,6 +1,6 @@
 """Each section's status, read from records, rules, pins and sources."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from draft_stability.config.options import Options
 from draft_stability.gate.ownership import Basis, SectionStatus, Statuses, statuses_of
@@ -13,6 +13,15 @@ from draft_stability.sources.citations import CitedCode
 from draft_stability.sources.inputs import UNREADABLE, Freshness
 from draft_stability.sources.library import SourceLibrary
 from draft_stability.util.errors import StabilityError
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """One state of a site, as the gate's rules see it."""
+
+    site: Site
+    records: SiteRecords
+    statuses: Statuses
 
 
 def assess(site: Site, records: SiteRecords | None = None) -> tuple[SiteRecords, Statuses]:
@@ -35,7 +44,7 @@ def with_sources_checked(statuses: Statuses, library: SourceLibrary, options: Op
             status = replace(status, statements=tuple(standing))
         if status.basis is not Basis.RECORD or not entry.inputs:
             return status
-        excerpts = ((it.path, it.digest) for it in entry.excerpts)
+        excerpts = ((excerpt.path, excerpt.digest) for excerpt in entry.excerpts)
         changed = freshness.changed_inputs(
             entry.inputs, excerpts, status.page, status.settings, entry.cited
         )

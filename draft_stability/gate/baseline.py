@@ -40,25 +40,6 @@ def items_for(model_text: ModelText) -> list[BaselineItem]:
     ]
 
 
-def approval_item(status: SectionStatus) -> BaselineItem:
-    """Give the item that stands for a section's missing approval."""
-    return BaselineItem(status.section.key, "unapproved", status.text_digest)
-
-
-def check_item(status: SectionStatus, assertion: str) -> BaselineItem:
-    """Give the item that stands for a section's failed check."""
-    return BaselineItem(status.section.key, "check", f"{status.text_digest} {assertion}")
-
-
-def listed(baseline: Iterable[Accepted]) -> list[BaselineItem]:
-    """Turn a stored baseline into single items."""
-    return [
-        BaselineItem((accepted.page, accepted.section), accepted.evidence, text)
-        for accepted in baseline
-        for text in accepted.text
-    ]
-
-
 def as_baseline(items: Iterable[BaselineItem]) -> list[Accepted]:
     """Group items as they are stored: by section and evidence."""
     section_and_evidence = attrgetter("key", "evidence")
@@ -103,15 +84,18 @@ def apply_baseline(
     """
     if not baseline:
         return BaselineResult(items)
-    spots, entries = _by_spot(items), _by_spot(listed(baseline))
+    spots = _by_spot(items)
+    entries = _by_spot(
+        BaselineItem((stored.page, stored.section), stored.evidence, text)
+        for stored in baseline
+        for text in stored.text
+    )
     accepted = {item for spot in spots.keys() & entries.keys() for item in spots[spot]}
     absent = {spot: group for spot, group in entries.items() if spot not in spots}
     visible = {spot: group for spot, group in absent.items() if all(map(is_visible, group))}
     hidden = [entry for spot, group in absent.items() if spot not in visible for entry in group]
     spare = _SpareEntries(visible)
-    unlisted = [
-        (terms, group) for (key, terms), group in spots.items() if (key, terms) not in entries
-    ]
+    unlisted = [(spot[1], group) for spot, group in spots.items() if spot not in entries]
     # Moves first, so that an edited neighbour does not take their entries.
     moved = [spare.take_same(terms) for terms, _ in unlisted]
     for (terms, group), has_moved in zip(unlisted, moved, strict=True):

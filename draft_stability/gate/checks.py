@@ -8,11 +8,13 @@ from typing import NamedTuple
 from draft_stability.config.codes import Code
 from draft_stability.config.scoring import CLEAR_MARGIN
 from draft_stability.gate.ownership import Basis, SectionStatus
-from draft_stability.model.findings import Finding, command_for, run_this, title_called
+from draft_stability.model.findings import Finding, command_for, title_called
 from draft_stability.records.model import CheckResult
+from draft_stability.util.errors import run_this
+from draft_stability.gate.assessment import Assessment
 
 
-class State(Enum):
+class CheckState(Enum):
     """Where a check stands for a section's present text."""
 
     PASSED = "passed"
@@ -26,13 +28,13 @@ class Check(NamedTuple):
     """One assertion about a section, with its stored result if it has one."""
 
     assertion: str
-    state: State
+    state: CheckState
     result: CheckResult | None
 
     @property
     def doubt(self) -> str:
         """Why a stable result is still not to be relied on. Empty if it can be."""
-        if self.result is None or self.state not in (State.PASSED, State.FAILED):
+        if self.result is None or self.state not in (CheckState.PASSED, CheckState.FAILED):
             return ""
         if self.result.insensitive:
             return "its judge does not react to what is asserted"
@@ -59,37 +61,37 @@ def checks_of(status: SectionStatus) -> list[Check]:
     ]
 
 
-def _state(status: SectionStatus, result: CheckResult | None) -> State:
+def _state(status: SectionStatus, result: CheckResult | None) -> CheckState:
     if result is None:
-        return State.UNJUDGED
+        return CheckState.UNJUDGED
     if result.text != status.text_digest:
-        return State.OUTDATED
+        return CheckState.OUTDATED
     # One readable reply cannot disagree with itself.
     if not result.stable or sum(variant.score is not None for variant in result.variants) < 2:
-        return State.UNSTABLE
-    return State.PASSED if result.verdict == "pass" else State.FAILED
+        return CheckState.UNSTABLE
+    return CheckState.PASSED if result.verdict == "pass" else CheckState.FAILED
 
 
-def check_reports(status: SectionStatus) -> Iterator[tuple[Check, Finding]]:
-    """Report each of a section's checks that has not clearly passed."""
-    section = status.section
-    for check in checks_of(status):
-        if check.state is State.PASSED and not check.doubt:
-            continue
-        judge, explain = command_for("judge", status.page.path), status.command("explain")
-        failed = check.state is State.FAILED and not check.doubt and not status.approval
-        code, remedy = Code.CHECK_UNCERTAIN, run_this("See", explain)
-        if check.state is State.UNJUDGED:
-            code, remedy, what = Code.CHECK_OUTDATED, run_this("Run", judge), "has not been judged"
-        elif check.state is State.OUTDATED:
-            code, remedy = Code.CHECK_OUTDATED, run_this("Run", judge)
-            what = "is outdated: the text has changed"
-        elif check.state is State.UNSTABLE:
-            what = "is unstable across its wordings"
-        elif failed:
-            code, remedy = Code.CHECK_FAILED, run_this("Mend the text, then run", judge)
-            what = "failed in every wording"
-        else:
-            what = f"{check.state.value}, but {check.doubt or 'the section is approved'}"
-        statement = f'The check "{check.assertion}" on {title_called(section.title)} {what}.'
-        yield check, replace(section.finding(code, statement, notice=not failed), remedy=remedy)
+def unpassed_checks(state: Assessment) -> Iterator[Finding]:
+    """Report each check that has not clearly passed."""
+    for status in state.statuses.values():
+        for check in checks_of(status):
+            if check.state is not CheckState.PASSED or check.doubt:
+                yield _finding(status, check)
+
+
+def _finding(status: SectionStatus, check: Check) -> Finding:
+    subject = f'The check "{check.assertion}" on {title_called(status.section.title)}'
+    judge = command_for("judge", status.page.path)
+    if check.state is CheckState.FAILED and not (check.doubt or status.approval):
+        message = f"{subject} failed in every wording."
+        item = status.section.key, "check", f"{status.text_digest} {check.assertion}"
+        remedy = run_this("Mend the text, then run", judge)
+        return status.finding(Code.CHECK_FAILED, message, remedy, baseline_item=item)
+    if check.state in (CheckState.UNJUDGED, CheckState.OUTDATED):
+        what = "is outdated: the text has changed" if check.result else "has not been judged"
+        return status.finding(Code.CHECK_OUTDATED, f"{subject} {what}.", run_this("Run", judge))
+    what = f"{check.state.value}, but {check.doubt or 'the section is approved'}"
+    what = "is unstable across its wordings" if check.state is CheckState.UNSTABLE else what
+    remedy = run_this("See", status.command("explain"))
+    return status.finding(Code.CHECK_UNCERTAIN, f"{subject} {what}.", remedy)

@@ -6,20 +6,21 @@ from enum import Enum
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from draft_stability.config.codes import Code
 from draft_stability.config.rules import Rule, Settings, keys_for
 from draft_stability.gate.statements import Standing, standing_in
-from draft_stability.model.findings import command_for
+from draft_stability.model.findings import Finding, command_for
 from draft_stability.model.form import form_digests
 from draft_stability.model.page import TOP_ID, Page, Pages, Section, SectionKey
 from draft_stability.model.prose import text_digest
 from draft_stability.model.shown import ShownText
 from draft_stability.model.verdicts import Verdict
-from draft_stability.records.earlier import FORMAT_OF_FORMS, form_as_of
+from draft_stability.records.upgrade import FORMAT_OF_FORMS, form_as_of
 from draft_stability.records.follow import renamed_in_place
 from draft_stability.records.model import Approval, Entry, State
 from draft_stability.records.site_records import SiteRecords
 from draft_stability.text.words import slug
-from draft_stability.util.errors import Command
+from draft_stability.util.errors import NO_REMEDY, Command, Remedy
 
 
 class Basis(Enum):
@@ -89,9 +90,7 @@ class SectionStatus:
     @property
     def changed_inputs(self) -> tuple[str, ...]:
         """The inputs that are known to have changed. Sources that cannot be read are not."""
-        if self.sources_unreadable:
-            return tuple(name for name in self.stale if name != "sources")
-        return self.stale
+        return tuple(n for n in self.stale if not (self.sources_unreadable and n == "sources"))
 
     @property
     def measured_verdict(self) -> Verdict:
@@ -140,10 +139,9 @@ class SectionStatus:
     @property
     def is_approved_in_full(self) -> bool:
         """Whether an approval covers all that readers get, as an older one does not."""
-        made_now = (
-            self.approval and self.approval.content and self.approval.format >= FORMAT_OF_FORMS
-        )
-        return bool(made_now) and not self.section.is_translated
+        approval = self.approval
+        is_of_form = approval and approval.content and approval.format >= FORMAT_OF_FORMS
+        return bool(is_of_form) and not self.section.is_translated
 
     @property
     def is_protected(self) -> bool:
@@ -156,14 +154,19 @@ class SectionStatus:
         section = self.section
         return section.has_text and not section.is_reference and self.basis is not Basis.EXEMPTION
 
-    def command(self, verb: str) -> Command:
-        """Suggest a command that acts on this section."""
-        return command_for(verb, self.page.path, self.section.id)
-
     @property
     def approval_has_lapsed(self) -> bool:
         """Whether the text has changed since it was approved."""
         return self.entry.approval is not None and self.approval is None
+
+    def command(self, verb: str) -> Command:
+        """Suggest a command that acts on this section."""
+        return command_for(verb, self.page.path, self.section.id)
+
+    def finding(self, code: Code, message: str, remedy: Remedy = NO_REMEDY, **more: Any) -> Finding:
+        """Make a report at its heading."""
+        at = self.section
+        return Finding.of(code, at.path, at.line, message, remedy, section=at.id, **more)
 
 
 Statuses = Mapping[SectionKey, SectionStatus]
@@ -174,6 +177,7 @@ class _InheritedVerdict(NamedTuple):
 
     entry: Entry
     spared: frozenset[str]
+    """Those that were there at measurement, under their names then and now."""
 
 
 def statuses_of(
@@ -217,7 +221,9 @@ def _page_statuses(
         if basis is Basis.PARENT:
             inheritable[section.id] = inheritable[section.parent]
         elif basis is Basis.RECORD and entry.protected:
-            inheritable[section.id] = _InheritedVerdict(entry, _spared(entry, page, section))
+            renamed = renamed_in_place(entry.subheadings, subheading_slugs(page, section))
+            spared = frozenset((*entry.subheadings, *renamed.values()))
+            inheritable[section.id] = _InheritedVerdict(entry, spared)
         yield SectionStatus(
             page, section, Settings(**keys), entry, measurement, basis, record_unreadable=unreadable
         )
@@ -249,11 +255,3 @@ def heading_path(statuses: Statuses, section: Section) -> str:
 def subheading_slugs(page: Page, section: Section) -> list[str]:
     """List the slugs of all headings below a section."""
     return [slug(below.title) for below in page.below(section)]
-
-
-def _spared(entry: Entry, page: Page, section: Section) -> frozenset[str]:
-    """Give the subheadings that were there at measurement, under their names then and now."""
-    if not entry.subheadings:
-        return frozenset()
-    renamed = renamed_in_place(entry.subheadings, subheading_slugs(page, section))
-    return frozenset((*entry.subheadings, *renamed.values()))

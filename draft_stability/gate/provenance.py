@@ -1,22 +1,16 @@
-"""What a verdict asks of people, and the findings for model text where they must write."""
+"""Which sentences a person must write, and the findings for model text in them."""
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import groupby
 
 from draft_stability.config.codes import Code
-from draft_stability.evidence.interface import Match, Origin
-from draft_stability.gate.ownership import SectionStatus
-from draft_stability.model.findings import (
-    Edit,
-    Finding,
-    reported_once,
-    section_called,
-    shortened,
-    sign_off,
-)
+from draft_stability.evidence.interface import Evidence, Match, Origin
+from draft_stability.gate.ownership import SectionStatus, Statuses
+from draft_stability.model.findings import Edit, Finding, reported_once, section_called, shortened, with_reason
+from draft_stability.util.errors import Command, Remedy, run_this
 from draft_stability.model.locate import Locator
 from draft_stability.model.page import SectionKey
 from draft_stability.model.prose import Prose
@@ -27,16 +21,19 @@ from draft_stability.text.markup import scan
 from draft_stability.text.sentences import is_binding, split_sentences, swap_binds
 from draft_stability.text.words import clusters
 
-ASSIGNMENTS = {
-    Verdict.HUMAN: "A person writes it.",
-    Verdict.MODEL_OUTLINE: (
-        "A model may outline it. A person writes every limit, guarantee and default."
-    ),
-    Verdict.MODEL_DRAFT: "A model may draft it. A person reviews and approves.",
-    Verdict.UNMEASURED: "None yet. With `sources` set, run `draft-stability measure`.",
-    Verdict.EXEMPT: "None: it is exempt.",
-}
 GAP = "[A person writes this: a limit, guarantee or default.]"
+
+
+@dataclass(frozen=True)
+class ModelText:
+    """The sentences of a section that one piece of evidence shows a model wrote."""
+
+    status: SectionStatus
+    prose: Prose
+    origin: Origin
+    sentences: tuple[int, ...]
+    matches: Mapping[int, Match]
+    """The match that covers each sentence."""
 
 
 def binds(status: SectionStatus, sentence: str) -> bool:
@@ -67,55 +64,25 @@ def outline_of(draft: str) -> str:
     return "\n".join(line for line in lines if line is not None)
 
 
-_QUOTE_LENGTH = 200
-
-
-@dataclass(frozen=True)
-class ModelText:
-    """The sentences of a section that one piece of evidence shows a model wrote."""
-
-    status: SectionStatus
-    prose: Prose
-    origin: Origin
-    sentences: tuple[int, ...]
-    matches: Mapping[int, Match]
-    """The match that covers each sentence."""
-
-    @property
-    def code(self) -> Code:
-        """The code under which it is reported."""
-        if self.origin.code:
-            return self.origin.code
-        human = self.status.verdict is Verdict.HUMAN
-        return Code.MODEL_TEXT if human else Code.MODEL_BINDING_SENTENCE
-
-
 def is_guarded(status: SectionStatus) -> bool:
     """Say whether a section is unapproved, and has text that a person must write."""
     return (status.verdict.protected or status.has_binding_text) and status.approval is None
 
 
-def model_text_in(
-    status: SectionStatus, prose: Prose, matches: Iterable[Match]
+def model_texts_in(
+    statuses: Statuses, targets: Iterable[Prose], evidence: Collection[Evidence]
 ) -> Iterator[ModelText]:
     """Pick out the matched sentences that a person had to write, for each piece of evidence."""
-    by_origin: dict[Origin, dict[int, Match]] = defaultdict(dict)
-    # The closest first, which is then named where several cover the same sentences.
-    for match in sorted(matches, key=lambda match: -match.words):
-        for number in _offending(status, prose, match):
-            by_origin[match.origin][number] = match
-    for origin, found in by_origin.items():
-        yield ModelText(status, prose, origin, tuple(sorted(found)), found)
-
-
-def _offending(status: SectionStatus, prose: Prose, match: Match) -> Iterable[int]:
-    """Give the matched sentences that a person had to write: all, or the binding ones."""
-    if status.verdict is Verdict.HUMAN:
-        return match.sentences
-    was_binding = status.verdict.protected and any(
-        swap_binds(old, new.lower()) for old, new in match.swaps
-    )
-    return (n for n in match.whole if was_binding or binds(status, prose.sentence(n).text))
+    for prose in targets:
+        key = prose.section.key
+        matches = (match for found in evidence for match in found.matches.get(key, ()))
+        by_origin: dict[Origin, dict[int, Match]] = defaultdict(dict)
+        # The closest first, which is then named where several cover the same sentences.
+        for match in sorted(matches, key=lambda match: -match.words):
+            for number in _offending(statuses[key], prose, match):
+                by_origin[match.origin][number] = match
+        for origin, found in by_origin.items():
+            yield ModelText(statuses[key], prose, origin, tuple(sorted(found)), found)
 
 
 def text_findings(model_texts: Iterable[ModelText]) -> Iterator[Finding]:
@@ -135,9 +102,35 @@ def text_findings(model_texts: Iterable[ModelText]) -> Iterator[Finding]:
 def as_reported(model_texts: Iterable[ModelText]) -> Iterator[ModelText]:
     """Leave each sentence of a section with one piece of evidence: the one that covers most."""
     taken: set[int] = set()
-    for found in sorted(model_texts, key=lambda it: (not it.origin.certain, -len(it.sentences))):
-        yield replace(found, sentences=tuple(it for it in found.sentences if it not in taken))
+    for found in sorted(model_texts, key=lambda own: (not own.origin.certain, -len(own.sentences))):
+        yield replace(found, sentences=tuple(n for n in found.sentences if n not in taken))
         taken.update(found.sentences)
+
+
+def edit_by(match: Match, prose: Prose, number: int) -> Edit:
+    """Give a sentence that a model changed, as it was and as it is."""
+    return Edit(line_at(prose, number, match.former), line_at(prose, number))
+
+
+def marked_lines(prose: Prose, matches: Mapping[int, Match]) -> str:
+    """Give whole sentences or rows, with brackets around a model's words unless all are."""
+    runs: dict[str, list[str]] = defaultdict(list)  # a row may hold several sentences
+    for number, match in matches.items():
+        own = _own_words(match, prose, number).split("…")
+        runs[line_at(prose, number)] += (line_at(prose, number, run) for run in own)
+    marked = " ".join(_bracketed(line, own) for line, own in runs.items())
+    has_others = re.search(r"\w", re.sub("⟦.*?⟧", "", marked))
+    return re.sub(r"⟧(\W*)⟦", r"\1", marked) if has_others else " ".join(runs)
+
+
+def _offending(status: SectionStatus, prose: Prose, match: Match) -> Iterable[int]:
+    """Give the matched sentences that a person had to write: all, or the binding ones."""
+    if status.verdict is Verdict.HUMAN:
+        return match.sentences
+    was_binding = status.verdict.protected and any(
+        swap_binds(old, new.lower()) for old, new in match.swaps
+    )
+    return (n for n in match.whole if was_binding or binds(status, prose.sentence(n).text))
 
 
 def _passages(model_texts: Iterable[ModelText]) -> Iterator[tuple[ModelText, list[int]]]:
@@ -174,7 +167,7 @@ def _finding(model_text: ModelText, passage: list[int], locator: Locator) -> Fin
         what = "text" if is_human else kind
         words = " ".join(_own_words(matches[n], prose, n) for n in passage)
         marked = marked_lines(prose, {number: matches[number] for number in passage})
-        shown, remedy = shortened(marked, _QUOTE_LENGTH, marked.find("⟦")), origin.remedy
+        shown, remedy = shortened(marked, keep=marked.find("⟦")), origin.remedy
         if has_no_source and not origin.code:
             remedy = "Delete it, have a person who knows it to be true write it"
     verdict = status.verdict.short if status.verdict.protected else ""
@@ -182,11 +175,9 @@ def _finding(model_text: ModelText, passage: list[int], locator: Locator) -> Fin
         f"{'Model' if origin.certain else 'Possibly model'}-written {what} "
         f"in the {section_called(status.section.title, verdict)}"
     )
-    path, line = locator.find(status.page, prose, passage[0])
     return Finding(
-        model_text.code,
-        path,
-        line,
+        origin.code or (Code.MODEL_TEXT if is_human else Code.MODEL_BINDING_SENTENCE),
+        *locator.find(status.page, prose, passage[0]),
         f"{statement}." if edits else statement,
         status.section.id,
         origin.notice,
@@ -197,24 +188,8 @@ def _finding(model_text: ModelText, passage: list[int], locator: Locator) -> Fin
         evidence=origin.description,
         signature=origin.description.partition(origin.name or " ")[2].lstrip(", "),
         edits=tuple(edits),
-        remedy=sign_off(f"{remedy}, or have a person sign it off", status.command("approve")),
+        remedy=with_reason(f"{remedy}, or have a person sign it off", status.command("approve")),
     )
-
-
-def edit_by(match: Match, prose: Prose, number: int) -> Edit:
-    """Give a sentence that a model changed, as it was and as it is."""
-    return Edit(line_at(prose, number, match.former), line_at(prose, number))
-
-
-def marked_lines(prose: Prose, matches: Mapping[int, Match]) -> str:
-    """Give whole sentences or rows, with brackets around a model's words unless all are."""
-    runs: dict[str, list[str]] = defaultdict(list)  # a row may hold several sentences
-    for number, match in matches.items():
-        own = _own_words(match, prose, number).split("…")
-        runs[line_at(prose, number)] += (line_at(prose, number, run) for run in own)
-    marked = " ".join(_bracketed(line, own) for line, own in runs.items())
-    has_others = re.search(r"\w", re.sub("⟦.*?⟧", "", marked))
-    return re.sub(r"⟧(\W*)⟦", r"\1", marked) if has_others else " ".join(runs)
 
 
 def _bracketed(line: str, runs: Iterable[str]) -> str:

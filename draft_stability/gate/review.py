@@ -1,18 +1,21 @@
-"""The whole gate in one call, shared by builds and by `check`."""
+"""The whole gate in one call, shared by builds and by `check`.
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+A new rule is a function from an `Assessment` to findings, a code in `config/codes.py`, and a line
+in `RULES`. The rules that need two states of a site are listed in `comparison/reports.py`.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
 
+from draft_stability.config.codes import Code
 from draft_stability.config.options import Options
-from draft_stability.evidence.interface import Evidence, Inquiry
+from draft_stability.evidence.interface import Inquiry
 from draft_stability.evidence.search import gather_evidence
-from draft_stability.gate import baseline, checks, provenance, seals, upkeep
-from draft_stability.gate.assessment import assess
-from draft_stability.gate.baseline import BaselineItem, BaselineResult
+from draft_stability.gate import checks, upkeep
+from draft_stability.gate.assessment import Assessment, assess
+from draft_stability.gate.baseline import BaselineItem, BaselineResult, apply_baseline, items_for
 from draft_stability.gate.ownership import Statuses
-from draft_stability.gate.provenance import ModelText
-from draft_stability.gate.upkeep import contradiction_notices
+from draft_stability.gate.provenance import ModelText, is_guarded, model_texts_in, text_findings
 from draft_stability.history.agents import Squash
 from draft_stability.model.findings import Finding
 from draft_stability.model.page import Pages
@@ -21,7 +24,21 @@ from draft_stability.model.prose import Prose
 from draft_stability.model.site import Site
 from draft_stability.records.site_records import SiteRecords
 from draft_stability.records.store import Store
-from draft_stability.util.garbage import no_collection
+from draft_stability.util.errors import Command, run_this
+
+RULES: Sequence[Callable[[Assessment], Iterable[Finding]]] = (
+    upkeep.unreadable_files,
+    upkeep.lost_sections,
+    upkeep.followed_records,
+    upkeep.comment_records,
+    upkeep.broken_seals,
+    upkeep.unmatched_rules,
+    upkeep.stale_measurements,
+    upkeep.unseen_text,
+    upkeep.contradictions,
+    upkeep.missing_approvals,
+    checks.unpassed_checks,
+)
 
 
 @dataclass(frozen=True)
@@ -47,42 +64,35 @@ class Review:
         return [report for report in self.reports if report.notice]
 
 
-@no_collection()
 def review(site: Site, records: SiteRecords | None = None, squash: Squash | None = None) -> Review:
-    """Run the gate: statuses first, then evidence, then the baseline, then findings."""
-    paths, options, pages = site.paths, site.options, site.pages
-    records, statuses = assess(site, records)
-    guarded = {key: status for key, status in statuses.items() if provenance.is_guarded(status)}
-    inquiry = inquiry_about(guarded, pages, paths, options, records.store)._replace(squash=squash)
-    evidence = gather_evidence(inquiry)
-    model_texts = list(_model_texts(statuses, inquiry.targets, evidence))
-    on_sections = dict(_section_reports(statuses, options))
-    failing = (item for item, report in on_sections.items() if not report.notice)
-    items = [*chain.from_iterable(map(baseline.items_for, model_texts)), *failing]
-    incomplete_kinds = {kind for kind, found in evidence.items() if not found.complete}
+    """Run the gate: apply the rules, seek model text, and leave out what the baseline accepts."""
+    state = Assessment(site, *assess(site, records))
+    statuses, store = state.statuses, state.records.store
+    by_rules = [report for rule in RULES for report in rule(state)]
+
+    guarded = {key: status for key, status in statuses.items() if is_guarded(status)}
+    inquiry = inquiry_about(guarded, site.pages, site.paths, site.options, store)
+    evidence = gather_evidence(inquiry._replace(squash=squash))
+    texts = list(model_texts_in(statuses, inquiry.targets, evidence.values()))
 
     def could_be_found(entry: BaselineItem) -> bool:
-        page_name, _ = entry.key
-        return entry.kind not in incomplete_kinds and not paths.is_left_out(page_name, pages)
+        is_incomplete = entry.kind in evidence and not evidence[entry.kind].complete
+        return not (is_incomplete or site.paths.is_left_out(entry.key[0], site.pages))
 
-    result = baseline.apply_baseline(items, records.store.baseline, could_be_found)
+    items = [item for text in texts for item in items_for(text)]
+    items += (BaselineItem(*report.baseline_item) for report in by_rules if report.baseline_item)
+    baseline = apply_baseline(items, store.baseline, could_be_found)
     reports = [
-        *(problem for page in pages.values() for problem in page.problems),
         *(report for found in evidence.values() for report in found.reports),
-        *upkeep.record_findings(paths, pages, records),
-        *upkeep.comment_record_notices(records, statuses),
-        *seals.seal_findings(statuses, records, options.rules, paths),
-        *upkeep.rule_findings(paths, pages, options.rules),
-        *upkeep.staleness_findings(statuses, options.fail_on_stale),
-        *upkeep.unseen_reports(statuses),
-        *contradiction_notices(statuses, paths),
-        *upkeep.baseline_notices(records, len(result.unused)),
-        *(report for item, report in on_sections.items() if item not in result.accepted),
-        *provenance.text_findings(result.remaining(model_texts)),
+        *(report for report in by_rules if report.baseline_item not in baseline.accepted),
+        *text_findings(baseline.remaining(texts)),
     ]
+    if baseline.unused:
+        message = f"{len(baseline.unused)} of the baseline's entries no longer apply."
+        remedy = run_this("To drop them, run", Command("baseline", ("--prune",)))
+        reports.append(Finding.of(Code.BASELINE_UNUSED, store.baseline_path, 1, message, remedy))
     reports.sort(key=lambda report: (report.path, report.line))
-    reports = with_fail_on(reports, options)
-    return Review(statuses, reports, records.store, result, model_texts)
+    return Review(statuses, with_fail_on(reports, site.options), store, baseline, texts)
 
 
 def inquiry_about(
@@ -94,26 +104,7 @@ def inquiry_about(
     return Inquiry(targets, settings, pages, paths, options, store)
 
 
-def with_fail_on(reports: Iterable[Finding], options: Options) -> list[Finding]:
-    """Turn the notices that `fail_on` names into findings."""
-    return [replace(it, notice=False) if it.code.value in options.fail_on else it for it in reports]
-
-
-def _section_reports(
-    statuses: Statuses, options: Options
-) -> Iterator[tuple[BaselineItem, Finding]]:
-    """Report missing approvals and checks, each with the baseline item that would accept it."""
-    for status in upkeep.awaiting_approval(statuses, options):
-        yield baseline.approval_item(status), upkeep.approval_finding(status)
-    for status in statuses.values():
-        for check, report in checks.check_reports(status):
-            yield baseline.check_item(status, check.assertion), report
-
-
-def _model_texts(
-    statuses: Statuses, targets: Iterable[Prose], evidence: Mapping[str, Evidence]
-) -> Iterator[ModelText]:
-    for prose in targets:
-        key = prose.section.key
-        matches = (match for found in evidence.values() for match in found.matches.get(key, ()))
-        yield from provenance.model_text_in(statuses[key], prose, matches)
+def with_fail_on(reports: Iterable[Finding], *options: Options) -> list[Finding]:
+    """Turn the notices that any `fail_on` names into findings."""
+    failing = {Code(name) for each in options for name in each.fail_on}
+    return [replace(each, notice=False) if each.code in failing else each for each in reports]

@@ -1,79 +1,27 @@
-"""Everything that is reported, with what to do about it. A finding fails a strict build."""
+"""The one type for all that is reported, and the wording that reports have in common."""
 
 import re
 import shlex
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from os.path import commonprefix
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from draft_stability.config.codes import Code
 from draft_stability.util import errors
-from draft_stability.util.errors import Command, StabilityError
+from draft_stability.util.errors import NO_REMEDY, Command, StabilityError
 from draft_stability.util.errors import Remedy as Remedy
 from draft_stability.util.files import FileError, shown
 
 ConfigFinder = Callable[[None], Path]
 """Finds the config file that a command takes when it is given no `-f`."""
 
-_Text = TypeVar("_Text", Command, str)
-_COMMAND_START = re.compile(r"draft-stability [a-z]+")
-
-
-def _as_command(command: str) -> Command:
-    if isinstance(command, Command):
-        return command
-    _, verb, *arguments = shlex.split(command)
-    return Command(verb, tuple(arguments))
-
-
-def run_this(lead: str, command: str) -> Remedy:
-    """Make a remedy that ends in its one command."""
-    return errors.run_this(lead, _as_command(command))
-
-
-def sign_off(lead: str, approve: Command) -> Remedy:
-    """Make a remedy that ends in an approval."""
-    return run_this(lead, approve.plus("--by", "NAME", "--reason", "TEXT"))
-
-
-def target(path: Path, section: str | None = None) -> str:
-    """Write a file, or one of its sections, as a command's argument."""
-    word = f"{shown(path)}#{section}" if section else shown(path)
-    return f"./{word}" if word.startswith("-") else word
-
-
-def shell_path(path: Path, section: str | None = None) -> str:
-    """Write a file, or one of its sections, as a single word for a shell."""
-    return shlex.quote(target(path, section))
-
-
-def config_flag(config_file: Path, find_config: ConfigFinder) -> str:
-    """Give the `-f` that a command needs to reach a config file from here, if it needs one."""
-    with suppress(StabilityError):
-        if find_config(None).resolve() == config_file.resolve():
-            return ""
-    return f"-f {shell_path(config_file)}"
-
-
-def with_flag(text: _Text, flag: str) -> _Text:
-    """Add a flag to the first command in one of our own texts, unless it is there."""
-    if isinstance(text, Command):
-        return text.flagged(flag)
-    if flag in text:
-        return text
-    return _COMMAND_START.sub(lambda start: f"{start[0]} {flag}", text, count=1)
-
-
+QUOTE_LENGTH = 200
+_LINE_LENGTH = 300
 # How far to look for a space at which to cut a text.
 _WORD_LENGTH = 20
-_LINE_LENGTH = 300
-_ENDS_IN_COMMAND = re.compile(
-    # Looking for the command first saves trying every full stop where there is none.
-    r"(?=.*run: draft-stability [a-z]+\Z)(.*\.) (.*run): (draft-stability [a-z]+)",
-    re.DOTALL,
-)
 
 
 class Edit(NamedTuple):
@@ -85,9 +33,25 @@ class Edit(NamedTuple):
     """A sentence that says what changed, where the words do not show it."""
 
 
+class CodeLine(NamedTuple):
+    """A line of the project's code, with secrets masked."""
+
+    number: int
+    text: str
+
+
+class CodeChange(NamedTuple):
+    """Some lines that a file had at the base, and those that it has in their place."""
+
+    path: str
+    """From the project's root, and as the file is called today."""
+    old: tuple[CodeLine, ...] = ()
+    new: tuple[CodeLine, ...] = ()
+
+
 @dataclass(frozen=True)
 class Finding:
-    """One report, at a line of a file."""
+    """One report, at a line of a file. Unless it is a notice, it fails a strict build."""
 
     code: Code
     path: Path
@@ -107,19 +71,34 @@ class Finding:
     signature: str = ""
     """What marks the commit as an agent's, to follow "commits", as in "signed 'X'"."""
     change: str = ""
-    """What happened to the code behind the excerpt, to follow "It"."""
-    remedy: Remedy = field(default_factory=Remedy)
+    remedy: Remedy = NO_REMEDY
     edits: tuple[Edit, ...] = ()
+    code_changes: tuple[CodeChange, ...] = ()
+    """All the changes to the project's code that led to it."""
+    statements: tuple[str, ...] = ()
+    """All of the section's statements that cite those lines."""
+    baseline_item: tuple[tuple[str, str], str, str] | None = None
+    """The section, evidence and text of the baseline's entry that would accept it whole."""
+
+    @classmethod
+    def of(
+        cls,
+        code: Code,
+        path: Path,
+        line: int,
+        statement: str,
+        remedy: Remedy = NO_REMEDY,
+        **more: Any,
+    ) -> "Finding":
+        """Make a report with its code's severity, unless `notice` is given."""
+        more.setdefault("notice", code.severity.is_notice)
+        return cls(code, path, line, statement, remedy=remedy, **more)
 
     @classmethod
     def unreadable(cls, error: FileError) -> "Finding":
         """Report a stored file that cannot be read."""
-        cause, remedy = error.cause, error.remedy
-        if found := _ENDS_IN_COMMAND.fullmatch(cause):
-            cause, lead, command = found.groups()
-            remedy = run_this(lead, command)
-        statement = f"Nothing that this file guards can be checked: {cause}"
-        return cls(Code.RECORD_UNREADABLE, error.path, error.line or 1, statement, remedy=remedy)
+        statement = f"Nothing that this file guards can be checked: {error.cause}"
+        return cls.of(Code.RECORD_UNREADABLE, error.path, error.line or 1, statement, error.remedy)
 
     @property
     def message(self) -> str:
@@ -128,7 +107,6 @@ class Finding:
             f'{self.statement}: "{self.excerpt}"' if self.excerpt else self.statement,
             in_a_line(self.edits),
             self.evidence and f"Evidence: {self.evidence}.",
-            self.change and f"It {self.change}.",
             str(self.remedy),
         )
         return " ".join(filter(None, parts))
@@ -142,20 +120,58 @@ class Finding:
         return printable(f"{self.location}: {self.message} [{self.code.value}]")
 
 
+def reported_once(equals: Sequence[Finding]) -> Finding:
+    """Give the first of some reports that have one cause, and count the others in it."""
+    first, *others = equals
+    note = f"Shown in {len(equals)} sections. "
+    return replace(first, statement=note + first.statement) if others else first
+
+
+def target(path: Path, section: str | None = None) -> str:
+    """Write a file, or one of its sections, as a command's argument."""
+    word = f"{shown(path)}#{section}" if section else shown(path)
+    return f"./{word}" if word.startswith("-") else word
+
+
+def command_for(verb: str, page: Path, section: str | None = None) -> Command:
+    """Suggest a command that acts on a page, or on one of its sections."""
+    return Command(verb, (target(page, section),))
+
+
+def with_reason(lead: str, decision: Command) -> Remedy:
+    """Make a remedy that ends in a person's decision. An approval also needs a name."""
+    name = ("--by", "NAME") if decision.verb == "approve" else ()
+    return run_this(lead, decision.plus(*name, "--reason", "TEXT"))
+
+
+def config_flag(config_file: Path, find_config: ConfigFinder) -> str:
+    """Give the `-f` that a command needs to reach a config file from here, if it needs one."""
+    with suppress(StabilityError):
+        if find_config(None).resolve() == config_file.resolve():
+            return ""
+    return f"-f {shlex.quote(target(config_file))}"
+
+
+def with_config(
+    reports: Iterable[Finding], config_file: Path, find_config: ConfigFinder
+) -> list[Finding]:
+    """Add `-f` to the reports' commands, if they would not find this config file from here."""
+    reports = list(reports)
+    if not any(report.remedy.commands for report in reports):
+        return reports
+    flag = config_flag(config_file, find_config)
+    return [replace(report, remedy=report.remedy.flagged(flag)) for report in reports]
+
+
 def edit_lines(edits: Sequence[Edit], limit: int = 5) -> list[tuple[str, str]]:
     """Give the first few edits as labels and texts. Our own sentences have no label."""
-    lines = []
+    lines: list[tuple[str, str]] = []
     for before, after, note in edits[:limit]:
+        labels = ("Before", "After") if before and after else ("Removed", "New")
         if before == after:
-            sides = {"Moved": after}
-        elif before and after:
-            sides = {"Before": before, "After": after}
+            lines.append(("Moved", shortened(after, _LINE_LENGTH)))
         else:
-            sides = {"Removed": before, "New": after}
-        pairs = enumerate(zip(before, after, strict=False))
-        start = next((at for at, (old, new) in pairs if old != new), min(len(before), len(after)))
-        start = 0 if before == after else start
-        lines += [(label, shortened(text, _LINE_LENGTH, start)) for label, text in sides.items()]
+            lines += zip(labels, where_they_differ(before, after, _LINE_LENGTH), strict=True)
         lines.append(("", note))
     if rest := len(edits[limit:]):
         lines.append(("", f"And {rest} more."))
@@ -173,20 +189,9 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", text)
 
 
-def command_for(verb: str, page: Path, section: str | None = None) -> Command:
-    """Suggest a command that acts on a page, or on one of its sections."""
-    return Command(verb, (target(page, section),))
-
-
-def with_config(
-    reports: Iterable[Finding], config_file: Path, find_config: ConfigFinder
-) -> list[Finding]:
-    """Add `-f` to the reports' commands, if they would not find this config file from here."""
-    reports = list(reports)
-    if not any(report.remedy.commands for report in reports):
-        return reports
-    flag = config_flag(config_file, find_config)
-    return [replace(report, remedy=report.remedy.flagged(flag)) for report in reports]
+def counted(count: int, noun: str) -> str:
+    """Give a number with its noun, as in "1 entry" and "2 entries"."""
+    return f"{count:,} {noun if count == 1 else re.sub('(?<![aeiou])y$', 'ie', noun) + 's'}"
 
 
 def section_called(title: str, kind: str = "") -> str:
@@ -200,7 +205,13 @@ def title_called(title: str) -> str:
     return f"'{title}'" if title else f"the {section_called(title)}"
 
 
-def shortened(text: str, length: int, keep: int = 0) -> str:
+def where_they_differ(old: str, new: str, length: int) -> tuple[str, str]:
+    """Cut two versions of a text down around their first difference."""
+    first = len(commonprefix([old, new]))
+    return shortened(old, length, first), shortened(new, length, first)
+
+
+def shortened(text: str, length: int = QUOTE_LENGTH, keep: int = 0) -> str:
     """Cut a text down to about `length` characters, around the position `keep`."""
     if len(text) <= length:
         return text
@@ -211,11 +222,32 @@ def shortened(text: str, length: int, keep: int = 0) -> str:
         start = text.index(" ", start) + 1
     if end < len(text) and " " in text[end - _WORD_LENGTH : end]:
         end = text.rindex(" ", 0, end)
-    return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
+    # The brackets around a model's words stay in pairs.
+    opened, left_open = (text.rfind("⟦", 0, at) > text.rfind("⟧", 0, at) for at in (start, end))
+    kept = "⟦" * opened + text[start:end] + "⟧" * left_open
+    return ("…" if start else "") + kept + ("…" if end < len(text) else "")
 
 
-def reported_once(equals: Sequence[Finding]) -> Finding:
-    """Give the first of some reports that have one cause, and count the others in it."""
-    first, *others = equals
-    note = f"Shown in {len(equals)} sections. "
-    return replace(first, statement=note + first.statement) if others else first
+_Text = TypeVar("_Text", Command, str)
+
+
+def run_this(lead: str, command: str) -> Remedy:
+    """Make a remedy that ends in its one command."""
+    if not isinstance(command, Command):
+        _, verb, *arguments = shlex.split(command)
+        command = Command(verb, tuple(arguments))
+    return errors.run_this(lead, command)
+
+
+def shell_path(path: Path, section: str | None = None) -> str:
+    """Write a file, or one of its sections, as a single word for a shell."""
+    return shlex.quote(target(path, section))
+
+
+def with_flag(text: _Text, flag: str) -> _Text:
+    """Add a flag to the first command in one of our own texts, unless it is there."""
+    if isinstance(text, Command):
+        return text.flagged(flag)
+    if flag in text:
+        return text
+    return re.sub(r"draft-stability [a-z]+", lambda start: f"{start[0]} {flag}", text, count=1)

@@ -83,11 +83,11 @@ def nearest(word: object, choices: Iterable[str]) -> str | None:
     return next(iter(get_close_matches(str(word).lower(), list(choices), n=1)), None)
 
 
-def suggestion(word: object, choices: Iterable[str]) -> str:
+def suggestion(word: object, choices: Iterable[str], prefix: str = "") -> str:
     """A sentence that offers the nearest choice, or else lists the first few."""
     known = list(choices)
     if (meant := nearest(word, known)) is not None:
-        return f"Did you mean '{meant}'?"
+        return f"Did you mean '{prefix}{meant}'?"
     if not known:
         return "There are none."
     more = ", …" if len(known) > _MAX_CHOICES_SHOWN else ""

@@ -12,6 +12,7 @@ from rapidfuzz.process import extractOne
 
 from draft_stability.history.checkout import SUBMODULE_MODE, Base
 from draft_stability.history.commits import read_blobs
+from draft_stability.model.findings import CodeChange as CodeChange, CodeLine
 from draft_stability.sources.definitions import lines_of
 from draft_stability.sources.languages import needs_no_quotes, without_comments
 from draft_stability.sources.library import SourceLibrary
@@ -23,22 +24,6 @@ from draft_stability.util.git import git
 _ALIKE = 65  # percent
 _LAYOUT = re.compile(r"\s+")
 _TRAILING_COMMA = re.compile(r",(?=[)\]}]|$)")
-
-
-class CodeLine(NamedTuple):
-    """A line of code, with secrets masked."""
-
-    number: int
-    text: str
-
-
-class CodeChange(NamedTuple):
-    """Some lines that a file had at the base, and those that it has in their place."""
-
-    path: str
-    """From the project's root, and as the file is called today."""
-    old: tuple[CodeLine, ...] = ()
-    new: tuple[CodeLine, ...] = ()
 
 
 class _Hunk(NamedTuple):

@@ -13,7 +13,6 @@ from draft_stability.gate.comparison.sources import SourceChanges
 from draft_stability.gate.comparison.steps import Step, is_within
 from draft_stability.gate.provenance import ModelText, as_reported, text_findings
 from draft_stability.gate.review import Review, review, with_fail_on
-from draft_stability.gate.upkeep import base_notices
 from draft_stability.history.agents import AgentCommit, coming_squash
 from draft_stability.history.checkout import Base
 from draft_stability.model.findings import (
@@ -23,7 +22,7 @@ from draft_stability.model.findings import (
     in_a_line,
     reported_once,
     run_this,
-    sign_off,
+    with_reason,
 )
 from draft_stability.model.form import Kind, Piece
 from draft_stability.model.page import SectionKey
@@ -77,7 +76,12 @@ def change_reports(branch: Branch, gate: Review) -> list[Finding]:
     reports += SourceChanges(branch, gate.statuses).notices(comparison.newly_approved)
     reports += _overrides(branch)
     reports += landing_reports(site, branch.base, gate)
-    reports += base_notices(comparison.old.site, site)
+    if absent := ", ".join(comparison.old.site.read_without):
+        message = (
+            f"The base was read without {absent}, which is not installed. "
+            "Changes to what that put on its pages were not seen."
+        )
+        reports.append(Finding.of(Code.BASE_INCOMPLETE, site.paths.config_file, 1, message))
     for cause in branch.unreadable.values():
         message = f"An agent's part in this branch may be missed: {cause}"
         reports.append(Finding(Code.UNTRACED, site.paths.config_file, 1, message, notice=True))
@@ -158,10 +162,10 @@ def _accusation(code: Code, change: Change, agent: AgentCommit, remedy: Remedy) 
 
 def _remedy(change: Change) -> Remedy:
     if change.now:
-        return sign_off("Undo that, or have a person sign it off", change.now.command("approve"))
+        return with_reason("Undo that, or have a person sign it off", change.now.command("approve"))
     assert change.path
     command = command_for("forget", change.path, change.status.section.id)
-    return run_this("Restore it, or have a person run", f"{command} --reason TEXT")
+    return with_reason("Restore it, or have a person run", command)
 
 
 def _unreported(change: Change, steps: Sequence[Step], texts: Sequence[ModelText]) -> Change | None:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from draft_stability.config.codes import Code
 from draft_stability.gate.comparison.blame import Branch
 from draft_stability.gate.comparison.changes import Act
-from draft_stability.gate.comparison.code import CodeChange, CodeLine, FormerCode
+from draft_stability.gate.comparison.code import FormerCode
 from draft_stability.gate.comparison.untraced import NamedChanges
 from draft_stability.gate.ownership import SectionStatus, Statuses
 from draft_stability.gate.statements import Standing
-from draft_stability.model.findings import Finding, shortened, title_called
+from draft_stability.model.findings import CodeChange, CodeLine, Edit, Finding, shortened, title_called
 from draft_stability.model.locate import Locator
 from draft_stability.model.page import SectionKey
 from draft_stability.sources.citations import Citation, CitedCode
@@ -24,13 +24,7 @@ _CODE_LENGTH = 120
 _QUOTE_LENGTH = 200
 
 
-@dataclass(frozen=True)
-class SourceNotice(Finding):
-    """A `source-changed` report, with all the changes to the code that led to it."""
-
-    code_changes: tuple[CodeChange, ...] = ()
-    statements: tuple[str, ...] = ()
-    """All of the section's statements that cite those lines."""
+SourceNotice = Finding
 
 
 class Outdated(NamedTuple):
@@ -96,7 +90,7 @@ class SourceChanges:
                     notice=True,
                     quote=text,
                     excerpt=shortened(text, _QUOTE_LENGTH),
-                    change=self._told(changes),
+                    edits=(Edit(note=f"It {self._told(changes)}."),),
                     code_changes=changes,
                     statements=tuple(each.standing.statement.text for each in group),
                 )
@@ -111,7 +105,7 @@ class SourceChanges:
                     f"The code behind {title_called(section.title)} changed: {names}.",
                     section.id,
                     notice=True,
-                    change=self._told(changes),
+                    edits=(Edit(note=f"It {self._told(changes)}."),),
                     code_changes=changes,
                 )
 
