@@ -140,7 +140,8 @@ class Options:
     ignore_commits: tuple[IgnoredCommit, ...] = key(
         (),
         values.list_of(read_ignored_commit),
-        "[Commits that are not evidence](../history.md#who-counts-as-a-model). Each has `commit` and "
+        "[Commits that are not evidence](../history.md#who-counts-as-a-model). Each has `commit` "
+        "and "
         "`reason`.",
     )
     fail_on: tuple[str, ...] = key(

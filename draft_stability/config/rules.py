@@ -45,7 +45,8 @@ class Settings:
     sources: tuple[str, ...] = key(
         (),
         values.list_of(values.text),
-        "`auto`, to [find the code](../verifying.md#sources) behind the section, or globs of the files that "
+        "`auto`, to [find the code](../verifying.md#sources) behind the section, or globs of the "
+        "files that "
         "it describes, from the config file's folder.",
         default_shown="`auto`",
     )

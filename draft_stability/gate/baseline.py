@@ -8,7 +8,6 @@ from itertools import chain, groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from draft_stability.gate.ownership import SectionStatus
 from draft_stability.gate.provenance import ModelText
 from draft_stability.model.page import SectionKey
 from draft_stability.records.model import Accepted

@@ -1,17 +1,16 @@
 """What the stored results of plain-language checks mean for a section's present text."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from enum import Enum
 from typing import NamedTuple
 
 from draft_stability.config.codes import Code
 from draft_stability.config.scoring import CLEAR_MARGIN
+from draft_stability.gate.assessment import Assessment
 from draft_stability.gate.ownership import Basis, SectionStatus
 from draft_stability.model.findings import Finding, command_for, title_called
 from draft_stability.records.model import CheckResult
 from draft_stability.util.errors import run_this
-from draft_stability.gate.assessment import Assessment
 
 
 class CheckState(Enum):

@@ -15,10 +15,10 @@ from draft_stability.model.page import TOP_ID, Page, Pages, Section, SectionKey
 from draft_stability.model.prose import text_digest
 from draft_stability.model.shown import ShownText
 from draft_stability.model.verdicts import Verdict
-from draft_stability.records.upgrade import FORMAT_OF_FORMS, form_as_of
 from draft_stability.records.follow import renamed_in_place
 from draft_stability.records.model import Approval, Entry, State
 from draft_stability.records.site_records import SiteRecords
+from draft_stability.records.upgrade import FORMAT_OF_FORMS, form_as_of
 from draft_stability.text.words import slug
 from draft_stability.util.errors import NO_REMEDY, Command, Remedy
 

@@ -9,8 +9,14 @@ from itertools import groupby
 from draft_stability.config.codes import Code
 from draft_stability.evidence.interface import Evidence, Match, Origin
 from draft_stability.gate.ownership import SectionStatus, Statuses
-from draft_stability.model.findings import Edit, Finding, reported_once, section_called, shortened, with_reason
-from draft_stability.util.errors import Command, Remedy, run_this
+from draft_stability.model.findings import (
+    Edit,
+    Finding,
+    reported_once,
+    section_called,
+    shortened,
+    with_reason,
+)
 from draft_stability.model.locate import Locator
 from draft_stability.model.page import SectionKey
 from draft_stability.model.prose import Prose
@@ -34,6 +40,12 @@ class ModelText:
     sentences: tuple[int, ...]
     matches: Mapping[int, Match]
     """The match that covers each sentence."""
+
+    @property
+    def code(self) -> Code:
+        """The code under which it is reported."""
+        is_human = self.status.verdict is Verdict.HUMAN
+        return self.origin.code or (Code.MODEL_TEXT if is_human else Code.MODEL_BINDING_SENTENCE)
 
 
 def binds(status: SectionStatus, sentence: str) -> bool:
@@ -176,7 +188,7 @@ def _finding(model_text: ModelText, passage: list[int], locator: Locator) -> Fin
         f"in the {section_called(status.section.title, verdict)}"
     )
     return Finding(
-        origin.code or (Code.MODEL_TEXT if is_human else Code.MODEL_BINDING_SENTENCE),
+        model_text.code,
         *locator.find(status.page, prose, passage[0]),
         f"{statement}." if edits else statement,
         status.section.id,
@@ -186,7 +198,7 @@ def _finding(model_text: ModelText, passage: list[int], locator: Locator) -> Fin
         quote=words,
         excerpt=shown,
         evidence=origin.description,
-        signature=origin.description.partition(origin.name or " ")[2].lstrip(", "),
+        signature=origin.credit,
         edits=tuple(edits),
         remedy=with_reason(f"{remedy}, or have a person sign it off", status.command("approve")),
     )

@@ -106,5 +106,5 @@ def inquiry_about(
 
 def with_fail_on(reports: Iterable[Finding], *options: Options) -> list[Finding]:
     """Turn the notices that any `fail_on` names into findings."""
-    failing = {Code(name) for each in options for name in each.fail_on}
-    return [replace(each, notice=False) if each.code in failing else each for each in reports]
+    failing = {name for each in options for name in each.fail_on}
+    return [replace(one, notice=False) if one.code.value in failing else one for one in reports]

@@ -5,14 +5,11 @@ import shlex
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from os.path import commonprefix
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from draft_stability.config.codes import Code
-from draft_stability.util import errors
-from draft_stability.util.errors import NO_REMEDY, Command, StabilityError
-from draft_stability.util.errors import Remedy as Remedy
+from draft_stability.util.errors import NO_REMEDY, Command, Remedy, StabilityError, run_this
 from draft_stability.util.files import FileError, shown
 
 ConfigFinder = Callable[[None], Path]
@@ -189,11 +186,6 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", text)
 
 
-def counted(count: int, noun: str) -> str:
-    """Give a number with its noun, as in "1 entry" and "2 entries"."""
-    return f"{count:,} {noun if count == 1 else re.sub('(?<![aeiou])y$', 'ie', noun) + 's'}"
-
-
 def section_called(title: str, kind: str = "") -> str:
     """Name a section after "the", as in "HUMAN section 'Limits'". It may have no title."""
     name = f"section '{title}'" if title else "text above the first heading"
@@ -207,7 +199,8 @@ def title_called(title: str) -> str:
 
 def where_they_differ(old: str, new: str, length: int) -> tuple[str, str]:
     """Cut two versions of a text down around their first difference."""
-    first = len(commonprefix([old, new]))
+    pairs = enumerate(zip(old, new, strict=False))
+    first = next((at for at, (was, now) in pairs if was != now), min(len(old), len(new)))
     return shortened(old, length, first), shortened(new, length, first)
 
 
@@ -228,26 +221,6 @@ def shortened(text: str, length: int = QUOTE_LENGTH, keep: int = 0) -> str:
     return ("…" if start else "") + kept + ("…" if end < len(text) else "")
 
 
-_Text = TypeVar("_Text", Command, str)
-
-
-def run_this(lead: str, command: str) -> Remedy:
-    """Make a remedy that ends in its one command."""
-    if not isinstance(command, Command):
-        _, verb, *arguments = shlex.split(command)
-        command = Command(verb, tuple(arguments))
-    return errors.run_this(lead, command)
-
-
 def shell_path(path: Path, section: str | None = None) -> str:
     """Write a file, or one of its sections, as a single word for a shell."""
     return shlex.quote(target(path, section))
-
-
-def with_flag(text: _Text, flag: str) -> _Text:
-    """Add a flag to the first command in one of our own texts, unless it is there."""
-    if isinstance(text, Command):
-        return text.flagged(flag)
-    if flag in text:
-        return text
-    return re.sub(r"draft-stability [a-z]+", lambda start: f"{start[0]} {flag}", text, count=1)

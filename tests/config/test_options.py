@@ -27,6 +27,7 @@ def test_globs_start_at_the_docs_folder(glob, page, covers):
         ({"baners": "all"}, "banners'?"),
         ({"banners": "mesured"}, "Did you mean 'measured'"),
         ({"require_approval": "maybe"}, "true or false"),
+        ({"fail_on_stale": True}, "fail_on_stale is gone. Add 'stale' to "),
         ({"rules": [{"match": "*", "onwer": "human"}]}, "Did you mean 'owner'"),
         ({"rules": [{"owner": "human"}]}, "needs 'match'"),
         ({"rules": ["legal/**"]}, "keys and values"),

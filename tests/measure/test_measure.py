@@ -185,7 +185,7 @@ def test_a_changed_input_makes_a_section_stale(mkdocs_project, server, change):
 
 def test_stale_shows_on_the_badge_and_can_fail_a_build(either_project, server):
     server.respond = lambda request: INSTALL
-    project = set_up(either_project, server.backend(), fail_on_stale=True)
+    project = set_up(either_project, server.backend(), fail_on=["stale"])
     project.cli("measure")
     (project.root / "src/retry.py").write_bytes(b"\xef\xbb\xbf" + SOURCE.strip().encode() + b"\r\n")
     assert project.codes() == []

@@ -27,9 +27,22 @@ def with_tracing(site):
     return site
 
 
+UPGRADE_STEPS = {
+    "mkdocs": ("mkdocs.yml", "fail_on_stale: true", "fail_on: [stale]"),
+    "sphinx": ("docs/conf.py", "fail_on_stale = True", 'fail_on = ["stale"]'),
+    "zensical": ("zensical.toml", "fail_on_stale = true", 'fail_on = ["stale"]'),
+}
+
+
+def upgraded(site):
+    """Take the step that the changelog asks of a config."""
+    site.replace(*UPGRADE_STEPS[site.host])
+    return site
+
+
 @pytest.fixture(scope="session")
 def rebuilt(tmp_path_factory):
-    return cache(lambda host: with_tracing(rebuild(host, tmp_path_factory.mktemp(host))))
+    return cache(lambda host: upgraded(with_tracing(rebuild(host, tmp_path_factory.mktemp(host)))))
 
 
 @pytest.fixture
@@ -44,6 +57,6 @@ def open_site(rebuilt, tmp_path):
         site.host = host
         site.add(RELEASE / host / "config")
         (site.root / "mkdocs.yml").unlink()
-        return site
+        return upgraded(site)
 
     return copy

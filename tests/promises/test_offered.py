@@ -129,7 +129,9 @@ def nth(accepted, number):
 
 @pytest.mark.parametrize("number", range(max(map(len, OFFERED["options"].values()))))
 def test_options_and_their_values(either_project, number):
-    either_project.configure(**nth(OFFERED["options"], number))
+    options = nth(OFFERED["options"], number)
+    del options["fail_on_stale"]  # the changelog gives its upgrade step
+    either_project.configure(**options)
     result = either_project.cli("status")
     assert result.code == 0, result.output
 

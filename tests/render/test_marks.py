@@ -108,7 +108,7 @@ def test_sources_that_cannot_be_read_are_not_called_stale(mkdocs_project):
     assert "Sources not read in this build: 2" in site.html("overview")
     assert "Stale" not in site.html("overview")
 
-    site.configure(rules=[{**rule, "brief": "Another task."}], fail_on_stale=True)
+    site.configure(rules=[{**rule, "brief": "Another task."}], fail_on=["stale"])
     assert set(notes_of(marks_of(site, "guide")["retry"])) == {"stale", "unreadable"}
     messages = [finding["message"] for finding in site.check()["findings"]]
     assert sum("stale: its brief changed" in message for message in messages) == 2

@@ -12,7 +12,8 @@ from rapidfuzz.process import extractOne
 
 from draft_stability.history.checkout import SUBMODULE_MODE, Base
 from draft_stability.history.commits import read_blobs
-from draft_stability.model.findings import CodeChange as CodeChange, CodeLine
+from draft_stability.model.findings import CodeChange as CodeChange
+from draft_stability.model.findings import CodeLine
 from draft_stability.sources.definitions import lines_of
 from draft_stability.sources.languages import needs_no_quotes, without_comments
 from draft_stability.sources.library import SourceLibrary

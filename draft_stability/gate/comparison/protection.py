@@ -12,11 +12,12 @@ from draft_stability.gate.comparison.changes import Act, Change, protection_of
 from draft_stability.gate.comparison.sides import Comparison, sentences_of
 from draft_stability.gate.ownership import Basis, SectionStatus
 from draft_stability.gate.statements import Standing, standing_in
-from draft_stability.model.findings import Remedy, command_for, section_called, shortened
+from draft_stability.model.findings import command_for, section_called, shortened
 from draft_stability.model.shown import ShownText
 from draft_stability.records.model import Entry, Release, State, Statement
 from draft_stability.sources.citations import CitedCode
 from draft_stability.sources.library import SourceLibrary
+from draft_stability.util.errors import Remedy
 
 Pair = tuple[SectionStatus | None, SectionStatus | None]
 

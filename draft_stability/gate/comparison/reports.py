@@ -17,17 +17,16 @@ from draft_stability.history.agents import AgentCommit, coming_squash
 from draft_stability.history.checkout import Base
 from draft_stability.model.findings import (
     Finding,
-    Remedy,
     command_for,
     in_a_line,
     reported_once,
-    run_this,
     with_reason,
 )
 from draft_stability.model.form import Kind, Piece
 from draft_stability.model.page import SectionKey
 from draft_stability.model.site import Site
 from draft_stability.model.verdicts import Verdict
+from draft_stability.util.errors import Remedy
 
 _ADVICE = "Move the change to a pull request that no agent signs, or have a person sign it off: {}"
 

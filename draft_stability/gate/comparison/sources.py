@@ -1,7 +1,6 @@
 """Text whose code has changed since the base. No model is needed to tell."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,7 +11,14 @@ from draft_stability.gate.comparison.code import FormerCode
 from draft_stability.gate.comparison.untraced import NamedChanges
 from draft_stability.gate.ownership import SectionStatus, Statuses
 from draft_stability.gate.statements import Standing
-from draft_stability.model.findings import CodeChange, CodeLine, Edit, Finding, shortened, title_called
+from draft_stability.model.findings import (
+    CodeChange,
+    CodeLine,
+    Edit,
+    Finding,
+    shortened,
+    title_called,
+)
 from draft_stability.model.locate import Locator
 from draft_stability.model.page import SectionKey
 from draft_stability.sources.citations import Citation, CitedCode
