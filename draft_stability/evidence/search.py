@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from draft_stability.config.codes import Code
 from draft_stability.evidence import git
 from draft_stability.evidence.interface import Evidence, Inquiry, Match, Origin
-from draft_stability.evidence.matcher import Passage, find_matches
 from draft_stability.model.prose import Prose
 from draft_stability.text.inline import is_quoted_from
 from draft_stability.text.sentences import sentences_in
@@ -39,13 +38,15 @@ def _drafts(inquiry: Inquiry) -> Evidence:
     by_key = dict(zip(keys, targets, strict=True))
 
     def search(missing: Sequence[str]) -> list[list[Match]]:
+        from draft_stability.evidence import matcher  # a warm build is spared its libraries
+
         passages = []
         for page, drafts in store.drafts.items():
             for draft in drafts:
                 description = f"a model's draft of '{draft.section}', kept in {files[page]}"
                 origin = Origin("draft", digest(draft.text), description)
-                passages.append(Passage(draft.text, origin, (*draft.quoted, *draft.held)))
-        return find_matches([by_key[key] for key in missing], passages)
+                passages.append(matcher.Passage(draft.text, origin, (*draft.quoted, *draft.held)))
+        return matcher.find_matches([by_key[key] for key in missing], passages)
 
     slot = paths.cache.slot("matches", paths.docs_dir, state, dict[str, list[Match]])
     found = zip(targets, fill_each(slot, keys, search), strict=True)

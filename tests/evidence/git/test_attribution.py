@@ -390,7 +390,7 @@ def test_a_flipped_icon_counts(story):
     story.person("| Plan | Backups |\n|-|-|\n| Free | :material-close: |")
     story.agent("| Plan | Backups |\n|-|-|\n| Free | :material-check: |")
     [finding] = story.findings()
-    assert "'material-close icon' to 'material-check icon'" in finding["message"]
+    assert ':material-close: |" After: "| Free | :material-check:' in finding["message"]
 
 
 def test_a_person_may_happen_on_a_few_of_an_agents_words(story):
