@@ -14,11 +14,12 @@ from draft_stability.cli.pushed import pushed_commit, site_as_pushed
 from draft_stability.cli.targets import sections_at
 from draft_stability.config.codes import Code
 from draft_stability.gate.baseline import as_baseline
+from draft_stability.gate.comparison.blame import Branch
 from draft_stability.gate.comparison.reports import change_reports
 from draft_stability.gate.review import Review, review
 from draft_stability.hosts.declaration import NotEnabled, Request
 from draft_stability.hosts.discovery import find_config, load_site
-from draft_stability.hosts.earlier import branch_since
+from draft_stability.hosts.earlier import reading_base
 from draft_stability.model.findings import Finding, with_config
 from draft_stability.model.page import Section
 from draft_stability.model.paths import RECORD_FOLDER
@@ -42,20 +43,33 @@ def check(arguments: Namespace) -> Result:
     if arguments.changed and not ref:
         return _check_changed(arguments)
     targets = () if arguments.changed else arguments.paths
-    try:
-        site, _, result = review_named(given, () if ref else targets)
-    except NotEnabled:
-        if not ref:
-            raise
-        site = load_site(given, Request(even_if_off=True))
-        if findings := _switching_off(site, ref):
-            return _result(arguments.format, site, replace(review(site), reports=findings))
-        raise
-    sections = sections_at(site, targets)
     if ref:
-        changes = change_reports(branch_since(ref, site), result)
-        result = replace(result, reports=[*result.reports, *changes])
-    return _result(arguments.format, site, _narrowed(result, site, sections) if targets else result)
+        site, gate, branch, off = _read_with_base(given, ref)
+        if off and not _switching_off(branch):
+            raise off
+        reports = _switching_off(branch) if off else [*gate.reports, *change_reports(branch, gate)]
+        gate = replace(gate, reports=reports)
+    else:
+        (site, _, gate), off = review_named(given, targets), None
+    if targets and not off:
+        gate = _narrowed(gate, site, sections_at(site, targets))
+    return _result(arguments.format, site, gate)
+
+
+def _read_with_base(given: Path | None, ref: str) -> tuple[Site, Review, Branch, NotEnabled | None]:
+    """Run the gate while another process reads the base."""
+    with reading_base(given, ref) as branch_of:
+        site, off = _even_if_off(given)
+        gate = review(site)
+        return site, gate, branch_of(site), off
+
+
+def _even_if_off(given: Path | None) -> tuple[Site, NotEnabled | None]:
+    """Read a site, and give the error too if its config does not switch the gate on."""
+    try:
+        return load_site(given), None
+    except NotEnabled as error:
+        return load_site(given, Request(even_if_off=True)), error
 
 
 def _check_changed(arguments: Namespace) -> Result:
@@ -115,9 +129,9 @@ def _narrowed(result: Review, site: Site, sections: Collection[Section]) -> Revi
     )
 
 
-def _switching_off(site: Site, ref: str) -> list[Finding]:
+def _switching_off(branch: Branch) -> list[Finding]:
     """Report that a change takes the gate away, unless the base had none either."""
-    before = branch_since(ref, site).comparison.old.statuses
+    before, site = branch.comparison.old.statuses, branch.comparison.new.site
     lost = counted(sum(status.is_protected for status in before.values()), "protected section")
     message = (
         f"The change switches draft-stability off, for a site with {lost}. "
@@ -168,16 +182,17 @@ def baseline(arguments: Namespace) -> Result:
 def report(arguments: Namespace) -> Result:
     """Sum up a site or one change, even if the gate is off. A change that switched it off fails."""
     given, ref = arguments.config_file, arguments.base
-    try:
-        facts = report_on(load_site(given), ref)
-    except NotEnabled:
-        site = load_site(given, Request(even_if_off=True))
-        facts = report_on(site, ref, _switching_off(site, ref) if ref else ())
+    if ref:
+        site, gate, branch, off = _read_with_base(given, ref)
+        facts = report_on(site, gate, ref, branch, _switching_off(branch) if off else ())
+    else:
+        site, _ = _even_if_off(given)
+        facts = report_on(site, review(site))
     if arguments.format == "json":
         return Result({**as_data(facts), "caveats": caveats_of(facts)})
     document = as_document(facts)
     if arguments.format == "html":
-        return Result(lines=formats.html(document, facts.site.paths.root).split("\n"))
+        return Result(lines=formats.html(document, site.paths.root).split("\n"))
     if arguments.format == "markdown":
         return Result(lines=formats.markdown(document).split("\n"))
     return Result(lines=formats.screen(document))

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,9 @@ from draft_stability.cli.output import BOLD, GREEN, RED, Result, painted
 from draft_stability.cli.targets import key_data, sections_at
 from draft_stability.gate.ownership import SectionStatus
 from draft_stability.gate.statements import Standing
+from draft_stability.hosts.apart import load_afresh
 from draft_stability.hosts.declaration import Request
-from draft_stability.hosts.discovery import load_site
-from draft_stability.hosts.earlier import branch_since
+from draft_stability.hosts.earlier import reading_base
 from draft_stability.model.locate import Locator
 from draft_stability.model.site import Site
 from draft_stability.records.model import State
@@ -31,10 +32,12 @@ def verify(arguments: Namespace) -> Result:
     """Have a model trace each statement to the code, and name those that are false."""
     # A base is compared with the whole site, and a fix may show on any page that includes its file.
     targets = () if arguments.base or arguments.fix else arguments.paths
-    site = calls.with_default_sources(calls.site_for_calls(arguments, targets))
-    client = calls.judge_of(site, arguments)
-    statuses, sections = trusted_statuses(site), sections_at(site, arguments.paths)
-    only = changed_units(branch_since(arguments.base, site), statuses) if arguments.base else None
+    ref = arguments.base
+    with reading_base(arguments.config_file, ref) if ref else nullcontext() as branch_of:
+        site = calls.with_default_sources(calls.site_for_calls(arguments, targets))
+        client = calls.judge_of(site, arguments)
+        statuses, sections = trusted_statuses(site), sections_at(site, arguments.paths)
+        only = changed_units(branch_of(site), statuses) if branch_of else None
     sections = [section for section in sections if only is None or section.key in only]
     tracer = Tracer(site, client)
     run = tracer.plan(statuses, sections, only)
@@ -70,7 +73,7 @@ def _conclusion(
                 statements.append(_statement_data(root, status, standing, *place))
     if is_fixing:
         request = Request(even_if_off=True, make_do=bool(site.read_without))
-        apply_fixes(site, fixes, lambda: load_site(site.paths.config_file, request).pages)
+        apply_fixes(site, fixes, lambda: load_afresh(site.paths.config_file, request).pages)
     fixed, left = [], []
     lines: list[str] = []
     for fix in fixes:

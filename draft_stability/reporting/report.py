@@ -6,12 +6,12 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from draft_stability.config.codes import without_links
+from draft_stability.gate.comparison.blame import Branch
 from draft_stability.gate.comparison.reports import change_reports
 from draft_stability.gate.ownership import Statuses
-from draft_stability.gate.review import review
+from draft_stability.gate.review import Review
 from draft_stability.gate.statements import Standing
 from draft_stability.hosts.discovery import find_config
-from draft_stability.hosts.earlier import branch_since
 from draft_stability.model.findings import Finding, in_a_line, with_config
 from draft_stability.model.site import Site
 from draft_stability.records.model import State
@@ -65,13 +65,17 @@ def _standing_of(standing: Standing) -> str:
     return "supported" if is_supported else "people"
 
 
-def report_on(site: Site, ref: str | None = None, known: Sequence[Finding] = ()) -> Report:
-    """Gather the report on a site, or on what has changed since HEAD left `ref`.
+def report_on(
+    site: Site,
+    gate: Review,
+    ref: str | None = None,
+    branch: Branch | None = None,
+    known: Sequence[Finding] = (),
+) -> Report:
+    """Gather the report on a site, or on the branch by which HEAD has left `ref`.
 
     `known` are findings about the change that the site itself cannot show.
     """
-    branch = branch_since(ref, site) if ref else None
-    gate = review(site)
     reports = [*known, *gate.reports, *(change_reports(branch, gate) if branch else ())]
     lists = change_lists(branch, reports) if branch else site_lists(gate)
 
