@@ -16,7 +16,7 @@ from draft_stability.hosts.build import (
     sources_behind,
     verdicts_only,
 )
-from draft_stability.hosts.declaration import ConfigOutline, Host, NotEnabled, Request, mentions_us
+from draft_stability.hosts.declaration import ConfigOutline, Host, NotEnabled, Request
 from draft_stability.hosts.html.blocks import text_of
 from draft_stability.hosts.html.forms import ICON_NAME, HtmlPlace, HtmlReader, hiding_classes
 from draft_stability.hosts.html.marking import (
@@ -29,7 +29,7 @@ from draft_stability.hosts.html.marking import (
 from draft_stability.hosts.html.pages import read_page
 from draft_stability.hosts.html.parts import LANDMARK, anchor_of
 from draft_stability.model.findings import Finding, printable
-from draft_stability.model.form import Form, Kind, Piece
+from draft_stability.model.form import Kind, Piece
 from draft_stability.model.outline import Part, build_page
 from draft_stability.model.page import TOP_ID, Block, BlockKind, Comment, Page, Section
 from draft_stability.model.paths import CACHE_FOLDER, RECORD_FOLDER, Paths
