@@ -3,11 +3,13 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from draft_stability.model.paths import CACHE_FOLDER
+from draft_stability.util.cache import Cache
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import work_tree_of
 from draft_stability.util.git import GitError, git
@@ -15,6 +17,7 @@ from draft_stability.util.git import GitError, git
 SUBMODULE_MODE = "160000"
 # Such as a generated `_version.py`, without which a package cannot be imported.
 _MODULE_SUFFIXES = (".py", ".so", ".pyd")
+_SHARED_CACHES = ("pages", "records", "drafts")
 
 
 class Base(NamedTuple):
@@ -33,6 +36,7 @@ class Checkout:
         ignored = self._names("ls-files", "-z", "-oi", "--exclude-standard", "--directory")
         self._ignored = {base.repository / name for name in ignored}
         self.add_ignored({path for path in self._ignored if path.suffix in _MODULE_SUFFIXES})
+        self._add_cache()
 
     def place_of(self, path: Path) -> Path:
         """Give the place in the copy of something in the work tree."""
@@ -60,6 +64,13 @@ class Checkout:
             self.place_of(path).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, self.place_of(path))
         return bool(lacking)
+
+    def _add_cache(self) -> None:
+        """Give the copy what is cached of pages and records, most of which it shares."""
+        cache = Cache(self.base.repository / CACHE_FOLDER)
+        for kind in () if cache.is_committed else _SHARED_CACHES:
+            with suppress(OSError):
+                shutil.copytree(cache.folder / kind, self.root / CACHE_FOLDER / kind)
 
     def _names(self, *arguments: str) -> list[str]:
         return os.fsdecode(git(self.base.repository, *arguments)).split("\0")[:-1]

@@ -8,7 +8,7 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -19,7 +19,8 @@ from typing import IO
 
 from draft_stability.hosts.declaration import NotEnabled, Request
 from draft_stability.hosts.discovery import read_site
-from draft_stability.model.page import Page
+from draft_stability.model.form import Form
+from draft_stability.model.page import Page, SectionKey
 from draft_stability.model.site import Site
 from draft_stability.util.cache import PACKAGES
 from draft_stability.util.errors import StabilityError
@@ -71,6 +72,21 @@ def loading(
             reader.wait()
 
 
+def forms_of(site: Site) -> dict[SectionKey, Form]:
+    """Work out the form of every section."""
+    return {section.key: section.form() for section in site.sections()}
+
+
+def with_forms(site: Site, forms: Mapping[SectionKey, Form]) -> Site:
+    """Give a site whose sections have their forms at hand."""
+
+    def settled(page: Page) -> Page:
+        sections = (replace(each, form=partial(tuple, forms[each.key])) for each in page.sections)
+        return replace(page, sections=tuple(sections))
+
+    return replace(site, pages={name: settled(page) for name, page in site.pages.items()})
+
+
 def _answer() -> None:
     """Read the site that standard input asks for, and write it to standard output."""
     config_file, request, folder, search_path = pickle.load(sys.stdin.buffer)
@@ -88,7 +104,7 @@ def _answer() -> None:
         else:
             pickle.dump(site, answer)
             # Forms are worked out here, while files such as images are as the host found them.
-            pickle.dump({section.key: section.form() for section in site.sections()}, answer)
+            pickle.dump(forms_of(site), answer)
 
 
 def _unpacked(answer: IO[bytes], config_file: Path) -> Site:
@@ -96,13 +112,7 @@ def _unpacked(answer: IO[bytes], config_file: Path) -> Site:
     if not isinstance(site, Site):
         error_type, cause = site
         raise error_type(config_file, cause)
-    forms = pickle.load(answer)
-
-    def with_forms(page: Page) -> Page:
-        sections = (replace(each, form=partial(tuple, forms[each.key])) for each in page.sections)
-        return replace(page, sections=tuple(sections))
-
-    return replace(site, pages={name: with_forms(page) for name, page in site.pages.items()})
+    return with_forms(site, pickle.load(answer))
 
 
 if __name__ == "__main__":

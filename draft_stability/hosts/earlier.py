@@ -11,7 +11,7 @@ from pathlib import Path
 from draft_stability.gate.comparison.blame import Branch
 from draft_stability.gate.comparison.sides import Comparison, Side
 from draft_stability.history.checkout import Base, Checkout, checked_out, find_base
-from draft_stability.hosts.apart import loading
+from draft_stability.hosts.apart import forms_of, loading, with_forms
 from draft_stability.hosts.declaration import NotEnabled, Request
 from draft_stability.hosts.discovery import find_config, is_our_config
 from draft_stability.model.site import Site
@@ -33,7 +33,7 @@ def reading_base(given: Path | None, ref: str) -> Iterator[Callable[[Site], Bran
     with reading_commit(config_file, base) as wait:
 
         def branch_of(site: Site) -> Branch:
-            new = Side.of(site)
+            new = Side.of(with_forms(site, forms_of(site)))  # while the base is being read
             comparison = Comparison(_side_of(wait(site), site), new)
             return Branch(comparison, base, lambda at: side_at(site, Base(base.repository, at)))
 
