@@ -2,7 +2,7 @@
 
 from benchmarks import DATA, best_time, load
 from draft_stability.evidence.interface import Origin
-from draft_stability.evidence.matcher import Passage, find_matches
+from draft_stability.evidence.matcher import ModelPassage, find_matches
 from draft_stability.model.page import Block
 from draft_stability.text.markup import prose_of
 from draft_stability.text.words import words_of
@@ -17,7 +17,9 @@ def seconds_for(sections: int) -> float:
     def text() -> str:
         return " ".join(random_choices.choices(vocabulary, k=120))
 
-    passages = [Passage(text(), Origin("draft", str(number), "")) for number in range(sections * 5)]
+    passages = [
+        ModelPassage(text(), Origin("draft", str(number), "")) for number in range(sections * 5)
+    ]
     bodies = [passages[n * 5].markdown if n % 10 == 0 else text() for n in range(sections)]
     return best_time(lambda: find_matches([section_of([Block(b)]) for b in bodies], passages))
 

@@ -12,9 +12,9 @@ from sphinx.environment import BuildEnvironment
 from draft_stability.hosts import (
     TOP_ID,
     Kind,
-    Origin,
     Page,
     Paths,
+    PieceOrigin,
     Reading,
     Surroundings,
     build_days,
@@ -27,7 +27,7 @@ from sphinx_stability.forms import DocumentReader, values_made
 from sphinx_stability.options import config_file
 from sphinx_stability.overview import take_markers
 from sphinx_stability.raw_headings import RawHeading, headings_in
-from sphinx_stability.state import Document, build_of, kept_in, start_afresh
+from sphinx_stability.state import KeptPage, build_of, kept_in, start_afresh
 
 STAMP = "stability_id"
 """The attribute that ties a node to its section, also once documents are merged into one."""
@@ -85,14 +85,14 @@ def _collect(app: Sphinx, doctree: nodes.document) -> None:
     unread = [(node, Reading()) for node in (doctree, *walker.section_nodes)]
     for part, (_, reading) in zip(walker.parts, unread, strict=True):
         part.form = partial(surroundings.form_of, reading)
-        part.rendered_form = partial(reading.without, Origin.SOURCE)
+        part.rendered_form = partial(reading.without, PieceOrigin.SOURCE)
     build.unread_forms = unread
     page = build_page(name, walker.path, walker.parts, files, walker.page_pins)
     kept_in(env).documents[env.docname] = _stamp(doctree, env.docname, page, walker)
     take_markers(env, (node for node, _ in walker.raw_html))
 
 
-def _stamp(doctree: nodes.document, docname: str, page: Page, walker: Walker) -> Document:
+def _stamp(doctree: nodes.document, docname: str, page: Page, walker: Walker) -> KeptPage:
     """Tie each place that takes a mark to its section."""
     ids = [TOP_ID, *(section.id for section in page.sections if section.id != TOP_ID)]
     conditions = {}
@@ -110,7 +110,7 @@ def _stamp(doctree: nodes.document, docname: str, page: Page, walker: Walker) ->
             raw[STAMP] = (docname, section_id)
             raw[SPARE_ANCHORS] = [heading.spare_anchor for heading in found]
             raw_headings += found
-    return Document(page, conditions, tuple(raw_headings))
+    return KeptPage(page, conditions, tuple(raw_headings))
 
 
 def _read_forms(app: Sphinx, doctree: nodes.document) -> None:

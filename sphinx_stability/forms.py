@@ -13,8 +13,8 @@ from draft_stability.hosts import (
     HtmlPlace,
     HtmlReader,
     Kind,
-    Origin,
     Piece,
+    PieceOrigin,
     Reading,
     hiding_classes,
 )
@@ -89,15 +89,15 @@ class DocumentReader:
         for reason in (*outer, *self._raw_html.hiding):
             self._note(Kind.CONDITION, reason)
         for child in parent.children:
-            self._read(child, derived=False, origin=Origin.PAGE)
+            self._read(child, derived=False, origin=PieceOrigin.PAGE)
 
     def _file_at(self, target: str) -> Path:
         return Path(self._env.relfn2path(target)[1])
 
     def _note(self, kind: Kind, text: str) -> None:
-        self._reading.add(kind, text, Origin.SOURCE)
+        self._reading.add(kind, text, PieceOrigin.SOURCE)
 
-    def _read(self, node: nodes.Node, derived: bool, origin: Origin) -> None:
+    def _read(self, node: nodes.Node, derived: bool, origin: PieceOrigin) -> None:
         """Read a node. Inside an object that autodoc made, signatures and types are `derived`."""
         if not isinstance(node, nodes.Element):
             self._reading.add(Kind.TEXT, text_in(node), origin)
@@ -112,7 +112,7 @@ class DocumentReader:
         if node["classes"] and (typed := _as_typed(node)) is not None:
             for piece in typed:
                 self._note(*piece)
-            origin = Origin.BUILD
+            origin = PieceOrigin.BUILD
         if isinstance(node, _CODE):
             self._reading.add(Kind.CODE, node.astext(), origin)
         elif isinstance(node, nodes.raw):
@@ -122,7 +122,7 @@ class DocumentReader:
         if hiding:
             self._note(Kind.CONDITION, f"end of {hiding}")
 
-    def _read_parent(self, node: nodes.Element, derived: bool, origin: Origin) -> None:
+    def _read_parent(self, node: nodes.Element, derived: bool, origin: PieceOrigin) -> None:
         for piece in _own_pieces(node):
             self._reading.add(*piece, origin)
         if isinstance(node, nodes.image):

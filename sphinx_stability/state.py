@@ -16,7 +16,7 @@ _KEPT = "stability_kept"
 
 
 @dataclass(frozen=True)
-class Document:
+class KeptPage:
     """A page, and what the overview has to know of it beyond its sections."""
 
     page: Page
@@ -31,7 +31,7 @@ class Kept:
 
     code_stamp: str = ""
     """Identifies the version of our code that read the documents."""
-    documents: dict[str, Document] = field(default_factory=dict)
+    documents: dict[str, KeptPage] = field(default_factory=dict)
     overviews: set[str] = field(default_factory=set)
     """The documents that hold an overview."""
     shown: dict[str, dict[str, str]] = field(default_factory=dict)

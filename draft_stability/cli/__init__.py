@@ -4,6 +4,7 @@
 and returns a `Result`, which `output.py` prints.
 """
 
+import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from pkgutil import resolve_name
 
 from draft_stability.cli.commands import build_parser
 from draft_stability.cli.output import Result, print_result, write
-from draft_stability.model.findings import shell_path
+from draft_stability.model.findings import target
 from draft_stability.util.errors import StabilityError
 
 
@@ -39,5 +40,5 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _told(error: Exception, arguments: Namespace) -> str:
     """Give an error's message, with the user's `-f` in any command that it suggests."""
     given = getattr(arguments, "config_file", None)
-    flag = f"-f {shell_path(given)}" if given else ""
+    flag = f"-f {shlex.quote(target(given))}" if given else ""
     return error.text(flag) if isinstance(error, StabilityError) else str(error)

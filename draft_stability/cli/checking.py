@@ -18,9 +18,9 @@ from draft_stability.gate.comparison.blame import Branch
 from draft_stability.gate.comparison.reports import change_reports
 from draft_stability.gate.review import Review, review
 from draft_stability.hosts.declaration import NotEnabled, Request
-from draft_stability.hosts.discovery import find_config, load_site
+from draft_stability.hosts.discovery import load_site, with_config
 from draft_stability.hosts.earlier import reading_base
-from draft_stability.model.findings import Finding, with_config
+from draft_stability.model.findings import Finding
 from draft_stability.model.page import Section
 from draft_stability.model.paths import RECORD_FOLDER
 from draft_stability.model.site import Site
@@ -142,7 +142,7 @@ def _switching_off(branch: Branch) -> list[Finding]:
 
 def _result(output_format: str, site: Site, gate: Review) -> Result:
     root = site.paths.root
-    gate = replace(gate, reports=with_config(gate.reports, site.paths.config_file, find_config))
+    gate = replace(gate, reports=with_config(gate.reports, site.paths.config_file))
     findings, notices, status = gate.findings, gate.notices, int(bool(gate.findings))
     if output_format == "sarif":
         return Result(sarif_log(gate.reports, root), status=status)
@@ -161,7 +161,7 @@ def _result(output_format: str, site: Site, gate: Review) -> Result:
 def baseline(arguments: Namespace) -> Result:
     """Accept today's findings, and drop entries that no longer apply."""
     site = load_site(arguments.config_file)
-    with editing(site.paths, site.pages) as editor:
+    with editing(site) as editor:
         store, gate = editor.records.store, review(site)
         if causes := [str(found) for found in gate.findings if found.code in _HIDING_FINDINGS]:
             raise StabilityError("\n".join([*causes, "The baseline was not changed."]))
@@ -170,7 +170,7 @@ def baseline(arguments: Namespace) -> Result:
         store.write_baseline(as_baseline([*entries, *gate.baseline.hidden]))
     kept, pruned = len(accepted), len(gate.baseline.unused)
     added = len(set(entries)) - kept
-    left = with_config(review(site).findings, site.paths.config_file, find_config)
+    left = with_config(review(site).findings, site.paths.config_file)
     data = {"added": added, "kept": kept, "pruned": pruned, "findings": [*map(finding_data, left)]}
     summary = (
         f"{shown(store.baseline_path)}: {counted(added, 'entry')} added, {kept:,} kept, "

@@ -13,10 +13,10 @@ from draft_stability.cli.targets import (
     sections_at,
     split_target,
 )
-from draft_stability.gate.assessment import assess
-from draft_stability.gate.ownership import Basis, SectionStatus, statuses_of
-from draft_stability.hosts.discovery import find_config
-from draft_stability.model.findings import config_flag, shortened
+from draft_stability.gate.assessment import Assessment, assess
+from draft_stability.gate.ownership import Basis, SectionStatus
+from draft_stability.hosts.discovery import config_flag
+from draft_stability.model.findings import shortened
 from draft_stability.model.page import Names, Section
 from draft_stability.model.site import Site
 from draft_stability.records.changes import answered, forgotten
@@ -37,8 +37,8 @@ def approve(arguments: Namespace) -> Result:
     sections = sections_at(site, targets)
     named = {section_at(site, target).key for target in targets if names_one_section(site, target)}
     approved: dict[str, set[str]] = {section.page: set() for section in sections}
-    with editing(site.paths, site.pages, site.is_whole) as editor:
-        statuses = statuses_of(site.pages, site.options.rules, editor.records)
+    with editing(site) as editor:
+        statuses = Assessment.of(site, editor.records).statuses
         for section in sections:
             status = statuses[section.key]
             approval, old = status.approval_by(by, reason), status.approval
@@ -75,16 +75,14 @@ def answer(arguments: Namespace) -> Result:
     """Answer a section's open questions, or vouch for a statement that the code cannot decide."""
     site = load_named(arguments.config_file, [arguments.target])
     section = section_at(site, arguments.target)
-    with editing(site.paths, site.pages, site.is_whole) as editor:
-        status = assess(site, editor.records)[1][section.key]
+    with editing(site) as editor:
+        status = assess(site, editor.records).statuses[section.key]
         chosen = _to_answer(status, arguments.text)
         editor.put(section, answered(editor.entry(section), chosen, arguments.reason))
     questions = status.entry.unanswered
     lines = [f"{'Closed' if text in questions else 'Vouched for'}: {text}" for text in chosen]
     if status.entry.protected and set(questions) <= set(chosen):
-        measure = status.command("measure").flagged(
-            config_flag(site.paths.config_file, find_config)
-        )
+        measure = status.command("measure").flagged(config_flag(site.paths.config_file))
         lines.append(f"Measuring again may now free the section: {measure}")
     return Result({"sections": [key_data(section)], "questions": chosen}, lines)
 
@@ -116,7 +114,7 @@ def dismiss(arguments: Namespace) -> Result:
     if not chosen:
         which = f" that holds '{words}'" if standing else ""
         raise StabilityError(f"{section.address} has no contradiction{which}.")
-    with editing(site.paths, site.pages, site.is_whole) as editor:
+    with editing(site) as editor:
         entry = editor.entry(section)
         statements = tuple(
             replace(statement, dismissed=arguments.reason) if statement in chosen else statement
@@ -130,8 +128,8 @@ def forget(arguments: Namespace) -> Result:
     """End the measured protection of sections or pages, and record why."""
     site = load_named(arguments.config_file, arguments.targets)
     lines, keys = [], []
-    with editing(site.paths, site.pages, site.is_whole) as editor:
-        statuses = statuses_of(site.pages, site.options.rules, editor.records)
+    with editing(site) as editor:
+        statuses = Assessment.of(site, editor.records).statuses
         named = [
             item
             for target in arguments.targets

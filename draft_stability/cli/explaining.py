@@ -18,17 +18,17 @@ from draft_stability.cli.targets import (
     target_of,
 )
 from draft_stability.config.scoring import caution_sentences
+from draft_stability.gate.assessment import Assessment
 from draft_stability.gate.checks import checks_of
-from draft_stability.gate.comparison.edits import edits_between
-from draft_stability.gate.comparison.sides import Comparison, Side
-from draft_stability.gate.comparison.steps import steps_between
+from draft_stability.gate.comparison.sides import Comparison
+from draft_stability.gate.comparison.steps import edits_between, steps_between
 from draft_stability.gate.ownership import Basis, SectionStatus
 from draft_stability.gate.provenance import outline_of
 from draft_stability.history.checkout import Base
-from draft_stability.hosts.discovery import find_config
+from draft_stability.hosts.discovery import config_flag, with_config
 from draft_stability.hosts.earlier import side_at
 from draft_stability.measure.questions import best_draft
-from draft_stability.model.findings import Finding, config_flag, with_config
+from draft_stability.model.findings import Finding
 from draft_stability.model.locate import Locator
 from draft_stability.model.shown import lines_of
 from draft_stability.model.site import Site
@@ -70,8 +70,8 @@ def explain(arguments: Namespace) -> Result:
     # Of several sections that show one line, the user means the one that was reported.
     candidates = (gate.statuses[section.key] for section in named)
     status = max(candidates, key=lambda each: bool(_reports_about(each, gate.reports)))
-    reports = with_config(_reports_about(status, gate.reports), site.paths.config_file, find_config)
-    flag = config_flag(site.paths.config_file, find_config)
+    reports = with_config(_reports_about(status, gate.reports), site.paths.config_file)
+    flag = config_flag(site.paths.config_file)
     section, verdict, entry = status.section, status.verdict, status.measurement
     stock_why = _WHY_BY_BASIS.get(status.basis)
     why = stock_why.format(title=entry.title) if stock_why else entry.why
@@ -235,7 +235,7 @@ def _changes_since(
     except StabilityError as error:
         return [f"Git cannot give the text that it covered: {error}"]
     commit = f"commit {commits[0][:12]}, which stored the approval"
-    was = Comparison(then, Side.of(site)).predecessors.get(status.section.key)
+    was = Comparison(then, Assessment.of(site)).predecessors.get(status.section.key)
     if not (was and was.approval):
         return [f"The change came before {commit}."]
     steps = steps_between(was.section.form(), status.section.form())

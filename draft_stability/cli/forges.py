@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from draft_stability.config.codes import Code, without_links
 from draft_stability.model.findings import Finding, printable
-from draft_stability.util.files import FileError, digest, read_text
+from draft_stability.util.files import digest, text_if_readable
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -71,7 +71,7 @@ def _rule(code: Code) -> dict[str, Any]:
 
 def _results(reports: Sequence[Finding], root: Path) -> Iterator[dict[str, Any]]:
     """Give each report its whole line, and a fingerprint that stays when the line moves."""
-    lines_of = cache(_lines_of)
+    lines_of = cache(lambda path: text_if_readable(path).split("\n"))
     seen: Counter[str] = Counter()
     for report in reports:
         file, line = _file(report.path, root), max(report.line, 1)
@@ -94,13 +94,6 @@ def _results(reports: Sequence[Finding], root: Path) -> Iterator[dict[str, Any]]
             # The only kind that GitHub reads.
             "partialFingerprints": {"primaryLocationLineHash": f"{identity[:16]}:{seen[identity]}"},
         }
-
-
-def _lines_of(path: Path) -> list[str]:
-    try:
-        return read_text(path).split("\n")
-    except FileError:  # a report may be about a file that is gone, or cannot be read
-        return []
 
 
 def _file(path: Path, root: Path) -> dict[str, str]:

@@ -54,8 +54,6 @@ def _file_lines(name: str, reports: Sequence[Finding]) -> Iterator[str]:
             yield joined(start, " ", _what_happened(report))
             if report.excerpt:
                 yield f'      "{report.excerpt}"'
-        if report.change:
-            yield f"      It {report.change}."
         yield from edit_listing(report.edits, " " * 6)
         previous_facts = facts
 

@@ -7,14 +7,14 @@ from pathlib import Path
 from posixpath import basename
 
 from draft_stability.cli.targets import file_named
-from draft_stability.gate.assessment import assess, reading_errors
+from draft_stability.gate.assessment import Assessment, assess
 from draft_stability.gate.ownership import Statuses
 from draft_stability.gate.review import Review, review
 from draft_stability.hosts.declaration import WHOLE_SITE, Request
 from draft_stability.hosts.discovery import load_site
 from draft_stability.model.paths import Paths
 from draft_stability.model.site import Site
-from draft_stability.records.comment import record_files_in
+from draft_stability.records.comment import record_files
 from draft_stability.records.follow import new_sections, pages_that_may_lose_to
 from draft_stability.records.model import Record
 from draft_stability.records.site_records import (
@@ -57,7 +57,7 @@ def review_named(given: Path | None, targets: Sequence[str]) -> tuple[Site, Site
     return site, records, result
 
 
-def assess_named(site: Site) -> tuple[SiteRecords, Statuses]:
+def assess_named(site: Site) -> Assessment:
     """Work out the statuses on the pages that were read, from their own files if those suffice."""
     if site.is_whole:
         return assess(site)
@@ -68,10 +68,10 @@ def assess_named(site: Site) -> tuple[SiteRecords, Statuses]:
 
 def trusted_statuses(site: Site) -> Statuses:
     """Give the statuses for a command that stores something, unless a record or pin is broken."""
-    records, statuses = assess_named(site)
-    if errors := reading_errors(site.pages, records):
-        raise StabilityError("\n".join([*errors, "No model was called."]))
-    return statuses
+    state = assess_named(site)
+    if state.errors:
+        raise StabilityError("\n".join([*state.errors, "No model was called."]))
+    return state.statuses
 
 
 def has_deleted_pages(paths: Paths) -> bool:
@@ -116,7 +116,7 @@ def _possible_origins(site: Site, request: Request) -> frozenset[Path] | None:
 def _has_unsettled_records(site: Site) -> bool:
     """Say whether an entry has lost its heading, or a comment record may be for an unread page."""
     folders = {page.path.parent for page in site.pages.values()}
-    has_comments = any(map(record_files_in, folders))
+    has_comments = any(record_files(folder, below=False) for folder in folders)
     return has_comments or bool(read_own_records(site.paths, site.pages).displaced)
 
 

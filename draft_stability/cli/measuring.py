@@ -67,7 +67,7 @@ def import_fixture(arguments: Namespace) -> Result:
     site = load_named(arguments.config_file, [str(arguments.page)])
     page = page_at(site, arguments.page)
     scorer = arguments.scorer or site.options.scorer
-    statuses = assess_named(site)[1]
+    statuses = assess_named(site).statuses
     library = SourceLibrary(site.paths)
     reader = SourceReader(library, site.pages, site.options.rules)
     measurements: dict[str, Measurement] = {}

@@ -12,7 +12,7 @@ from draft_stability.hosts.discovery import find_config, load_site
 from draft_stability.hosts.earlier import reading_commit
 from draft_stability.model.site import Site
 from draft_stability.util.files import work_tree_of, working_in
-from draft_stability.util.git import NOTES_REF, git
+from draft_stability.util.git import NOTES_REF, git, git_fields, git_text
 
 
 def pushed_commit() -> Base | None:
@@ -22,9 +22,9 @@ def pushed_commit() -> Base | None:
         return None
     # A push that includes the first commit has no range.
     ref = os.environ.get("PRE_COMMIT_TO_REF", branch)
-    commit = _output(repository, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
-    is_dirty = _output(repository, "status", "--porcelain", "--untracked-files=normal")
-    is_elsewhere = commit != _output(repository, "rev-parse", "--revs-only", "HEAD")
+    commit = git_text(repository, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+    is_dirty = git_text(repository, "status", "--porcelain", "--untracked-files=normal")
+    is_elsewhere = commit != git_text(repository, "rev-parse", "--revs-only", "HEAD")
     return Base(repository, commit) if is_dirty or is_elsewhere else None
 
 
@@ -39,21 +39,17 @@ def site_as_pushed(given: Path | None, at: Base) -> Iterator[tuple[Site | None, 
             return
         _lend_history(at.repository, copy)
         # pre-commit names only those files that the work tree has too.
-        listing = ""
+        names = []
         if start := os.environ.get("PRE_COMMIT_FROM_REF"):
-            listing = _output(copy, "diff-tree", "-r", "-z", "--name-only", start, at.commit, "--")
+            names = git_fields(copy, "diff-tree", "-r", "--name-only", start, at.commit, "--")
         with working_in(copy):
-            yield site, listing.split("\0")[:-1]
+            yield site, names
 
 
 def _lend_history(repository: Path, copy: Path) -> None:
     """Give a copy what it lacks to read its history: git-ai's notes, and where a clone was cut."""
-    if notes := _output(repository, "for-each-ref", "--format=%(objectname)", NOTES_REF):
+    if notes := git_text(repository, "for-each-ref", "--format=%(objectname)", NOTES_REF):
         git(copy, "update-ref", NOTES_REF, notes)
-    shallow = repository / _output(repository, "rev-parse", "--git-path", "shallow")
+    shallow = repository / git_text(repository, "rev-parse", "--git-path", "shallow")
     if shallow.is_file():
         shutil.copyfile(shallow, copy / ".git/shallow")
-
-
-def _output(repository: Path, *arguments: str) -> str:
-    return os.fsdecode(git(repository, *arguments)).removesuffix("\n")

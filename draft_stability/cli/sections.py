@@ -8,12 +8,10 @@ from draft_stability.cli.describing import check_state, unsettled
 from draft_stability.cli.loading import assess_named, load_named
 from draft_stability.cli.output import Result, figure, span, table, verbatim
 from draft_stability.cli.targets import key_data, section_at, sections_at
-from draft_stability.gate.assessment import reading_errors
 from draft_stability.gate.checks import checks_of
 from draft_stability.gate.ownership import Basis, SectionStatus
-from draft_stability.hosts.discovery import find_config
+from draft_stability.hosts.discovery import config_flag
 from draft_stability.measure.questions import best_draft
-from draft_stability.model.findings import config_flag
 from draft_stability.model.verdicts import Verdict
 from draft_stability.reporting import counted
 from draft_stability.sources.definitions import Excerpt, definitions_in, named_definitions
@@ -32,15 +30,15 @@ _NOTES_BY_BASIS = {
 def status(arguments: Namespace) -> Result:
     """List sections with their verdicts."""
     site = load_named(arguments.config_file, arguments.paths)
-    records, statuses = assess_named(site)
-    chosen = [statuses[section.key] for section in sections_at(site, arguments.paths)]
+    state = assess_named(site)
+    chosen = [state.statuses[section.key] for section in sections_at(site, arguments.paths)]
     tally = Counter(each.verdict.short for each in chosen)
     shares = ", ".join(f"{count:,} {name}" for name, count in tally.items())
     rows = table(("SECTION", "LINE", "VERDICT", "SCORE", "NOTES"), map(_status_cells, chosen))
     return Result(
         {"sections": list(map(_status_data, chosen))},
         [*rows, "", f"{counted(len(chosen), 'section')}: {shares}"],
-        errors=reading_errors(site.pages, records),
+        errors=state.errors,
     )
 
 
@@ -79,13 +77,13 @@ def _status_cells(status: SectionStatus) -> tuple[str, ...]:
 def draft(arguments: Namespace) -> Result:
     """Give the best draft of a section that a model may write."""
     site = load_named(arguments.config_file, [arguments.target])
-    records, statuses = assess_named(site)
-    if records.errors:
-        raise StabilityError("\n".join(map(str, records.errors)))
+    state = assess_named(site)
+    if state.records.errors:
+        raise StabilityError("\n".join(map(str, state.records.errors)))
     section = section_at(site, arguments.target)
-    text = best_draft(statuses[section.key], records.store)
-    flag = config_flag(site.paths.config_file, find_config)
-    if reason := _why_no_draft(statuses[section.key], text, flag):
+    status = state.statuses[section.key]
+    text = best_draft(status, state.records.store)
+    if reason := _why_no_draft(status, text, config_flag(site.paths.config_file)):
         raise StabilityError(f"{section.address} {reason}")
     return Result(key_data(section) | {"draft": text}, verbatim(text))
 
@@ -106,7 +104,7 @@ def _why_no_draft(status: SectionStatus, text: str, flag: str) -> str:
 def sources(arguments: Namespace) -> Result:
     """Show the definitions that a section's trace cites, or else those that it names."""
     site = load_named(arguments.config_file, [arguments.target])
-    status = assess_named(site)[1][section_at(site, arguments.target).key]
+    status = assess_named(site).statuses[section_at(site, arguments.target).key]
     reader = SourceReader(SourceLibrary(site.paths), site.pages, site.options.rules)
     files = reader.files(status.page, status.settings.sources or (AUTO,))
     named, unresolved = named_definitions(status.section, files)

@@ -2,12 +2,13 @@
 
 from argparse import Namespace
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from draft_stability.cli.output import Result
-from draft_stability.gate.ownership import statuses_of
+from draft_stability.gate.assessment import Assessment
 from draft_stability.hosts.discovery import find_config, load_site
 from draft_stability.model.site import Site
 from draft_stability.records.editor import editing
@@ -15,8 +16,6 @@ from draft_stability.records.merging import workflow
 from draft_stability.records.merging.files import StoredFile
 from draft_stability.records.merging.workflow import Resolution
 from draft_stability.records.model import Approval
-from draft_stability.records.site_records import SiteRecords
-from draft_stability.records.store import Store
 from draft_stability.reporting import counted
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import shown, working_in
@@ -27,7 +26,7 @@ _MAX_FILES_NAMED = 5
 def follow(arguments: Namespace) -> Result:
     """Update the records after headings or pages were renamed or moved."""
     site = load_site(arguments.config_file)
-    with editing(site.paths, site.pages) as editor:
+    with editing(site) as editor:
         moves = {key: old for key, old in editor.records.entries.items() if key != old.key}
         for page, _ in moves:
             editor.refile(page)
@@ -66,7 +65,7 @@ def _present_approval(
     if (site := site_of(docs_dir)) is None:
         return None
     pages = {name: own for name, own in site.pages.items() if own.path == docs_dir / page}
-    statuses = statuses_of(pages, site.options.rules, SiteRecords(Store(site.paths.record_dir)))
+    statuses = Assessment.unrecorded(replace(site, pages=pages)).statuses
     status = next((each for each in statuses.values() if each.section.id == section), None)
     return status.approval_by(name="", reason="") if status else None
 

@@ -29,7 +29,7 @@ WHOLE_SENTENCE = 0.6
 MAX_PASSAGES_PER_GRAM = 16
 
 
-class Passage(NamedTuple):
+class ModelPassage(NamedTuple):
     """Text that a model is known to have written."""
 
     markdown: str
@@ -49,12 +49,12 @@ class Quotable:
 
 
 class _Candidate(NamedTuple):
-    passage: Passage
+    passage: ModelPassage
     prose: str
     shared: set[Gram]
 
 
-def find_matches(targets: Sequence[Prose], passages: Iterable[Passage]) -> list[list[Match]]:
+def find_matches(targets: Sequence[Prose], passages: Iterable[ModelPassage]) -> list[list[Match]]:
     """List the matches in each target. The cost is linear in the size of both sides."""
     target_grams = [list(grams(target.words)) for target in targets]
     wanted = {gram for found in target_grams for gram in found}
@@ -136,7 +136,9 @@ def _long_enough(words: Sequence[str], starts: Sequence[int]) -> bool:
     return has_enough or _worth(words, _covered(longest)) >= MIN_UNBROKEN_WORDS
 
 
-def _match(target: Prose, passage: Passage, covered: set[int], quoted: set[int]) -> Match | None:
+def _match(
+    target: Prose, passage: ModelPassage, covered: set[int], quoted: set[int]
+) -> Match | None:
     """Make a match of the covered words, unless too few of them are the model's own."""
     words = target.words
     own = covered - quoted - target.code_positions

@@ -45,7 +45,9 @@ def _drafts(inquiry: Inquiry) -> Evidence:
             for draft in drafts:
                 description = f"a model's draft of '{draft.section}', kept in {files[page]}"
                 origin = Origin("draft", digest(draft.text), description)
-                passages.append(matcher.Passage(draft.text, origin, (*draft.quoted, *draft.held)))
+                passages.append(
+                    matcher.ModelPassage(draft.text, origin, (*draft.quoted, *draft.held))
+                )
         return matcher.find_matches([by_key[key] for key in missing], passages)
 
     slot = paths.cache.slot("matches", paths.docs_dir, state, dict[str, list[Match]])

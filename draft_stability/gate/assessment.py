@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from draft_stability.config.options import Options
 from draft_stability.gate.ownership import Basis, SectionStatus, Statuses, statuses_of
 from draft_stability.gate.statements import standing_in
-from draft_stability.model.page import Pages
 from draft_stability.model.shown import ShownText
 from draft_stability.model.site import Site
-from draft_stability.records.site_records import SiteRecords, read_records
+from draft_stability.records.site_records import SiteRecords, read_own_records, read_records
+from draft_stability.records.store import Store
 from draft_stability.sources.citations import CitedCode
 from draft_stability.sources.inputs import UNREADABLE, Freshness
 from draft_stability.sources.library import SourceLibrary
-from draft_stability.util.errors import StabilityError
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,12 +22,30 @@ class Assessment:
     records: SiteRecords
     statuses: Statuses
 
+    @classmethod
+    def of(cls, site: Site, records: SiteRecords | None = None) -> "Assessment":
+        """Work out who may write each section, from these records or the stored ones."""
+        read = read_records if site.is_whole else read_own_records
+        records = records or read(site.paths, site.pages)
+        return cls(site, records, statuses_of(site.pages, site.options.rules, records))
 
-def assess(site: Site, records: SiteRecords | None = None) -> tuple[SiteRecords, Statuses]:
-    """Read a site's records, unless they are given, and work out every section's status."""
-    records = records or read_records(site.paths, site.pages)
-    statuses = statuses_of(site.pages, site.options.rules, records)
-    return records, with_sources_checked(statuses, SourceLibrary(site.paths), site.options)
+    @classmethod
+    def unrecorded(cls, site: Site) -> "Assessment":
+        """Work that out from rules and pins alone."""
+        return cls.of(site, SiteRecords(Store(site.paths.record_dir)))
+
+    @property
+    def errors(self) -> list[str]:
+        """The unreadable records and pins. While there are any, no verdict can be trusted."""
+        problems = (problem for page in self.site.pages.values() for problem in page.problems)
+        return [*map(str, self.records.errors), *(str(one) for one in problems if not one.notice)]
+
+
+def assess(site: Site, records: SiteRecords | None = None) -> Assessment:
+    """Work out every section's status, and check it against the sources."""
+    state = Assessment.of(site, records)
+    checked = with_sources_checked(state.statuses, SourceLibrary(site.paths), site.options)
+    return replace(state, statuses=checked)
 
 
 def with_sources_checked(statuses: Statuses, library: SourceLibrary, options: Options) -> Statuses:
@@ -54,19 +71,3 @@ def with_sources_checked(statuses: Statuses, library: SourceLibrary, options: Op
         return replace(status, stale=stale, sources_unreadable=UNREADABLE in changed)
 
     return {key: checked(status) for key, status in statuses.items()}
-
-
-def assess_for_change(site: Site) -> Statuses:
-    """Assess a site before a model is called, and refuse if any record or pin is unreadable."""
-    records, statuses = assess(site)
-    if errors := reading_errors(site.pages, records):
-        raise StabilityError("\n".join([*errors, "No model was called."]))
-    return statuses
-
-
-def reading_errors(pages: Pages, records: SiteRecords) -> list[str]:
-    """List unreadable records and pins. While there are any, no verdict can be trusted."""
-    problems = (
-        problem for page in pages.values() for problem in page.problems if not problem.notice
-    )
-    return [*map(str, records.errors), *map(str, problems)]

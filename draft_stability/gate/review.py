@@ -66,7 +66,7 @@ class Review:
 
 def review(site: Site, records: SiteRecords | None = None, squash: Squash | None = None) -> Review:
     """Run the gate: apply the rules, seek model text, and leave out what the baseline accepts."""
-    state = Assessment(site, *assess(site, records))
+    state = assess(site, records)
     statuses, store = state.statuses, state.records.store
     by_rules = [report for rule in RULES for report in rule(state)]
 

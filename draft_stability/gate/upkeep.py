@@ -165,7 +165,7 @@ def unseen_text(state: Assessment) -> Iterator[Finding]:
                 f"The {section_called(translated.title)} is shown in translation, and only its "
                 "original is traced. `check --base` sees changes to the translation."
             )
-            yield translated.finding(Code.UNTRACED, message, notice=True)
+            yield state.statuses[translated.key].finding(Code.UNTRACED, message)
         for line, cause in page.missing:
             above = [s for s in page.sections if s.path == page.path and s.line <= line]
             if guarded := [s for s in above[-1:] or page.sections if s.id in protected]:

@@ -12,7 +12,7 @@ from draft_stability.model.paths import CACHE_FOLDER
 from draft_stability.util.cache import Cache
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import work_tree_of
-from draft_stability.util.git import GitError, git
+from draft_stability.util.git import GitError, git, git_fields, git_text, ignored_in
 
 SUBMODULE_MODE = "160000"
 # Such as a generated `_version.py`, without which a package cannot be imported.
@@ -33,8 +33,7 @@ class Checkout:
     def __init__(self, base: Base, root: Path) -> None:
         self.base, self.root = base, root
         _export(*base, root)
-        ignored = self._names("ls-files", "-z", "-oi", "--exclude-standard", "--directory")
-        self._ignored = {base.repository / name for name in ignored}
+        self._ignored = ignored_in(base.repository)
         self.add_ignored({path for path in self._ignored if path.suffix in _MODULE_SUFFIXES})
         self._add_cache()
 
@@ -44,8 +43,8 @@ class Checkout:
 
     def deleted_since(self) -> list[Path]:
         """List the copy's files that the work tree no longer has."""
-        asked = ("-z", "--name-only", "--diff-filter=D", self.base.commit, "--")
-        return [self.root / name for name in self._names("diff-index", *asked)]
+        asked = ("diff-index", "--name-only", "--diff-filter=D", self.base.commit, "--")
+        return [self.root / name for name in git_fields(self.base.repository, *asked)]
 
     def add_ignored(self, needed: set[Path]) -> bool:
         """Copy those of some files that git ignores, or the commit would seem to differ by them.
@@ -72,9 +71,6 @@ class Checkout:
             with suppress(OSError):
                 shutil.copytree(cache.folder / kind, self.root / CACHE_FOLDER / kind)
 
-    def _names(self, *arguments: str) -> list[str]:
-        return os.fsdecode(git(self.base.repository, *arguments)).split("\0")[:-1]
-
 
 def find_base(config_file: Path, ref: str) -> Base:
     """Find where HEAD left `ref`."""
@@ -82,7 +78,7 @@ def find_base(config_file: Path, ref: str) -> Base:
     if repository is None:
         raise StabilityError("--base needs a git repository.")
     try:
-        commit = git(repository, "merge-base", "--end-of-options", ref, "HEAD").decode().strip()
+        commit = git_text(repository, "merge-base", "--end-of-options", ref, "HEAD")
     except GitError as error:
         raise StabilityError(
             f"cannot find where HEAD left '{ref}'. Fetch that branch and its history "
@@ -104,14 +100,14 @@ def _export(repository: Path, commit: str, copy: Path) -> None:
     The copy is a repository that borrows the objects, for plugins that ask git for dates.
     """
     asked = ("--show-object-format", "--path-format=absolute", "--git-path", "objects")
-    hashing, objects = os.fsdecode(git(repository, "rev-parse", *asked)).splitlines()
+    hashing, objects = git_text(repository, "rev-parse", *asked).splitlines()
     copy.mkdir(parents=True, exist_ok=True)
     git(copy, "init", "--quiet", "--template=", f"--object-format={hashing}")
     (copy / ".git/objects/info/alternates").write_bytes(os.fsencode(objects))
     (copy / ".git/HEAD").write_text(f"{commit}\n", encoding="ascii")
     no_downloads = {"GIT_LFS_SKIP_SMUDGE": "1"}
     git(copy, "read-tree", "--reset", "-u", "--no-recurse-submodules", commit, env=no_downloads)
-    for row in os.fsdecode(git(copy, "ls-files", "--stage", "-z")).split("\0"):
+    for row in git_fields(copy, "ls-files", "--stage"):
         fields, _, name = row.partition("\t")
         if fields.startswith(SUBMODULE_MODE) and (repository / name / ".git").exists():
             _export(repository / name, fields.split()[1], copy / name)

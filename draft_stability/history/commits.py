@@ -1,13 +1,12 @@
 """Commits, the files that they changed and those files' contents, in one git process each."""
 
-import os
 import re
 from collections.abc import Generator, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from draft_stability.util.errors import MAX_FILE_BYTES
-from draft_stability.util.git import GitError, git, git_stream
+from draft_stability.util.git import GitError, git, git_fields, git_stream, git_text
 
 # GitHub and Gitea, GitLab, Bitbucket Cloud, Azure DevOps, then Bitbucket Data Center.
 _SQUASH_SUBJECT = re.compile(
@@ -65,7 +64,7 @@ def list_commits(
 def is_shallow(repository: Path) -> bool:
     """Say whether commits behind HEAD are missing. Another branch's may be, and do not matter."""
     asked = ("rev-parse", "--path-format=absolute", "--git-path", "shallow")
-    boundaries = Path(os.fsdecode(git(repository, *asked)).rstrip("\n"))
+    boundaries = Path(git_text(repository, *asked))
     if not boundaries.is_file():
         return False
     roots = git(repository, "rev-list", "--max-parents=0", "HEAD", "--").split()
@@ -79,13 +78,13 @@ def changed_files(
     repository: Path, commits: Iterable[Commit], pathspecs: Sequence[str] = ()
 ) -> dict[str, list[FileChange]]:
     """List the files in which each commit differs from its first parent, following renames."""
-    output = git(
+    listing = git_fields(
         repository,
-        *("diff-tree", "--stdin", "-r", "--root", "--no-abbrev", "--raw", "-z", "-M", "-l5000"),
+        *("diff-tree", "--stdin", "-r", "--root", "--no-abbrev", "--raw", "-M", "-l5000"),
         *("--", *pathspecs),
         stdin="".join(" ".join((commit.id, *commit.parents[:1])) + "\n" for commit in commits),
     )
-    fields = iter(os.fsdecode(output).split("\0"))
+    fields = iter(listing)
     found: dict[str, list[FileChange]] = {}
     files: list[FileChange] = []
     for field in fields:

@@ -4,7 +4,6 @@ An edit is judged before it is made, from the page as it stands and the proposal
 turn is judged as rendered when it ends, since shell commands change files without an edit tool.
 """
 
-import os
 from array import array
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -15,11 +14,11 @@ from rapidfuzz.distance import Indel
 
 from draft_stability.config.options import read_options
 from draft_stability.config.rules import Keys
+from draft_stability.gate.assessment import Assessment
 from draft_stability.gate.comparison.changes import Act, Change
-from draft_stability.gate.comparison.decisions import option_changes, rule_changes
-from draft_stability.gate.comparison.rule import changes_in
-from draft_stability.gate.comparison.sides import Comparison, Side
-from draft_stability.gate.ownership import Statuses, statuses_of
+from draft_stability.gate.comparison.rule import changes_in, option_changes, rule_changes
+from draft_stability.gate.comparison.sides import Comparison
+from draft_stability.gate.ownership import Statuses
 from draft_stability.hook.plain_text import digest_of, plain_page, with_includes, word_hashes
 from draft_stability.hook.surveys import Survey, is_stored, stamp_of, unpack
 from draft_stability.hook.turns import Outset
@@ -28,8 +27,8 @@ from draft_stability.model.site import Site
 from draft_stability.records.site_records import SiteRecords
 from draft_stability.records.store import Store
 from draft_stability.text.terms import differences
-from draft_stability.util.files import FileError, read_text
-from draft_stability.util.git import GitError, git
+from draft_stability.util.files import FileError, text_if_readable
+from draft_stability.util.git import GitError, git, git_fields
 
 _SWITCHED_OFF = "the gate: draft-stability is switched off"
 _MAX_HUNKS_TRIED = 50
@@ -103,15 +102,9 @@ def _is_named_like_a_page(path: Path, survey: Survey) -> bool:
     return path.suffix in ({Path(name).suffix for name in survey.pages} or {".md", ".rst"})
 
 
-def _text_of(path: Path) -> str:
-    with suppress(FileError):  # a new file, or an image
-        return read_text(path)
-    return ""
-
-
 def _after_undoing(path: Path, proposal: str, at_start: Survey | None) -> str:
     """Give a file's text with those parts of an edit made that only undo this turn's changes."""
-    text, name = _text_of(path), str(path)
+    text, name = text_if_readable(path), str(path)
     if not at_start or at_start.stamps.get(name, ()) == stamp_of(name):
         return text
     if name in at_start.stamps and name not in at_start.word_hashes:
@@ -133,16 +126,18 @@ def _after_undoing(path: Path, proposal: str, at_start: Survey | None) -> str:
     return "".join(lines)
 
 
-def _page_changes(rendered: Side, page: Page, before: Texts, after: Texts) -> list[Change]:
+def _page_changes(rendered: Assessment, page: Page, before: Texts, after: Texts) -> list[Change]:
     """Compare two plain readings of a page, which take their records from the host's reading."""
-    old_texts = {file: before[file] if file in after else _text_of(file) for file in page.files}
+    old_texts = {
+        file: before[file] if file in after else text_if_readable(file) for file in page.files
+    }
     titles = frozenset(section.title for section in page.sections)
     sources = with_includes(page, old_texts, {**old_texts, **after})
     old_page, new_page = (plain_page(page.name, page.path, text, titles) for text in sources)
     old, new = (_side(rendered.site, plain) for plain in (old_page, new_page))
     as_rendered = Comparison(rendered, old).predecessors
 
-    def completed(plain: Page, predecessors: Statuses) -> Side:
+    def completed(plain: Page, predecessors: Statuses) -> Assessment:
         records, sections = SiteRecords(rendered.records.store), []
         for section in plain.sections:
             was = predecessors.get(section.key)
@@ -167,10 +162,9 @@ def _unread(rendered: Keys, plain: Keys) -> Keys:
     return {name: value for name, value in rendered.items() if name not in plain}
 
 
-def _side(site: Site, page: Page | None, records: SiteRecords | None = None) -> Side:
+def _side(site: Site, page: Page | None, records: SiteRecords | None = None) -> Assessment:
     site = replace(site, pages={page.name: page} if page else {}, is_whole=False)
-    records = records or SiteRecords(Store(site.paths.record_dir))
-    return Side(site, records, statuses_of(site.pages, site.options.rules, records))
+    return Assessment.of(site, records) if records else Assessment.unrecorded(site)
 
 
 def _config_changes(path: Path, old: str, new: str, site: Site, survey: Survey) -> list[Change]:
@@ -201,20 +195,19 @@ def _config_changes(path: Path, old: str, new: str, site: Site, survey: Survey) 
     ]
 
 
-def _side_of(survey: Survey) -> Side:
+def _side_of(survey: Survey) -> Assessment:
     site, records = unpack(survey.packed_site), unpack(survey.packed_records)
     pages = {name: unpack(at.packed)[0] for name, at in survey.pages.items() if at.packed}
-    return Side(
-        replace(site, pages=pages), records, statuses_of(pages, site.options.rules, records)
-    )
+    return Assessment.of(replace(site, pages=pages), records)
 
 
 def _brought_by_git(outset: Outset) -> set[str]:
     """Name the files that older commits changed, as HEAD moved or in a merge under way."""
 
     def files(*arguments: str, stdin: str = "") -> set[str]:
-        rows = git(outset.root, *arguments, "-z", stdin=stdin)
-        return {str(outset.root / name) for name in os.fsdecode(rows).split("\0") if name}
+        return {
+            str(outset.root / name) for name in git_fields(outset.root, *arguments, stdin=stdin)
+        }
 
     brought, names = set(), ("--name-only", "--no-renames")
     for span, tip in (("..", "HEAD"), ("...", "MERGE_HEAD")):

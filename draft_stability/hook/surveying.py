@@ -16,7 +16,7 @@ from importlib.util import source_from_cache
 from pathlib import Path
 from typing import Any
 
-from draft_stability.gate.comparison.sides import Side
+from draft_stability.gate.assessment import Assessment
 from draft_stability.hook.plain_text import digest_of, word_hashes
 from draft_stability.hook.surveys import (
     PAGE_SUFFIXES,
@@ -38,7 +38,7 @@ from draft_stability.model.site import Site
 from draft_stability.util.cache import PACKAGES, Cache
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import FileError, locked, read_text
-from draft_stability.util.git import GitError, git
+from draft_stability.util.git import ignored_in
 
 _NOT_THE_SITES = frozenset({".git", CACHE_FOLDER, "site-packages", *PACKAGES})
 _QUOTED_FILE = re.compile(r"literalinclude(?:::|\}) +(?:\S*/)?(\S+)")
@@ -74,7 +74,7 @@ def _survey(old: Survey, root: Path) -> Survey:
     for path in filter(Path.is_file, map(Path, _in_project(opened, root))):
         read[path.name].append(path)
     pages = {name: _settled(page, read) for name, page in site.pages.items()}
-    return _survey_of(Side.of(replace(site, pages=pages)), old, _in_project(opened, root))
+    return _survey_of(Assessment.of(replace(site, pages=pages)), old, _in_project(opened, root))
 
 
 def _is_switched_on(config_file: Path) -> bool:
@@ -111,7 +111,7 @@ def _site(old: Survey) -> Site:
     return replace(site, pages=dict(sorted(pages.items())))
 
 
-def _survey_of(side: Side, old: Survey, read: set[str]) -> Survey:
+def _survey_of(side: Assessment, old: Survey, read: set[str]) -> Survey:
     records, guarded = side.records, set()
     entries: dict[str, tuple[dict[Any, Any], ...]] = defaultdict(lambda: ({}, {}))
     for key, status in side.statuses.items():
@@ -178,10 +178,7 @@ def _listing(site: Site) -> set[str]:
 def _files_in(folders: Iterable[Path]) -> Iterator[str]:
     """Name the files and folders in some folders, but for those in a build's output."""
     for top in folders:
-        ignored = set()
-        with suppress(GitError):
-            rows = git(top, "ls-files", "-z", "-oi", "--exclude-standard", "--directory")
-            ignored = {top / name for name in os.fsdecode(rows).split("\0")}
+        ignored = ignored_in(top)
         yield f"{top}/"
         for folder, subfolders, files in os.walk(top):
             subfolders[:] = [

@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from draft_stability.util.files import FileError, digest, read_text, shown, work_tree_of
+from draft_stability.util.files import digest, shown, text_if_readable, work_tree_of
 
 PAGE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".rst", ".rest", ".txt", ".ipynb")
 # Asking the hosts for these would take longer than the rest of an answer.
@@ -109,10 +109,8 @@ def configs_above(folders: Iterable[Path]) -> set[Path]:
 
 def may_switch_us_on(config_file: Path) -> bool:
     """Say from its words whether a file is worth a host's reading."""
-    with suppress(FileError, OSError):
-        text = read_text(config_file) if config_file.is_file() else ""
-        return "stability" in text or "INHERIT" in text
-    return False
+    text = text_if_readable(config_file) if config_file.is_file() else ""
+    return "stability" in text or "INHERIT" in text
 
 
 def survey_file(config_file: Path) -> Path:

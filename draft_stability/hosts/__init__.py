@@ -34,7 +34,7 @@ from draft_stability.model.outline import Part, build_page
 from draft_stability.model.page import TOP_ID, Block, BlockKind, Comment, Page, Section
 from draft_stability.model.paths import CACHE_FOLDER, RECORD_FOLDER, Paths
 from draft_stability.model.pins import pin_in_comment, pin_in_front_matter
-from draft_stability.model.reading import Origin, Reading, Surroundings, build_days
+from draft_stability.model.reading import PieceOrigin, Reading, Surroundings, build_days
 from draft_stability.model.shown import BOX, DEFINITION, IMAGE, TAB, Cell, Layout
 from draft_stability.model.site import Site
 from draft_stability.records.comment import is_record_file, record_files

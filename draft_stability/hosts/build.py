@@ -8,9 +8,9 @@ from pathlib import Path
 from draft_stability.config.options import Options
 from draft_stability.gate.assessment import assess, with_sources_checked
 from draft_stability.gate.ownership import Statuses, statuses_of
-from draft_stability.hosts.discovery import find_config
+from draft_stability.hosts.discovery import with_config
 from draft_stability.hosts.html.marking import with_marks
-from draft_stability.model.findings import Finding, with_config
+from draft_stability.model.findings import Finding
 from draft_stability.model.page import Page
 from draft_stability.model.paths import Paths
 from draft_stability.model.site import Site
@@ -69,15 +69,14 @@ def run_gate(site: Site) -> GateResult:
         generated += generate(site)
     result = review(site)
     reports = [*with_fail_on(generated, site.options), *result.reports]
-    reports = with_config(reports, site.paths.config_file, find_config)
+    reports = with_config(reports, site.paths.config_file)
     disclosures = disclosures_for(result, site.pages, site.paths, site.options)
     return GateResult(site.options, result.statuses, reports, disclosures)
 
 
 def verdicts_only(site: Site) -> GateResult:
     """Work out the marks of a whole site, without seeking model text."""
-    _, statuses = assess(site)
-    return GateResult(site.options, statuses)
+    return GateResult(site.options, assess(site).statuses)
 
 
 class PageByPage:

@@ -1,13 +1,16 @@
 """Finding a project's config file, and asking its host for the pages that a build would see."""
 
+import shlex
 import sys
-from contextlib import redirect_stdout
+from collections.abc import Sequence
+from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 
 from draft_stability.hosts.declaration import WHOLE_SITE, Host, Request
+from draft_stability.model.findings import Finding, target
 from draft_stability.model.site import Site
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import FileError, shown
@@ -92,3 +95,19 @@ def _hosts_on(search_path: tuple[str, ...]) -> dict[str, Host]:
 def _config_names() -> str:
     *others, last = sorted(name for host in _hosts().values() for name in host.config_names)
     return f"{', '.join(others)} or {last}"
+
+
+def config_flag(config_file: Path) -> str:
+    """Give the `-f` that a command needs to reach a config file from here, if it needs one."""
+    with suppress(StabilityError):
+        if find_config(None).resolve() == config_file.resolve():
+            return ""
+    return f"-f {shlex.quote(target(config_file))}"
+
+
+def with_config(reports: Sequence[Finding], config_file: Path) -> list[Finding]:
+    """Add `-f` to the reports' commands, if they would not find this config file from here."""
+    if not any(report.remedy.commands for report in reports):
+        return list(reports)
+    flag = config_flag(config_file)
+    return [replace(report, remedy=report.remedy.flagged(flag)) for report in reports]

@@ -8,8 +8,9 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
+from draft_stability.gate.assessment import Assessment
 from draft_stability.gate.comparison.blame import Branch
-from draft_stability.gate.comparison.sides import Comparison, Side
+from draft_stability.gate.comparison.sides import Comparison
 from draft_stability.history.checkout import Base, Checkout, checked_out, find_base
 from draft_stability.hosts.apart import forms_of, loading, with_forms
 from draft_stability.hosts.declaration import NotEnabled, Request
@@ -33,20 +34,14 @@ def reading_base(given: Path | None, ref: str) -> Iterator[Callable[[Site], Bran
     with reading_commit(config_file, base) as wait:
 
         def branch_of(site: Site) -> Branch:
-            new = Side.of(with_forms(site, forms_of(site)))  # while the base is being read
+            new = Assessment.of(with_forms(site, forms_of(site)))  # while the base is being read
             comparison = Comparison(_side_of(wait(site), site), new)
             return Branch(comparison, base, lambda at: side_at(site, Base(base.repository, at)))
 
         yield branch_of
 
 
-def branch_since(ref: str, site: Site) -> Branch:
-    """Set a site that is already read beside what it was where HEAD left `ref`."""
-    with reading_base(site.paths.config_file, ref) as branch_of:
-        return branch_of(site)
-
-
-def side_at(site: Site, commit: Base) -> Side:
+def side_at(site: Site, commit: Base) -> Assessment:
     """Read a site as it was at a commit. It has no pages if the gate was off then."""
     with reading_commit(site.paths.config_file, commit) as wait:
         return _side_of(wait(site), site)
@@ -87,10 +82,10 @@ def _outcome(wait: Callable[[], Site]) -> Site | FileError | None:
         return None if isinstance(error, NotEnabled) else error
 
 
-def _side_of(former: Site | None, today: Site) -> Side:
+def _side_of(former: Site | None, today: Site) -> Assessment:
     if former is None:
-        return Side.empty(today)
-    side = Side.of(former)
+        return Assessment.unrecorded(replace(today, pages={}))
+    side = Assessment.of(former)
     # Reports point into the config file, and the copy's will be gone.
     paths = replace(former.paths, config_file=today.paths.config_file)
     return replace(side, site=replace(former, paths=paths))

@@ -7,8 +7,8 @@ from itertools import chain
 from statistics import fmean
 
 from draft_stability.config.scoring import PASS_THRESHOLD
+from draft_stability.gate.assessment import Assessment
 from draft_stability.gate.checks import assertions_for
-from draft_stability.gate.ownership import statuses_of
 from draft_stability.judging.ensemble import DEFAULT_REWORDINGS, EnsembleResult, combined
 from draft_stability.judging.items import Item, controls_for
 from draft_stability.judging.prompts import rate
@@ -88,8 +88,8 @@ def store_judgement(
     fresh = defaultdict(list)
     for item, result in judgement.results.items():
         fresh[sections[item].key].append(_stored(judge, item, sections[item], result))
-    with editing(site.paths, site.pages) as editor:
-        statuses = statuses_of(site.pages, site.options.rules, editor.records)
+    with editing(site) as editor:
+        statuses = Assessment.of(site, editor.records).statuses
         earlier = (result for status in statuses.values() for result in status.entry.checks)
         # What a control showed holds for all of a judge's results, until the next control.
         insensitive = any(result.insensitive for result in earlier if result.judge_id == judge.id)

@@ -12,7 +12,7 @@ from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from draft_stability.config.codes import Code
-from draft_stability.gate.assessment import assess, reading_errors
+from draft_stability.gate.assessment import assess
 from draft_stability.gate.ownership import SectionStatus, Statuses
 from draft_stability.llm.client import TYPICAL_DRAFT_TOKENS, Progress, client_for, no_progress
 from draft_stability.llm.replies import BackendError
@@ -42,7 +42,7 @@ from draft_stability.sources.library import AUTO
 from draft_stability.sources.lookups import Lookups
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import digest, shown
-from draft_stability.verify.exchange import Exchange, Result, run_exchanges
+from draft_stability.verify.exchange import Conclusion, Exchange, run_exchanges
 from draft_stability.verify.tracing import Case, Tracer, TraceRun
 
 _Ending = TypeVar("_Ending")
@@ -112,7 +112,7 @@ class Measurer:
             self._tracer.trace(run, tick, release=release)
         traces = {trace.section.key: trace for trace in run.traces}
         # The record may keep statements that the new trace overlooks.
-        stored = assess(self._site)[1] if traces and not self.client.dry_run else {}
+        stored = assess(self._site).statuses if traces and not self.client.dry_run else {}
         for job in jobs:
             key = job.section.key
             if job not in untraced or (key in traces and stored):
@@ -191,7 +191,7 @@ class Measurer:
             questions, disputes, closed = asking[job]
             self._finish_drafted(job, closed | settled_by(result, questions, disputes))
 
-    def _exchanged(self, jobs: Mapping[Exchange, Job]) -> Iterator[tuple[Job, Result]]:
+    def _exchanged(self, jobs: Mapping[Exchange, Job]) -> Iterator[tuple[Job, Conclusion]]:
         endings = run_exchanges(self._tracer.client, list(jobs))
         by_job = ((jobs[exchange], ending) for exchange, ending in endings)
         return self._successes(by_job, len(jobs), "look-up")
@@ -218,7 +218,7 @@ class Measurer:
         if self.client.dry_run and sections and self._site.options.scorer == "facts":
             self._tracer.client.budget.charge_expected(sections * _TYPICAL_QUESTION_TOKENS, 0)
 
-    def _cited_in(self, result: Result) -> tuple[Citation, ...]:
+    def _cited_in(self, result: Conclusion) -> tuple[Citation, ...]:
         lines = chain(*(counted.lines for counted in result.statements))
         return _of_code(self._code.cite(*each) for each in lines if each.path != ANSWERS)
 
@@ -274,15 +274,15 @@ def _fit_whole(job: Job, budget: int) -> bool:
 
 def generate(site: Site) -> Iterator[Finding]:
     """Measure what the `generate` option asks for, and report how that went."""
-    records, statuses = assess(site)
+    state = assess(site)
     # The gate reports these. Measuring could overwrite a record, or ignore a pin.
-    if reading_errors(site.pages, records):
+    if state.errors:
         return
     line = site.paths.config_line("generate")
     try:
         scope = Scope[site.options.generate.upper()]
         measurer = Measurer(site)
-        results = measurer.measure(measurer.plan(statuses, site.sections(), scope))
+        results = measurer.measure(measurer.plan(state.statuses, site.sections(), scope))
     except BackendError as error:
         yield _backend_failed(site, line, str(error))
         return

@@ -18,7 +18,7 @@ from draft_stability.scoring.score import Claim, Score, why_score
 from draft_stability.sources.citations import ANSWERS
 from draft_stability.sources.lookups import Lines, Lookups
 from draft_stability.text.inline import questions_holding
-from draft_stability.verify.exchange import Exchange, Result
+from draft_stability.verify.exchange import Conclusion, Exchange
 
 _LABELS = {"UNNEEDED": False, "REPEATED": False, "SUPPORTED": True, "UNSOURCED": False}
 _LONGEST_SECTION = 12_000
@@ -30,9 +30,11 @@ _SAME_SHARE = 0.5
 class _Inquiry(Exchange):
     """An exchange in which a reply that is not in the form settles nothing."""
 
-    def take(self, reply: Reply) -> Result | BackendError | None:
+    def take(self, reply: Reply) -> Conclusion | BackendError | None:
         ending = super().take(reply)
-        return Result([], 0) if isinstance(ending, BackendError) and not reply.cut_off else ending
+        return (
+            Conclusion([], 0) if isinstance(ending, BackendError) and not reply.cut_off else ending
+        )
 
 
 def inquiry_into(job: Job, questions: Sequence[str], room: int) -> Exchange:
@@ -53,7 +55,7 @@ def dispute_question(claims: Sequence[Claim]) -> str:
     return "Which holds: " + " or ".join(f'"{claim.says}"' for claim in claims) + "?"
 
 
-def settled_by(result: Result, questions: Sequence[str], disputes: Sequence[str]) -> set[str]:
+def settled_by(result: Conclusion, questions: Sequence[str], disputes: Sequence[str]) -> set[str]:
     """Give the questions that a look-up found answered, needless or asked already.
 
     A dispute ends only if it is needless. If the code settles it, some draft got it wrong.
@@ -110,7 +112,5 @@ def settled_score(
 
 def best_draft(status: SectionStatus, store: Store) -> str:
     """Give the draft that is most like the others, less its questions. Empty if there is none."""
-    from draft_stability.scoring.facts.reading import without_open_lines  # slow to load
-
     draft = store.drafts_by_digest.get(status.entry.central)
     return without_open_lines(draft.text)[0].strip() if draft else ""

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from draft_stability.gate.ownership import statuses_of, subheading_slugs
+from draft_stability.gate.assessment import Assessment
+from draft_stability.gate.ownership import subheading_slugs
 from draft_stability.model.page import Section
 from draft_stability.model.site import Site
 from draft_stability.model.verdicts import Verdict
@@ -33,8 +34,8 @@ class Outcome:
 def store_measurements(site: Site, found: Sequence[Measurement], release: bool) -> list[Outcome]:
     """Merge measurements into the records. A verdict loosens only by `release` or by answers."""
     outcomes = []
-    with editing(site.paths, site.pages, site.is_whole) as editor:
-        statuses = statuses_of(site.pages, site.options.rules, editor.records)
+    with editing(site) as editor:
+        statuses = Assessment.of(site, editor.records).statuses
         for measurement in found:
             section = measurement.section
             before = statuses[section.key].measured_verdict

@@ -1,19 +1,14 @@
 """The one type for all that is reported, and the wording that reports have in common."""
 
 import re
-import shlex
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from draft_stability.config.codes import Code
-from draft_stability.util.errors import NO_REMEDY, Command, Remedy, StabilityError, run_this
+from draft_stability.util.errors import NO_REMEDY, Command, Remedy, run_this
 from draft_stability.util.files import FileError, shown
-
-ConfigFinder = Callable[[None], Path]
-"""Finds the config file that a command takes when it is given no `-f`."""
 
 QUOTE_LENGTH = 200
 _LINE_LENGTH = 300
@@ -67,7 +62,6 @@ class Finding:
     """The commit, draft or declaration that shows a model's hand."""
     signature: str = ""
     """What marks the commit as an agent's, to follow "commits", as in "signed 'X'"."""
-    change: str = ""
     remedy: Remedy = NO_REMEDY
     edits: tuple[Edit, ...] = ()
     code_changes: tuple[CodeChange, ...] = ()
@@ -141,25 +135,6 @@ def with_reason(lead: str, decision: Command) -> Remedy:
     return run_this(lead, decision.plus(*name, "--reason", "TEXT"))
 
 
-def config_flag(config_file: Path, find_config: ConfigFinder) -> str:
-    """Give the `-f` that a command needs to reach a config file from here, if it needs one."""
-    with suppress(StabilityError):
-        if find_config(None).resolve() == config_file.resolve():
-            return ""
-    return f"-f {shlex.quote(target(config_file))}"
-
-
-def with_config(
-    reports: Iterable[Finding], config_file: Path, find_config: ConfigFinder
-) -> list[Finding]:
-    """Add `-f` to the reports' commands, if they would not find this config file from here."""
-    reports = list(reports)
-    if not any(report.remedy.commands for report in reports):
-        return reports
-    flag = config_flag(config_file, find_config)
-    return [replace(report, remedy=report.remedy.flagged(flag)) for report in reports]
-
-
 def edit_lines(edits: Sequence[Edit], limit: int = 5) -> list[tuple[str, str]]:
     """Give the first few edits as labels and texts. Our own sentences have no label."""
     lines: list[tuple[str, str]] = []
@@ -219,8 +194,3 @@ def shortened(text: str, length: int = QUOTE_LENGTH, keep: int = 0) -> str:
     opened, left_open = (text.rfind("⟦", 0, at) > text.rfind("⟧", 0, at) for at in (start, end))
     kept = "⟦" * opened + text[start:end] + "⟧" * left_open
     return ("…" if start else "") + kept + ("…" if end < len(text) else "")
-
-
-def shell_path(path: Path, section: str | None = None) -> str:
-    """Write a file, or one of its sections, as a single word for a shell."""
-    return shlex.quote(target(path, section))

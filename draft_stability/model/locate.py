@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache, cached_property
 from itertools import accumulate
 from pathlib import Path
@@ -16,7 +15,7 @@ from draft_stability.model.shown import Quote, ShownText, is_row
 from draft_stability.text.inline import line_key, plain
 from draft_stability.text.sentences import split_sentences
 from draft_stability.text.words import normalized
-from draft_stability.util.files import FileError, read_text
+from draft_stability.util.files import text_if_readable
 
 # Enough letters of a sentence to tell it from its neighbours, then fewer if markup got between.
 _OPENINGS = (60, 30, 15)
@@ -34,9 +33,7 @@ class _Source:
     """A file's letters in one string, and where each line starts in it."""
 
     def __init__(self, path: Path) -> None:
-        self._text = ""
-        with suppress(FileError):  # a page that a plugin generated
-            self._text = read_text(path)
+        self._text = text_if_readable(path)
         # A fence's backticks would pair up with those of the next inline code.
         lines = _letters(self._text.replace("```", "")).split("\n")
         self.line_count = len(lines)

@@ -8,7 +8,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from draft_stability.config.codes import Code
 from draft_stability.config.rules import Keys
 from draft_stability.model.findings import Finding
 from draft_stability.model.form import Form
@@ -119,10 +118,6 @@ class Section(Passage):
     def address(self) -> str:
         """The key as users read it: `page#id`."""
         return f"{self.page}#{self.id}"
-
-    def finding(self, code: Code, message: str, *, notice: bool = False) -> Finding:
-        """Make a report that points at the heading."""
-        return Finding(code, self.path, self.line, message, self.id, notice)
 
 
 class Names:

@@ -1,5 +1,6 @@
 """Where a site's files are."""
 
+import os
 from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property
@@ -51,6 +52,10 @@ class Paths:
     def files(self) -> ProjectFiles:
         """The project's own files."""
         return ProjectFiles(self.root)
+
+    def name_of(self, path: Path) -> str:
+        """Give a file's path from the project's root, as records and git hold it."""
+        return Path(os.path.relpath(path, self.root)).as_posix()
 
     def config_line(self, text: str) -> int:
         """Find the first line of the config file that holds this text."""

@@ -16,7 +16,7 @@ from itertools import groupby
 from pathlib import Path
 
 from draft_stability.model.form import Form, Kind, Piece
-from draft_stability.util.files import FileError, read_text
+from draft_stability.util.files import text_if_readable
 from draft_stability.util.project_files import ProjectFiles
 
 _MADE = "\N{GEAR}"
@@ -36,7 +36,7 @@ _DISTINCT = re.compile(r"\d|^[a-f]{7,}$")
 _CONTEXT_LENGTH = 60
 
 
-class Origin(Enum):
+class PieceOrigin(Enum):
     """How a piece stands to the rendered page and to its author."""
 
     PAGE = "page"
@@ -53,15 +53,15 @@ class Reading:
 
     kinds: list[Kind] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
-    origins: list[Origin] = field(default_factory=list)
+    origins: list[PieceOrigin] = field(default_factory=list)
 
-    def add(self, kind: Kind, text: str, origin: Origin = Origin.PAGE) -> None:
+    def add(self, kind: Kind, text: str, origin: PieceOrigin = PieceOrigin.PAGE) -> None:
         """Add a piece. The text of a `FILE` is its path."""
         self.kinds.append(kind)
         self.texts.append(text)
         self.origins.append(origin)
 
-    def without(self, left_out: Origin) -> Form:
+    def without(self, left_out: PieceOrigin) -> Form:
         """Give the pieces of the other origins."""
         rows = zip(self.kinds, self.texts, self.origins, strict=True)
         return tuple(Piece(kind, text) for kind, text, origin in rows if origin is not left_out)
@@ -94,7 +94,7 @@ class Surroundings:
     def form_of(self, reading: Reading) -> Form:
         """Give all that an author decides of what readers get."""
         form: list[Piece] = []
-        for kind, group in groupby(reading.without(Origin.BUILD), lambda piece: piece.kind):
+        for kind, group in groupby(reading.without(PieceOrigin.BUILD), lambda piece: piece.kind):
             texts = [piece.text for piece in group]
             if kind is Kind.FILE:
                 form += (Piece(kind, found) for found in map(self.files.digest_of, texts) if found)
@@ -142,11 +142,7 @@ class Surroundings:
 
     @cached_property
     def _source_text(self) -> str:
-        words = []
-        for path in self.sources:
-            with suppress(FileError):  # a generated page has no file
-                words += read_text(path).split()
-        return " ".join(words)
+        return " ".join(word for path in self.sources for word in text_if_readable(path).split())
 
 
 def _spellings_of(day: date) -> str:

@@ -93,11 +93,6 @@ def record_files(docs_dir: Path, below: bool = True) -> list[Path]:
     return sorted(filter(is_record_file, found))
 
 
-def record_files_in(folder: Path) -> list[Path]:
-    """List the files in one folder that are comment records."""
-    return record_files(folder, below=False)
-
-
 def comments_in_file(path: Path) -> Iterator[Comment]:
     """Find the comment records in a file."""
     text = read_text(path)

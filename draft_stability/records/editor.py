@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from draft_stability.model.page import Pages, Section
-from draft_stability.model.paths import Paths
+from draft_stability.model.page import Section
+from draft_stability.model.site import Site
 from draft_stability.records.follow import fingerprint
 from draft_stability.records.model import Draft, Entry, Record
 from draft_stability.records.order import Orders, renamed, tidied, with_places
@@ -33,14 +33,15 @@ class _OpenRecord:
 class Editor:
     """Gathers changes to records in memory, until they are saved together."""
 
-    def __init__(self, paths: Paths, pages: Pages, whole: bool) -> None:
+    def __init__(self, site: Site) -> None:
+        paths, pages = site.paths, site.pages
         self.pages = pages
-        if whole:
+        if site.is_whole:
             self.records = read_records(paths, pages)
         else:
             self.records = read_own_records(paths, pages, [name + DRAFTS_SUFFIX for name in pages])
         causes = [error.text() for error in self.records.errors]
-        if not whole and any(stored.entry.in_force for stored in self.records.displaced):
+        if not site.is_whole and any(stored.entry.in_force for stored in self.records.displaced):
             causes.append("A section has moved, perhaps to a page that was not read. Try again.")
         if causes:
             raise StabilityError("\n".join([*causes, "No record was changed."]))
@@ -168,15 +169,15 @@ def _stamped(entry: Entry, section: Section) -> Entry:
 
 
 @contextmanager
-def editing(paths: Paths, pages: Pages, whole: bool = True) -> Iterator[Editor]:
+def editing(site: Site) -> Iterator[Editor]:
     """Read the records under a lock, and write them back if the block ends without an error.
 
-    Unless `pages` are the `whole` site, only their own files are read and written.
+    If only some pages were read, only their own files are read and written.
     """
-    with locked(paths.docs_dir):
-        editor = Editor(paths, pages, whole)
+    with locked(site.paths.docs_dir):
+        editor = Editor(site)
         yield editor
         editor.save()
         # Every writer holds the lock, so these are from one that was killed.
-        for leftover in paths.record_dir.rglob(f".*{PARTIAL_SUFFIX}"):
+        for leftover in site.paths.record_dir.rglob(f".*{PARTIAL_SUFFIX}"):
             leftover.unlink()

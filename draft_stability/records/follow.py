@@ -9,7 +9,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import groupby
 from typing import TypeVar
 from zlib import crc32
 
@@ -17,6 +16,7 @@ from draft_stability.model.page import Page, Pages, Section, SectionKey, section
 from draft_stability.model.paths import Paths
 from draft_stability.model.prose import Prose
 from draft_stability.records.model import Entry, Record
+from draft_stability.text.terms import differences
 from draft_stability.text.words import grams, slug
 
 T = TypeVar("T")
@@ -40,16 +40,10 @@ def fingerprint(section: Section) -> str:
 def renamed_in_place(before: Sequence[str], after: Sequence[str]) -> dict[str, str]:
     """Map old names to new, where as many new ones stand between the same neighbours."""
     gone, fresh = set(before).difference(after), set(after).difference(before)
-    if not (gone and fresh):
-        return {}
-    from rapidfuzz.distance import Indel  # most builds never get here
-
     renamed: dict[str, str] = {}
-    for kept, group in groupby(Indel.opcodes(before, after), lambda step: step.tag == "equal"):
-        steps = list(group)
-        old = before[steps[0].src_start : steps[-1].src_end]
-        new = after[steps[0].dest_start : steps[-1].dest_end]
-        if not kept and len(old) == len(new):
+    for same, was, now in differences(before, after) if gone and fresh else ():
+        old, new = before[was], after[now]
+        if not same and len(old) == len(new):
             renamed |= {a: b for a, b in zip(old, new, strict=True) if a in gone and b in fresh}
     return renamed
 

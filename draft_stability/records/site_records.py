@@ -69,7 +69,7 @@ def read_own_records(paths: Paths, pages: Pages, also: Iterable[str] = ()) -> Si
     record_files = {
         path: str(named / path.name)
         for folder, named in folders.items()
-        for path in comment.record_files_in(folder)
+        for path in comment.record_files(folder, below=False)
     }
     neighbours = (
         str(folders[folder] / path.name)

@@ -96,7 +96,7 @@ class BindingSentence:
         note = f"{kind} {self.commit}" if self.commit else self.origin.description
         statement = f"Changed in {note}." if self.edits else f'"{self.marked}" ({note})'
         edits = tuple(edit._replace(after=self.marked) for edit in self.edits)
-        return Finding(Code.FOR_REVIEW, self.path, self.line, statement, notice=True, edits=edits)
+        return Finding.of(Code.FOR_REVIEW, self.path, self.line, statement, edits=edits)
 
 
 @dataclass(frozen=True)

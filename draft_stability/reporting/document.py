@@ -10,16 +10,9 @@ from typing import NamedTuple
 
 from draft_stability.config.codes import Code
 from draft_stability.gate.comparison.code import CodeChange
-from draft_stability.gate.comparison.sources import SourceNotice
 from draft_stability.gate.comparison.untraced import CHANGELOG_PAGE
-from draft_stability.hosts.discovery import find_config
-from draft_stability.model.findings import (
-    Edit,
-    Finding,
-    command_for,
-    config_flag,
-    shortened,
-)
+from draft_stability.hosts.discovery import config_flag
+from draft_stability.model.findings import Edit, Finding, command_for, shortened
 from draft_stability.reporting import counted
 from draft_stability.reporting.authorship import Authorship
 from draft_stability.reporting.report import Report
@@ -217,9 +210,10 @@ def _change_document(report: Report) -> Document:
     return Document(title, [*summary, *agents.summary], shown_parts, caveats_of(report))
 
 
-def _by_code_change(rows: Sequence[Finding], root: Path) -> Iterator[tuple[Finding, list[Finding]]]:
+def _by_code_change(
+    notices: Sequence[Finding], root: Path
+) -> Iterator[tuple[Finding, list[Finding]]]:
     """File each notice once, under that of its code changes on which most text rests."""
-    notices = [row for row in rows if isinstance(row, SourceNotice)]
     reach = Counter(change for notice in notices for change in notice.code_changes)
     groups: dict[CodeChange, list[Finding]] = defaultdict(list)
     # A traced statement cites the very lines. An untraced section only names their definition.
@@ -304,7 +298,7 @@ def _filled(parts: Sequence[Listing]) -> list[Listing]:
 
 
 def _flagged(remedy: Remedy, report: Report) -> Remedy:
-    return remedy.flagged(config_flag(report.site.paths.config_file, find_config))
+    return remedy.flagged(config_flag(report.site.paths.config_file))
 
 
 def _listed(counts: Mapping[str, int], names: Mapping[str, str]) -> str:

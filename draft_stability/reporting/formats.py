@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from draft_stability.config.codes import Code
-from draft_stability.gate.assessment import assess
+from draft_stability.gate.assessment import Assessment
 from draft_stability.model.findings import Finding, edit_lines, printable, shortened
 from draft_stability.model.site import Site
 from draft_stability.reporting.authorship import authorship_of
@@ -19,7 +19,7 @@ from draft_stability.reporting.document import Bar, Document, Listing, agents_do
 from draft_stability.reporting.report import steps_of
 from draft_stability.util.errors import Remedy
 from draft_stability.util.files import shown
-from draft_stability.util.git import GitError, git
+from draft_stability.util.git import GitError, git, git_text
 
 _WIDTH = 100
 _SCREEN_LINES = 48
@@ -59,12 +59,12 @@ class Project:
     def at(cls, root: Path) -> "Project":
         """Ask git about a folder, which need not be a repository."""
         try:
-            commit = git(root, "rev-parse", "HEAD").decode().strip()
+            commit = git_text(root, "rev-parse", "HEAD")
             edits = git(root, "--no-optional-locks", "status", "--porcelain", "-uno")
-            remote = git(root, "config", "--default=", "remote.origin.url")
+            remote = git_text(root, "config", "--default=", "remote.origin.url")
         except GitError:
             return cls(root)
-        forge = _FORGE.fullmatch(remote.decode(errors="replace").strip())
+        forge = _FORGE.fullmatch(remote)
         return cls(root, commit, bool(edits), f"https://{forge[1]}/{forge[2]}" if forge else "")
 
     @property
@@ -93,8 +93,8 @@ def screen(document: Document) -> list[str]:
 
 def first_report(site: Site) -> list[str]:
     """Give the few lines that `init` prints on what agents wrote: how much, and one sentence."""
-    records, statuses = assess(site)
-    document = agents_document(authorship_of(site, statuses, records.store))
+    state = Assessment.of(site)
+    document = agents_document(authorship_of(site, state.statuses, state.records.store))
     quoted = (row for part in document.parts for row in part.rows if isinstance(row, Finding))
     first = next((row for row in quoted if not row.edits), None)
     example = first and f"Such as {first.location}: {shortened(first.statement, _WIDTH)}"

@@ -11,8 +11,8 @@ from draft_stability.gate.comparison.reports import change_reports
 from draft_stability.gate.ownership import Statuses
 from draft_stability.gate.review import Review
 from draft_stability.gate.statements import Standing
-from draft_stability.hosts.discovery import find_config
-from draft_stability.model.findings import Finding, in_a_line, with_config
+from draft_stability.hosts.discovery import with_config
+from draft_stability.model.findings import Finding, in_a_line
 from draft_stability.model.site import Site
 from draft_stability.records.model import State
 from draft_stability.reporting.authorship import Authorship, BindingSentence, authorship_of
@@ -80,7 +80,7 @@ def report_on(
     lists = change_lists(branch, reports) if branch else site_lists(gate)
 
     def advised(rows: Iterable[Finding]) -> list[Finding]:
-        return with_config(map(_with_advice, rows), site.paths.config_file, find_config)
+        return with_config(list(map(_with_advice, rows)), site.paths.config_file)
 
     return Report(
         site,

@@ -42,9 +42,10 @@ def change_lists(branch: Branch, reports: Sequence[Finding]) -> Lists:
     """Sort a branch's changes, and all that `check --base` gives, by what a reviewer does."""
     changes, had_gate = branch.changes, bool(branch.comparison.old.site.pages)
     # A section that was only removed is listed once, with the protected changes.
-    removed = {change.status.section.key for change in changes if change.act is Act.DELETE}
-    removed -= {change.status.section.key for change in changes if change.act is Act.FORGET}
-    told = {change.report for change in changes if change.status.section.key in removed}
+    of_sections = [(change.status.section.key, change) for change in changes if change.guard]
+    removed = {key for key, change in of_sections if change.act is Act.DELETE}
+    removed -= {key for key, change in of_sections if change.act is Act.FORGET}
+    told = {change.report for key, change in of_sections if key in removed}
     loosenings = (row for row in _coded(reports, *_LOOSENINGS) if row not in told)
     losses = *loosenings, *_unreported_losses(changes)
     return {
@@ -110,15 +111,16 @@ def _unsourced(status: SectionStatus, locator: Locator) -> Iterator[Finding]:
     for standing in status.unsourced:
         text = standing.statement.text
         place = locator.find_quote(status.page, status.section, standing.quote)
-        row = Finding(Code.FOR_REVIEW, *place, f'"{text}"', status.section.id, True, quote=text)
-        yield replace(row, remedy=_answering("If it is true, say how you know", status, text))
+        remedy = _answering("If it is true, say how you know", status, text)
+        row = Finding.of(Code.FOR_REVIEW, *place, f'"{text}"', remedy)
+        yield replace(row, section=status.section.id, quote=text)
 
 
 def _questions(status: SectionStatus) -> Iterator[Finding]:
     for question in status.entry.unanswered:
         statement = f"In {title_called(status.section.title)}: {question}"
-        row = status.section.finding(Code.FOR_REVIEW, statement, notice=True)
-        yield replace(row, remedy=_answering("Once it is settled", status, question))
+        remedy = _answering("Once it is settled", status, question)
+        yield status.finding(Code.FOR_REVIEW, statement, remedy)
 
 
 def _answering(lead: str, status: SectionStatus, text: str) -> Remedy:
@@ -146,14 +148,14 @@ def _protected_changes(changes: Iterable[Change]) -> Iterator[Finding]:
             statement = (
                 f"T{change.subject[1:]} {what}{change.detail and ': '}{change.detail}.{approved}"
             )
-        yield change.finding(Code.PROTECTED_CHANGED, statement, notice=True)
+        yield change.finding(Code.PROTECTED_CHANGED, statement)
 
 
 def _unreported_losses(changes: Iterable[Change]) -> Iterator[Finding]:
     """List the losses of which `check --base` says nothing, if a person made them."""
     for change in changes:
         if change.act is Act.WEAKEN and not change.report:
-            yield change.finding(Code.FOR_REVIEW, f"The change {change.proposal}.", notice=True)
+            yield change.finding(Code.FOR_REVIEW, f"The change {change.proposal}.")
 
 
 def _answers(changes: Iterable[Change]) -> Iterator[Finding]:
@@ -164,4 +166,4 @@ def _answers(changes: Iterable[Change]) -> Iterator[Finding]:
             if isinstance(answer, Answer):
                 asked = f"In {title_called(change.status.section.title)}: {answer.question}"
                 statement = f"{asked} Answer: {answer.reason}"
-                yield change.finding(Code.FOR_REVIEW, statement, notice=True, remedy=remedy)
+                yield change.finding(Code.FOR_REVIEW, statement, remedy)

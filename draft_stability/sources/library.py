@@ -14,7 +14,7 @@ from draft_stability.model.page import Page
 from draft_stability.model.paths import RECORD_FOLDER, Paths
 from draft_stability.util.errors import MAX_FILE_BYTES, StabilityError
 from draft_stability.util.files import FileError, digest, shown
-from draft_stability.util.git import git
+from draft_stability.util.git import git_fields
 
 AUTO = "auto"
 """The entry in `sources` that asks for a search of the whole project."""
@@ -57,7 +57,7 @@ class SourceLibrary:
         """List the files that hold a page's text, and so are no sources for it."""
         # The drafter must not see the text that it is measuring. A module is a source even so.
         own_files = (page.path, *(path for path in page.includes if path.suffix != ".py"))
-        return {Path(os.path.relpath(path, self.paths.root)).as_posix() for path in own_files}
+        return set(map(self.paths.name_of, own_files))
 
     def text_of(self, name: str) -> str | None:
         """Read a file by its path from the project's root, or give None if it is no source."""
@@ -112,8 +112,7 @@ class SourceLibrary:
         """The paths, from the project's root, of the files that may be sources."""
         if not self.in_git:
             return frozenset(self._visible_files())
-        listing = git(self.paths.root, "ls-files", "-z", "--recurse-submodules")
-        names = os.fsdecode(listing).split("\0")
+        names = git_fields(self.paths.root, "ls-files", "--recurse-submodules")
         return frozenset(name for name in names if f"/{RECORD_FOLDER}/" not in f"/{name}")
 
     def _visible_files(self) -> Iterator[str]:

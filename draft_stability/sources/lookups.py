@@ -9,7 +9,7 @@ import re
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from itertools import islice
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ import regex
 from draft_stability.sources.definitions import Excerpt, definitions_in, lines_of
 from draft_stability.sources.reader import AllowedFiles
 from draft_stability.sources.units import indent_of
+from draft_stability.text.words import clusters
 
 SEARCH_CHARACTERS = 2000
 READ_CHARACTERS = 5000
@@ -90,7 +91,7 @@ class Lookups:
         path = _only_match(found["path"], self._shown)
         start, end = int(found["start"]), int(found["end"] or found["start"])
         numbers = sorted(number for number in self._shown.get(path, ()) if start <= number <= end)
-        return [Lines(path, run[0], run[-1]) for run in _runs(numbers)]
+        return [Lines(path, run[0], run[-1]) for run in clusters(numbers, reach=1)]
 
     def _read(self, request: str, room: int) -> str:
         found = _PLACE.fullmatch(request)
@@ -258,12 +259,6 @@ def _is_under(name: str, folder: str) -> bool:
 def _is_secondary(name: str) -> bool:
     """Say whether a file is an example, a tool or generated. Those come last."""
     return bool(_SECONDARY.search(name))
-
-
-def _runs(numbers: Sequence[int]) -> Iterator[list[int]]:
-    """Group sorted numbers into those that follow one another."""
-    for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
-        yield [number for _, number in run]
 
 
 def _fitting(texts: Iterable[str], room: int) -> Iterator[str]:

@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from draft_stability.config.rules import Rule
 from draft_stability.model.page import Page, Pages
@@ -19,7 +19,7 @@ from draft_stability.sources.languages import is_program, needs_no_quotes
 from draft_stability.sources.library import AUTO, SourceLibrary
 from draft_stability.text.secrets import masked
 from draft_stability.util.errors import StabilityError
-from draft_stability.util.git import git, git_stream
+from draft_stability.util.git import git_fields, git_stream
 
 _MANIFEST = re.compile(
     r"pyproject\.toml|setup\.cfg|requirements[\w-]*\.(txt|in)|(package|composer|deno)\.json"
@@ -97,7 +97,7 @@ class SourceReader:
         docs = [self._library.paths.config_file, *(page.path for page in self._pages.values())]
         names = (
             name
-            for name in tracked - self._encrypted - set(map(self._name_of, docs))
+            for name in tracked - self._encrypted - set(map(self._library.paths.name_of, docs))
             if not _NO_IMPLEMENTATION.search(name)
             and not _is_in_test_folder(name, tracked)
             and self._is_code(name)
@@ -120,7 +120,9 @@ class SourceReader:
         """Say whether a glob may bring a file in. Anyone who edits a page can write one."""
         if name in self._encrypted:
             folder = self._library.paths.config_file.parent
-            return any(name == self._name_of(folder / glob) for glob in self._config_globs)
+            return any(
+                name == self._library.paths.name_of(folder / glob) for glob in self._config_globs
+            )
         is_document = name.lower().endswith(_DOCUMENTS) and not _HOLDS_SECRETS.search(name)
         return name in self._asked_for or is_document or self._is_code(name)
 
@@ -139,8 +141,7 @@ class SourceReader:
         if not self._library.in_git:
             return set()
         listed = "\0".join(self._library.names)
-        answer = git(self._root, "check-attr", "-z", "--stdin", "filter", stdin=listed)
-        fields = os.fsdecode(answer).split("\0")
+        fields = git_fields(self._root, "check-attr", "--stdin", "filter", stdin=listed)
         # Any filter counts, since users choose its name.
         filters = zip(fields[::3], fields[2::3], strict=False)
         filtered = {name for name, value in filters if value not in ("unspecified", "unset")}
@@ -161,9 +162,6 @@ class SourceReader:
 
     def _masked_text(self, name: str) -> str:
         return masked(self._library.text_of(name) or "", needs_no_quotes(name))
-
-    def _name_of(self, path: Path) -> str:
-        return Path(os.path.relpath(path, self._root)).as_posix()
 
 
 def _is_in_test_folder(name: str, names: frozenset[str]) -> bool:

@@ -13,8 +13,7 @@ from draft_stability.history.agents import agent_commits
 from draft_stability.history.commits import list_commits
 from draft_stability.hook.installing import AGENTS, environment_in, hook_files, scripts_before_tools
 from draft_stability.hook.turns import turn_file
-from draft_stability.hosts.discovery import find_config
-from draft_stability.model.findings import config_flag
+from draft_stability.hosts.discovery import config_flag
 from draft_stability.model.paths import Paths
 from draft_stability.model.site import Site
 from draft_stability.starting.changes import Rewrite, text_or_nothing
@@ -84,7 +83,7 @@ def hook_notes(paths: Paths) -> Iterator[str]:
 def agent_changes(root: Path, config_file: Path) -> list[Rewrite]:
     """List what the agents' files still lack."""
     with working_in(root):  # where agents run their commands
-        flags = shlex.split(config_flag(config_file, find_config))
+        flags = shlex.split(config_flag(config_file))
     hooks = [Rewrite.to(root / path, text) for path, text in hook_files(root, flags).items()]
     status = shlex.join(["draft-stability", "status", *flags])
     paragraph = _PARAGRAPH.format(marker=_MARKER, status=status)

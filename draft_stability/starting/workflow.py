@@ -25,7 +25,7 @@ _NEEDS_A_BUILD = (
 
 
 @dataclass(frozen=True)
-class Project:
+class Setup:
     """A project as `init` finds it, and then as it leaves it."""
 
     config_file: Path
@@ -46,27 +46,27 @@ class Project:
         return proposals_for(self.site.pages) if is_new else []
 
 
-def read_project(given: Path | None) -> Project:
+def read_setup(given: Path | None) -> Setup:
     """Read a project's pages, and learn from its host whether we are on."""
     config_file = find_config(given)
     try:
         try:
-            return Project(config_file, load_site(given))
+            return Setup(config_file, load_site(given))
         except NotEnabled as off:
             site, advice = load_site(given, Request(even_if_off=True)), off.cause
     except FileError as error:
         lines = str(error), f"Nothing was changed. {_NEEDS_A_BUILD}", _obstacle(config_file)
         raise StabilityError("\n".join(lines).rstrip()) from None
     if _own_options(config_file) is None:
-        return Project(config_file, site, advice)
-    return Project(config_file, site, is_disabled=True)
+        return Setup(config_file, site, advice)
+    return Setup(config_file, site, is_disabled=True)
 
 
-def set_up(project: Project, proposals: Sequence[Proposal], with_hooks: bool) -> Project:
+def set_up(setup: Setup, proposals: Sequence[Proposal], with_hooks: bool) -> Setup:
     """Switch us on with these rules, and write the agents' files if asked to."""
-    site, config_file, changes = project.site, project.config_file, []
+    site, config_file, changes = setup.site, setup.config_file, []
     has_agents = with_hooks or shows_agents(site)
-    if project.how_to_switch_on:
+    if setup.how_to_switch_on:
         options: dict[str, Any] = {"badges": "measured", "banners": "measured"}
         if has_agents:  # most sign nothing, so any change to protected text may be theirs
             options["fail_on"] = [Code.PROTECTED_CHANGED.value]
@@ -78,9 +78,9 @@ def set_up(project: Project, proposals: Sequence[Proposal], with_hooks: bool) ->
         if proposals:
             options["rules"] = [dict(proposal.rule) for proposal in proposals]
         try:
-            changes.append(_config_change(project, options))
+            changes.append(_config_change(setup, options))
         except FileError as error:
-            return replace(project, by_hand=f"{shown(config_file)}: {error.cause}".rstrip())
+            return replace(setup, by_hand=f"{shown(config_file)}: {error.cause}".rstrip())
     if with_hooks:
         agent_changes(site.paths.root, config_file)  # a broken file stops us before the first write
     for change in changes:
@@ -89,7 +89,7 @@ def set_up(project: Project, proposals: Sequence[Proposal], with_hooks: bool) ->
     for change in agent_changes(site.paths.root, config_file) if with_hooks else ():
         change.write()
         changes.append(change)
-    return replace(project, site=site, has_agents=has_agents, changes=changes)
+    return replace(setup, site=site, has_agents=has_agents, changes=changes)
 
 
 def _own_options(config_file: Path) -> Mapping[str, Any] | None:
@@ -111,13 +111,13 @@ def _obstacle(config_file: Path) -> str:
     return ""
 
 
-def _config_change(project: Project, options: Mapping[str, Any]) -> Rewrite:
-    config_file, host = project.config_file, host_for(project.config_file)
+def _config_change(setup: Setup, options: Mapping[str, Any]) -> Rewrite:
+    config_file, host = setup.config_file, host_for(setup.config_file)
     if host and host.switch_on:
         return Rewrite.to(config_file, host.switch_on(config_file, options))
     sign = " = " if config_file.suffix.lower() == ".toml" else ": "
     lines = "".join(f"\n  {key}{sign}{_inline(value, sign)}" for key, value in options.items())
-    advice = f"{project.how_to_switch_on} The manual's page on hosts shows how."
+    advice = f"{setup.how_to_switch_on} The manual's page on hosts shows how."
     raise FileError(config_file, f"{advice} Give it these options:{lines}")
 
 

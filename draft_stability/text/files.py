@@ -11,10 +11,9 @@ from functools import lru_cache
 from typing import Any
 
 from draft_stability.text.inline import LIST_MARK, plain
-from draft_stability.text.markup import FRONT_MATTER
+from draft_stability.text.markup import front_matter_of
 from draft_stability.text.sentences import split_sentences
 from draft_stability.text.terms import Terms, terms_of
-from draft_stability.util.documents import DocumentError, parse_yaml
 
 Paragraph = tuple[str, str]
 """The heading above some lines, and those lines as written."""
@@ -128,12 +127,7 @@ def _front_matter_values(source: str) -> dict[str, str]:
 
     MkDocs' macros read the top level, and MyST reads `myst.substitutions`.
     """
-    if not (front := FRONT_MATTER.match(source)):
-        return {}
-    try:
-        top = _mapping(parse_yaml(front["yaml"]))
-    except DocumentError:  # an old revision, which nobody can mend
-        return {}
+    top = front_matter_of(source)
     values = {**top, **_mapping(_mapping(top.get("myst")).get("substitutions"))}
     return {
         name: " ".join(str(value)[:_LONGEST_VALUE].split())

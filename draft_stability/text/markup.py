@@ -4,9 +4,12 @@ This reads drafts, which no host renders, and finds the source line of a rendere
 """
 
 import re
-from typing import NamedTuple
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from draft_stability.text.inline import LIST_MARK, plain
+from draft_stability.util.documents import DocumentError, parse_yaml
 
 # Definitions and footnotes open as list items do, and an item may have a checkbox.
 _LIST_MARKER = re.compile(rf"(?:{LIST_MARK}|:|\[\^[^\]\s]{{1,40}}\]:)\s+(?:\[[ xX]\]\s+)?")
@@ -114,3 +117,12 @@ def _one_line_block(number: int, line: str) -> SourceBlock | None:
         title = line.partition('"')[2] or line.partition("|")[2]
         return SourceBlock(number, title, heading=title.lstrip().startswith("#"))
     return SourceBlock(number, line) if line.startswith(("|", "+-", "+=")) else None
+
+
+def front_matter_of(source: str) -> Mapping[Any, Any]:
+    """Give the values in a page's front matter. Hosts show an invalid one as text."""
+    if source.startswith("---") and (front := FRONT_MATTER.match(source.replace("\r\n", "\n"))):
+        with suppress(DocumentError):
+            data = parse_yaml(front["yaml"])
+            return data if isinstance(data, dict) else {}
+    return {}

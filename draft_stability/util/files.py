@@ -5,7 +5,7 @@ import hashlib
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
@@ -44,6 +44,13 @@ def read_text(path: Path) -> str:
         return TextIOWrapper(BytesIO(read_bytes(path)), encoding="utf-8-sig").read()
     except UnicodeDecodeError:
         raise FileError(path, "the file is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def text_if_readable(path: Path) -> str:
+    """Read a file that may be missing or no text, such as a generated page's. That gives none."""
+    with suppress(FileError):
+        return read_text(path)
+    return ""
 
 
 def read_bytes(path: Path) -> bytes:

@@ -3,7 +3,7 @@
 import os
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
@@ -44,6 +44,24 @@ def git(
         cause = " ".join(complaint.decode(errors="replace").split())
         raise GitError(f"git {arguments[0]} failed: {cause}")
     return output
+
+
+def git_text(folder: Path, *arguments: str) -> str:
+    """Run git for one answer, such as a commit's hash or a path."""
+    return os.fsdecode(git(folder, *arguments)).removesuffix("\n")
+
+
+def git_fields(folder: Path, command: str, *arguments: str, stdin: str = "") -> list[str]:
+    """Run a git command that lists files, with `-z` so that any name comes whole."""
+    return os.fsdecode(git(folder, command, "-z", *arguments, stdin=stdin)).split("\0")[:-1]
+
+
+def ignored_in(folder: Path) -> set[Path]:
+    """List the files and folders that git ignores. Outside a repository there are none."""
+    with suppress(GitError):
+        names = git_fields(folder, "ls-files", "-oi", "--exclude-standard", "--directory")
+        return {folder / name for name in names}
+    return set()
 
 
 @contextmanager

@@ -1,13 +1,12 @@
 """The digests of a project's own files, such as its images."""
 
 import hashlib
-import os
 import re
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 
-from draft_stability.util.git import GitError, git
+from draft_stability.util.git import ignored_in
 
 _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\n(?:ext-.*\n)*oid sha256:(\w{64})\n")
 _CHUNK_BYTES = 1 << 20
@@ -33,13 +32,8 @@ class ProjectFiles:
         return None
 
     @cached_property
-    def _ignored(self) -> frozenset[Path]:
-        asked = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
-        try:
-            names = os.fsdecode(git(self._root, "ls-files", *asked)).split("\0")
-        except GitError:
-            return frozenset()
-        return frozenset(self._root / name for name in names if name)
+    def _ignored(self) -> set[Path]:
+        return ignored_in(self._root)
 
 
 def _content_digest(path: Path) -> str:

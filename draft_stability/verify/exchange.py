@@ -43,7 +43,7 @@ class Counted(NamedTuple):
     fix: str
 
 
-class Result(NamedTuple):
+class Conclusion(NamedTuple):
     """What an exchange came to."""
 
     statements: list[Counted]
@@ -78,7 +78,7 @@ class Exchange:
         closing = f"Rounds of look-ups left: {left}." if left else "Give the result now."
         return Call("\n\n".join([self.task, files, *self._turns, closing]), accepts=self._is_of_use)
 
-    def take(self, reply: Reply) -> Result | BackendError | None:
+    def take(self, reply: Reply) -> Conclusion | BackendError | None:
         """Take a reply. Give how the exchange ended, or None if it needs another call."""
         if reply.cut_off:
             return BackendError("the reply was cut off: raise `max_tokens`.")
@@ -88,10 +88,10 @@ class Exchange:
             return None
         if parsed is None or (parsed.requests and not parsed.statements):
             complaint = "Your last reply was not in the form that is asked for."
-            ending: Result | BackendError = BackendError(_NOT_IN_FORM)
+            ending: Conclusion | BackendError = BackendError(_NOT_IN_FORM)
         else:
             counted, faults = self._count(parsed.statements)
-            ending = Result(counted, len(faults))
+            ending = Conclusion(counted, len(faults))
             unclear = filter(self.is_unclear, counted)
             faults += (f"Stands twice, so copy the words before it too: {q.text}" for q in unclear)
             if not faults:
@@ -159,7 +159,7 @@ class Exchange:
 
 def run_exchanges(
     client: Client, exchanges: Sequence[Exchange]
-) -> Iterator[tuple[Exchange, Result | BackendError]]:
+) -> Iterator[tuple[Exchange, Conclusion | BackendError]]:
     """Give each exchange as it ends. A dry run gives those that the cache can finish."""
     waiting = iter(exchanges)
     going: list[Exchange] = []

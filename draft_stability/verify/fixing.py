@@ -12,7 +12,6 @@ from draft_stability.gate.statements import Standing
 from draft_stability.model.form import Kind
 from draft_stability.model.locate import Locator
 from draft_stability.model.page import Pages, Section, sections_of
-from draft_stability.model.rewording import Edit, NotApplied, Rewording, edited, with_columns_kept
 from draft_stability.model.shown import ShownText, is_row, without_lead
 from draft_stability.model.site import Site
 from draft_stability.model.verdicts import Verdict
@@ -21,6 +20,13 @@ from draft_stability.text.inline import plain, statement_key
 from draft_stability.text.markup import is_rst
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import read_bytes, write_text
+from draft_stability.verify.rewording import (
+    NotApplied,
+    Rewording,
+    Splice,
+    edited,
+    with_columns_kept,
+)
 
 _PAGE_SUFFIXES = (".md", ".markdown", ".rst", ".rest", ".txt")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
@@ -46,7 +52,7 @@ class Fix:
     is_applied: bool = False
     refusal: str = ""
     """Why it was not applied, if that was tried."""
-    edits: list[Edit] = field(default_factory=list)
+    edits: list[Splice] = field(default_factory=list)
 
 
 def fix_for(status: SectionStatus, standing: Standing, locator: Locator) -> Fix:
@@ -125,7 +131,7 @@ class _Fixer:
 
     def write(self, fixes: Iterable[Fix]) -> None:
         """Leave the files with these fixes and no others."""
-        edits: dict[Path, list[Edit]] = defaultdict(list)
+        edits: dict[Path, list[Splice]] = defaultdict(list)
         for fix in fixes:
             edits[fix.path.resolve()] += fix.edits
         for path, original in self._originals.items():
@@ -177,7 +183,7 @@ def _text_as_saved(path: Path) -> str:
         raise NotApplied("its file is not UTF-8") from None
 
 
-def _edits(fix: Fix, source: str) -> list[Edit]:
+def _edits(fix: Fix, source: str) -> list[Splice]:
     """Give the edits to a file that carry out a fix."""
     block, rst = fix.standing.quote.units[0].block, is_rst(fix.path.name)
     lines = _LINE.findall(source)
@@ -195,7 +201,7 @@ def _edits(fix: Fix, source: str) -> list[Edit]:
     for line in (before - after) + (after - before):
         if _ACTIVE.search(line) or _DIRECTIVE.match(line):
             raise NotApplied("its line would hold a template, a directive or a comment")
-    return [Edit(start + edit.start, start + edit.end, edit.text) for edit in edits]
+    return [Splice(start + edit.start, start + edit.end, edit.text) for edit in edits]
 
 
 def _letters(text: str) -> str:
@@ -224,7 +230,7 @@ def _shape(section: Section) -> object:
 
 
 def _store(site: Site, fixes: Iterable[Fix]) -> None:
-    with editing(site.paths, site.pages, site.is_whole) as editor:
+    with editing(site) as editor:
         for fix in fixes:
             page = site.pages[fix.status.page.name]
             section = page.sections[page.positions[fix.status.section.id]]

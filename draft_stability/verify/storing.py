@@ -33,7 +33,7 @@ def store_traces(site: Site, traces: Iterable[Trace], release: bool = False) -> 
     Only with `release` does an unsourced statement end because a trace no longer finds it so.
     """
     code = CitedCode(SourceLibrary(site.paths))
-    with editing(site.paths, site.pages, site.is_whole) as editor:
+    with editing(site) as editor:
         for trace in traces:
             section, text = trace.section, ShownText(trace.section)
             entry = _merged(editor.entry(section), trace, text, code, release)

@@ -25,7 +25,7 @@ from draft_stability.text.secrets import masked
 from draft_stability.text.words import words_of
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import shown
-from draft_stability.verify.exchange import Counted, Exchange, Result, run_exchanges
+from draft_stability.verify.exchange import Conclusion, Counted, Exchange, run_exchanges
 from draft_stability.verify.prompts import tracing_prompt
 from draft_stability.verify.storing import Trace, store_traces
 
@@ -104,7 +104,7 @@ class Tracer:
         """
         exchanges = {case: self._exchanges(case) for case in run.cases}
         cases = {exchange: case for case, opened in exchanges.items() for exchange in opened}
-        endings: dict[Case, dict[Exchange, Result | BackendError]] = defaultdict(dict)
+        endings: dict[Case, dict[Exchange, Conclusion | BackendError]] = defaultdict(dict)
         try:
             for exchange, ending in run_exchanges(self.client, list(cases)):
                 case = cases[exchange]
@@ -136,9 +136,11 @@ class Tracer:
             exchanges.append(Exchange(task, lookups, _LABELS, text.find, room, length, is_unclear))
         return exchanges
 
-    def _finish(self, run: TraceRun, case: Case, endings: Sequence[Result | BackendError]) -> None:
+    def _finish(
+        self, run: TraceRun, case: Case, endings: Sequence[Conclusion | BackendError]
+    ) -> None:
         section = case.status.section
-        results = [ending for ending in endings if isinstance(ending, Result)]
+        results = [ending for ending in endings if isinstance(ending, Conclusion)]
         if errors := [ending for ending in endings if isinstance(ending, BackendError)]:
             run.failures[str(errors[0])].append(section)
             return

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from draft_stability.gate.comparison.edits import edits_between
-from draft_stability.gate.comparison.steps import Step, steps_between
+from draft_stability.gate.comparison.steps import Step, edits_between, steps_between
 from draft_stability.hook.plain_text import plain_page
 from draft_stability.model.findings import Edit, edit_lines
 from draft_stability.model.form import Kind, Piece

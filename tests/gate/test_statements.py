@@ -47,7 +47,7 @@ def trace(project, facts=FACTS, only=(), release=False, name="retries"):
 
 def status_of(project, name="retries"):
     with working_in(project.root):
-        return assess(load_site(None))[1]["guide.md", name]
+        return assess(load_site(None)).statuses["guide.md", name]
 
 
 def states(project, name="retries"):
@@ -60,7 +60,7 @@ def change_entry(project, **fields):
     with working_in(project.root):
         site = load_site(None)
         section = site.pages["guide.md"].sections[1]
-        with editing(site.paths, site.pages) as editor:
+        with editing(site) as editor:
             editor.put(section, replace(editor.entry(section), **fields))
 
 

@@ -6,13 +6,7 @@ import subprocess
 
 import pytest
 
-from draft_stability.hook.installing import (
-    AGENTS,
-    CONFIG_FILES,
-    HOOKS,
-    hook_files,
-    hooked_events,
-)
+from draft_stability.hook.installing import AGENTS, CONFIG_FILES, HOOKS, hook_files, hooked_events
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import FileError, write_text
 

@@ -8,11 +8,7 @@ import pytest
 from draft_stability.model.verdicts import Verdict
 from draft_stability.records.changes import answered, forgotten, remeasured
 from draft_stability.records.formats import RECORD
-from draft_stability.records.merging.entries import (
-    merge_baselines,
-    merge_drafts,
-    merge_records,
-)
+from draft_stability.records.merging.entries import merge_baselines, merge_drafts, merge_records
 from draft_stability.records.model import (
     Accepted,
     Approval,

@@ -54,7 +54,7 @@ def test_work_comes_in_order_each_with_its_command(story):
     story.person()
     assert project.cli("measure", "docs/guide.md#retries").code == 0
     site = load_site(story.root)
-    with editing(site.paths, site.pages) as editor:
+    with editing(site) as editor:
         section = site.pages["guide.md"].sections[1]
         cited = (CitedText("limits.py", "TRIES = 7").cite(1, 1),)
         found = Statement("An upload is tried 3 times.", State.CONTRADICTED, "", cited, "TRIES = 7")

@@ -143,10 +143,10 @@ def test_a_writer_waits_for_another_even_if_the_cache_is_deleted(site):
     entered = Event()
 
     def write():
-        with editing(loaded.paths, loaded.pages):
+        with editing(loaded):
             entered.set()
 
-    with editing(loaded.paths, loaded.pages):
+    with editing(loaded):
         shutil.rmtree(site.root / CACHE_FOLDER)
         (second := Thread(target=write)).start()
         assert not entered.wait(0.1)

@@ -10,7 +10,7 @@ import markdown
 from docutils.core import publish_doctree
 
 from draft_stability.evidence.interface import Origin
-from draft_stability.evidence.matcher import Passage, Quotable, find_matches, shared_runs
+from draft_stability.evidence.matcher import ModelPassage, Quotable, find_matches, shared_runs
 from draft_stability.hosts.html.parts import read_parts
 from draft_stability.model.page import Block, Section
 from draft_stability.model.prose import Prose
@@ -83,8 +83,10 @@ def one_sentence(draft: str) -> Iterator[Prose]:
             yield from_markdown(AROUND.format(sentence))
 
 
-def passage_of(draft: str, sources: dict[str, str]) -> Passage:
-    return Passage(draft, Origin("draft", "", ""), shared_runs(draft, Quotable(sources.values())))
+def passage_of(draft: str, sources: dict[str, str]) -> ModelPassage:
+    return ModelPassage(
+        draft, Origin("draft", "", ""), shared_runs(draft, Quotable(sources.values()))
+    )
 
 
 def recall(paste: Callable[[str], Iterator[Prose]]) -> tuple[int, int]:

@@ -32,7 +32,7 @@ def traced_guide(project):
         Statement(texts[2], State.UNSOURCED),
     )
     site = load_site(project.root)
-    with editing(site.paths, site.pages) as editor:
+    with editing(site) as editor:
         section = site.pages["guide.md"].sections[0]
         traced = ShownText(section).digest
         editor.put(section, replace(editor.entry(section), statements=statements, traced=traced))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from draft_stability.model.rewording import NotApplied, Rewording, edited
+from draft_stability.verify.rewording import NotApplied, Rewording, edited
 from tests.support.drafts import NEARLY_SETTLED
 from tests.support.tracing import trace_reply
 

@@ -81,21 +81,19 @@ def _untraced(inquiry: Inquiry, results: Mapping[str, TracedPage]) -> Iterator[F
                 f"The {section_called(section.title)} holds text from no known file in git, so a "
                 "change to it by an agent would not be seen"
             )
-            yield replace(
-                section.finding(Code.UNTRACED, message, notice=True),
-                quote=text,
-                excerpt=shortened(text, _EXCERPT_LENGTH),
-                remedy=Remedy("To guard it, set `sealed: true` and approve it."),
-            )
+            remedy = Remedy("To guard it, set `sealed: true` and approve it.")
+            report = Finding.of(Code.UNTRACED, section.path, section.line, message, remedy)
+            excerpt = shortened(text, _EXCERPT_LENGTH)
+            yield replace(report, section=section.id, quote=text, excerpt=excerpt)
 
 
 def _absent(inquiry: Inquiry, cause: str) -> Evidence:
     message = f"{cause}, so agents' commits cannot be seen. To silence this, set `git: false`."
-    notice = Finding(Code.HISTORY_ABSENT, inquiry.paths.config_file, 1, message, notice=True)
+    notice = Finding.of(Code.HISTORY_ABSENT, inquiry.paths.config_file, 1, message)
     return Evidence(reports=[notice], complete=False)
 
 
 def _incomplete(inquiry: Inquiry, cause: str) -> Evidence:
     message = f"{cause}, or set `git: false` to go without this evidence."
-    finding = Finding(Code.HISTORY_INCOMPLETE, inquiry.paths.config_file, 1, message)
+    finding = Finding.of(Code.HISTORY_INCOMPLETE, inquiry.paths.config_file, 1, message)
     return Evidence(reports=[finding], complete=False)

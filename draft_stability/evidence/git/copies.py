@@ -15,6 +15,7 @@ from draft_stability.history.agents import AgentCommit
 from draft_stability.history.commits import Commit, changed_files, read_blobs
 from draft_stability.model.paths import RECORD_FOLDER
 from draft_stability.text.terms import Terms
+from draft_stability.text.words import grams
 
 NOT_OURS = (f":(exclude,glob)**/{RECORD_FOLDER}/**", ":(exclude,icase)*.record.md")
 """For git, to leave out our records. They hold models' words, whoever commits them."""
@@ -37,14 +38,14 @@ def copied_words(
 ) -> set[Written]:
     """Pick out the words that people had first, in files other than those that were `replayed`."""
     sentences = {_words_in(terms) for terms in {word.sentence for word in written}}
-    runs = {run for words in sentences for run in _runs(words)}
+    runs = {run for words in sentences for run in grams(words, _RUN)}
     # A generated list or table puts a name before each string.
     endings = {words[start:] for words in sentences for start in range(len(words) - 1)}
     steps = _steps(commits, agents)
     first_ending: dict[_Words, int] = {}
     first_run: dict[_Words, int] = {}
     for step, text in _new_text(repository, steps, replayed) if written else ():
-        for run in runs.intersection(_runs(_words(text))):
+        for run in runs.intersection(grams(_words(text), _RUN)):
             first_run.setdefault(run, step)
         for words in endings.intersection(map(_words, _END.split(text))):
             first_ending.setdefault(words, step)
@@ -58,7 +59,7 @@ def copied_words(
             return step is not None and step < step_of[commit] and steps[step] not in agents
 
         words = _words_in(sentence)
-        starts = (at for at, run in enumerate(_runs(words)) if is_peoples(first_run.get(run)))
+        starts = (at for at, run in enumerate(grams(words, _RUN)) if is_peoples(first_run.get(run)))
         strings = (at for at in range(len(words)) if is_peoples(first_ending.get(words[at:])))
         in_runs = {at for start in starts for at in range(start, start + _RUN)}
         return in_runs, set(range(min(strings, default=len(words)), len(words)))
@@ -105,7 +106,3 @@ def _words(text: str) -> _Words:
 
 def _words_in(terms: Terms) -> _Words:
     return _words(" ".join(terms))
-
-
-def _runs(words: _Words) -> Iterator[_Words]:
-    return zip(*(words[start:] for start in range(_RUN)), strict=False)

@@ -1,10 +1,8 @@
 """Text on a page that comes from no file whose history can be read."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -14,8 +12,8 @@ from draft_stability.model.page import Block, BlockKind, Page
 from draft_stability.text.files import prose_in
 from draft_stability.text.inline import LINKED_TITLE, plain
 from draft_stability.text.words import words_of
-from draft_stability.util.files import FileError, read_text
-from draft_stability.util.git import git
+from draft_stability.util.files import text_if_readable
+from draft_stability.util.git import git_fields
 
 # Markup may join or part a word or two, as `**un**safe` does.
 _MIN_UNKNOWN_WORDS = 3
@@ -41,10 +39,7 @@ def traceable_files(repositories: Iterable[WorkTree]) -> set[Path]:
     """List the site's files that git tracks, or would if they were added."""
     found = set()
     for repository in repositories:
-        listing = git(
-            repository.folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard"
-        )
-        names = set(os.fsdecode(listing).split("\0"))
+        names = set(git_fields(repository.folder, "ls-files", "-co", "--exclude-standard"))
         start = len(repository.folder.as_posix()) + 1
         found |= {path for path in repository.files if path.as_posix()[start:] in names}
     return found
@@ -147,10 +142,8 @@ def _least_to_report(block: Block, prose: str) -> int:
 
 
 def _source(path: Path) -> str:
-    with suppress(FileError):
-        source = read_text(path)
-        return prose_in(path.name, source) if path.suffix == ".ipynb" else source
-    return ""
+    source = text_if_readable(path)
+    return prose_in(path.name, source) if path.suffix == ".ipynb" else source
 
 
 def _words(text: str) -> set[bytes]:

@@ -4,16 +4,15 @@ The rule that finds a change also finds its maker: it is applied to the site bef
 the agents' commits.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple
 
-from draft_stability.config.options import Options
-from draft_stability.gate.comparison.changes import DECISIONS, Change
+from draft_stability.gate.assessment import Assessment
+from draft_stability.gate.comparison.changes import DECISIONS, Act, Change
 from draft_stability.gate.comparison.rule import changes_in
-from draft_stability.gate.comparison.sides import Comparison, Side
+from draft_stability.gate.comparison.sides import Comparison
 from draft_stability.gate.comparison.steps import Step, is_within, share_in
 from draft_stability.history.agents import AgentCommit, agent_commits
 from draft_stability.history.checkout import Base
@@ -27,17 +26,16 @@ from draft_stability.util.git import git
 _MAX_RUNS = 5
 
 
-class Share(NamedTuple):
-    """An agent's part in a change."""
-
-    agent: AgentCommit
-    steps: Sequence[Step]
+Share = tuple[AgentCommit, Sequence[Step]]
+"""An agent's commit, and its steps in a change."""
 
 
 class Branch:
     """The commits since a base, and the site as each of them left it."""
 
-    def __init__(self, comparison: Comparison, base: Base, read: Callable[[str], Side]) -> None:
+    def __init__(
+        self, comparison: Comparison, base: Base, read: Callable[[str], Assessment]
+    ) -> None:
         """Take the whole change, and a way to read the site at a commit."""
         self.comparison, self.base = comparison, base
         self.unreadable: dict[str, str] = {}
@@ -60,25 +58,18 @@ class Branch:
     def agents_behind(self, change: Change) -> list[Share]:
         """List the agents' commits whose work is part of a change."""
         agents = self._agents(change.act.is_of_text)
-        if not agents:
-            return []
         runs = _runs([commit for commit in self._commits if commit.id in agents])
         # Words may come from afar, such as a translation, but a decision is always in a record.
         reads_all = len(runs) <= _MAX_RUNS and change.act not in DECISIONS.values()
         shares: list[Share] = []
         for run in runs:
-            touching = [commit for commit in run if self._touches(commit, change)]
-            if suspects := touching or (run if reads_all else []):
-                named = [(commit.id, agents[commit.id]) for commit in suspects]
-                shares += self._shares(change, run[0].parents, named, run[-1].id)
+            touching = [commit.id for commit in run if self._touches(commit, change)]
+            if suspects := touching or [commit.id for commit in run if reads_all]:
+                shares += self._shares(change, run[0].parents, suspects, run[-1].id)
         return shares
 
     def _shares(
-        self,
-        change: Change,
-        starts: Sequence[str],
-        suspects: Sequence[tuple[str, AgentCommit]],
-        end: str,
+        self, change: Change, starts: Sequence[str], suspects: Sequence[str], end: str
     ) -> list[Share]:
         """Find what a run of agents' commits made of a change, and halve it to name the commits."""
         steps = self._made(change, starts, end)
@@ -86,10 +77,10 @@ class Branch:
             return []
         shares = []
         if half := len(suspects) // 2:
-            middle, _ = suspects[half - 1]
+            middle = suspects[half - 1]
             shares += self._shares(change, starts, suspects[:half], middle)
             shares += self._shares(change, [middle], suspects[half:], end)
-        return shares or [Share(suspects[-1][1], steps)]
+        return shares or [(self._agents(change.act.is_of_text)[suspects[-1]], steps)]
 
     def _made(self, change: Change, starts: Sequence[str], end: str) -> Sequence[Step] | None:
         """Give the steps of a change that lie between two commits, or None if none of it does.
@@ -104,7 +95,7 @@ class Branch:
             return own if own == change.steps else None
         # What a person has since rewritten, for the most part, is that person's.
         standing = (step for step in own if share_in(step, change.steps) > 1 / 2)
-        return [step for step in standing if all(is_within(step, it) for it in others)] or None
+        return [step for step in standing if all(is_within(step, rest) for rest in others)] or None
 
     def _like(self, change: Change, start: str, end: str) -> list[Change]:
         """List the changes between two commits that need a person, and are of the same thing."""
@@ -121,16 +112,14 @@ class Branch:
                 return earlier.get(change.was.section.key) == other.was.section
             return not change.act.is_of_text
 
-        return [
-            other
-            for other in self._changes(before, after)
-            if other.needs_person and other.is_like(change) and is_same_section(other)
-        ]
+        alike = (other for other in self._changes(before, after) if _is_like(other, change))
+        return [other for other in alike if other.needs_person and is_same_section(other)]
 
-    def _side_at(self, commit: str) -> Side | None:
+    def _side_at(self, commit: str) -> Assessment | None:
         if commit == self.base.commit:
             return self.comparison.old
-        if commit == self._commits[-1].id and not self._has_uncommitted_work():
+        status = "--no-optional-locks", "status", "--porcelain"
+        if commit == self._commits[-1].id and not git(self.base.repository, *status):
             return self.comparison.new
         try:
             side = self._read(commit)
@@ -143,12 +132,9 @@ class Branch:
             return None
         return side
 
-    def _has_uncommitted_work(self) -> bool:
-        return bool(git(self.base.repository, "--no-optional-locks", "status", "--porcelain"))
-
     def _agent_commits(self, of_text: bool) -> dict[str, AgentCommit]:
         """Give the commits that are wholly an agent's."""
-        options: Options = self.comparison.new.site.options
+        options = self.comparison.new.site.options
         if not of_text:  # by the base's options, or an agent could strike itself off the list
             former = self.comparison.old.site.options
             options = replace(former, git=former.git or options.git)
@@ -163,14 +149,14 @@ class Branch:
         files = self._files.get(commit.id, set())
         if change.act in DECISIONS.values():
             return any(RECORD_FOLDER in path.parts for path in files)
-        return not files.isdisjoint(self._sources_of(change))
-
-    def _sources_of(self, change: Change) -> Iterator[Path]:
-        new = self.comparison.new
-        yield new.site.paths.config_file
+        new, old_root = self.comparison.new, self.comparison.old.site.paths.root
+        own = {new.site.paths.config_file}
         for status in filter(None, (change.was, change.now)):
-            yield from map(self.comparison.in_work_tree, status.page.files)
-            yield new.records.store.record_path(status.page.name)
+            own.add(new.records.store.record_path(status.page.name))
+            for path in status.page.files:  # the old side read its files from a copy
+                is_copy = path.is_relative_to(old_root)
+                own.add(new.site.paths.root / path.relative_to(old_root) if is_copy else path)
+        return not files.isdisjoint(own)
 
     @cached_property
     def _commits(self) -> list[Commit]:
@@ -182,6 +168,13 @@ class Branch:
             commit: {self.base.repository / blob.path for file in files for blob in file if blob}
             for commit, files in changed_files(self.base.repository, self._commits).items()
         }
+
+
+def _is_like(one: Change, other: Change) -> bool:
+    """Say whether both change words, both are moves, or both decide the same."""
+    if one.act.is_of_text and other.act.is_of_text:
+        return (one.act is Act.MOVE) == (other.act is Act.MOVE)
+    return one.act is other.act and not one.stored.isdisjoint(other.stored)
 
 
 def _size(steps: Sequence[Step]) -> int:

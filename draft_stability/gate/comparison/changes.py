@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from draft_stability.config.codes import Code
-from draft_stability.gate.comparison.edits import edits_between
-from draft_stability.gate.comparison.steps import Step
+from draft_stability.gate.comparison.steps import Step, edits_between
 from draft_stability.gate.ownership import Basis, SectionStatus
 from draft_stability.model.findings import Edit, Finding, in_a_line, section_called, shortened
 from draft_stability.model.shown import lines_of
 from draft_stability.model.verdicts import Verdict
+from draft_stability.util.errors import NO_REMEDY, Remedy
 
 _MAX_QUESTIONS = 2
 _QUESTIONS_LENGTH = 300
@@ -81,28 +81,22 @@ class Change:
     report: Finding | None = None
     """What a reviewer is told of it, whoever made it."""
 
-    @classmethod
-    def of(
-        cls, act: Act, was: SectionStatus | None, now: SectionStatus | None, rest: str, **more: Any
-    ) -> "Change":
-        """Make a change to a section. Its subject is the section, and then `rest`."""
-        guard = guard_of(was, now)
-        section = (now or guard).section
-        subject = f"the {section_called(section.title, protection_of(guard))}{rest}"
-        contact = (was or guard).settings.contact
-        return cls(
-            act, subject, section.path, section.line, was=was, now=now, contact=contact, **more
-        )
-
-    def finding(self, code: Code, statement: str, **more: Any) -> Finding:
+    def finding(
+        self, code: Code, statement: str, remedy: Remedy = NO_REMEDY, **more: Any
+    ) -> Finding:
         """Make a report at its place."""
         assert self.path
-        section = self.status.section.id if self.was or self.now else None
-        return Finding(code, self.path, self.line, statement, section, edits=self.edits, **more)
+        more |= {"edits": self.edits, "section": self.status.section.id if self.guard else None}
+        return Finding.of(code, self.path, self.line, statement, remedy, **more)
 
-    def telling(self, code: Code, statement: str) -> "Change":
-        """Give it a notice for the reviewer."""
-        return replace(self, report=self.finding(code, statement, notice=True))
+    def telling(self, *report: Any, **more: Any) -> "Change":
+        """Give it a report for the reviewer, from the arguments of `finding`."""
+        return replace(self, report=self.finding(*report, **more))
+
+    @property
+    def guard(self) -> SectionStatus | None:
+        """The state of its section by which it is judged, if it is about one."""
+        return guard_of(self.was, self.now) if self.was or self.now else None
 
     @property
     def status(self) -> SectionStatus:
@@ -119,12 +113,6 @@ class Change:
         old, new = (lines_of(status.section) if status else [] for status in (self.was, self.now))
         return tuple(edits_between(old, new, self.steps))
 
-    def is_like(self, other: "Change") -> bool:
-        """Say whether both change words, both are moves, or both decide the same."""
-        if self.act.is_of_text and other.act.is_of_text:
-            return (self.act is Act.MOVE) == (other.act is Act.MOVE)
-        return self.act is other.act and not self.stored.isdisjoint(other.stored)
-
     @property
     def proposal(self) -> str:
         """What it does, to follow "It"."""
@@ -132,14 +120,9 @@ class Change:
         return f"{self.act.does} {self.subject}" + (detail and f" ({detail})")
 
     @property
-    def deed(self) -> str:
-        """What it did, to follow "An agent"."""
-        return f"{self.act.did} {self.subject}" + (self.detail and f": {self.detail}")
-
-    @property
     def reason(self) -> str:
         """Why it is a person's to make."""
-        status = guard_of(self.was, self.now) if self.was or self.now else None
+        status = self.guard
         if status is None or not self.act.is_of_text:
             return "Only a person may do that."
         if status.settings.sealed:
@@ -172,8 +155,7 @@ def guard_of(was: SectionStatus | None, now: SectionStatus | None) -> SectionSta
     return status
 
 
-def protection_of(status: SectionStatus) -> str:
-    """Name what protects a section, or give nothing."""
-    if status.settings.sealed:
-        return "sealed"
-    return status.verdict.short if status.verdict.protected else ""
+def with_protection(status: SectionStatus, title: str) -> str:
+    """Name a section after "the", with what protects it."""
+    kind = status.verdict.short if status.verdict.protected else ""
+    return section_called(title, "sealed" if status.settings.sealed else kind)

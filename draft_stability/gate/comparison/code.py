@@ -1,6 +1,5 @@
 """The project's code as it was at the base, and the lines of it that have changed since."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -20,7 +19,7 @@ from draft_stability.sources.library import SourceLibrary
 from draft_stability.text.secrets import masked
 from draft_stability.text.terms import differences
 from draft_stability.util.errors import StabilityError
-from draft_stability.util.git import git
+from draft_stability.util.git import git_fields
 
 _ALIKE = 65  # percent
 _LAYOUT = re.compile(r"\s+")
@@ -46,8 +45,8 @@ class FormerCode(SourceLibrary):
         """The names that no file had at the base."""
         self.successors: dict[str, str] = {}
         """Today's name for each file that has changed, moved or gone."""
-        asked = ("-z", "--raw", "--no-abbrev", "--find-renames", "--no-ext-diff", base.commit, "--")
-        fields = iter(os.fsdecode(git(base.repository, "diff", *asked)).split("\0")[:-1])
+        asked = ("--raw", "--no-abbrev", "--find-renames", "--no-ext-diff", base.commit, "--")
+        fields = iter(git_fields(base.repository, "diff", *asked))
         for row in fields:
             old_mode, new_mode, blob, _, kind = row.lstrip(":").split()
             name = next(fields)

@@ -7,14 +7,12 @@ from dataclasses import replace
 from draft_stability.config.codes import Code
 from draft_stability.gate.comparison.blame import Branch
 from draft_stability.gate.comparison.changes import Act, Change, guard_of
-from draft_stability.gate.comparison.edits import words_in
 from draft_stability.gate.comparison.sides import sentences_of
 from draft_stability.gate.comparison.sources import SourceChanges
-from draft_stability.gate.comparison.steps import Step, is_within
+from draft_stability.gate.comparison.steps import WORDS, Step, is_within, words_of
 from draft_stability.gate.provenance import ModelText, as_reported, text_findings
 from draft_stability.gate.review import Review, review, with_fail_on
 from draft_stability.history.agents import AgentCommit, coming_squash
-from draft_stability.history.checkout import Base
 from draft_stability.model.findings import (
     Finding,
     command_for,
@@ -22,17 +20,48 @@ from draft_stability.model.findings import (
     reported_once,
     with_reason,
 )
-from draft_stability.model.form import Kind, Piece
+from draft_stability.model.form import Kind
 from draft_stability.model.page import SectionKey
-from draft_stability.model.site import Site
 from draft_stability.model.verdicts import Verdict
 from draft_stability.util.errors import Remedy
 
 _ADVICE = "Move the change to a pull request that no agent signs, or have a person sign it off: {}"
+# A rewrite may drop this many words more than twice what it writes. More is a deletion.
+_SLACK = 3
 
 
-def landing_reports(site: Site, base: Base, gate: Review) -> Iterator[Finding]:
+def change_reports(branch: Branch, gate: Review) -> list[Finding]:
+    """Report what has changed since the base, beyond what the gate has found."""
+    old, new = branch.comparison.old.site, branch.comparison.new.site
+    reports = [
+        *(_text_reports(branch, gate.model_texts) if old.pages else ()),
+        *(change.report for change in branch.changes if change.report),
+        *SourceChanges(branch, gate.statuses).notices(),
+        *_overrides(branch),
+        *_landing_reports(branch, gate),
+        *_blind_spots(branch),  # last, once the others have read what they need
+    ]
+    # The base's `fail_on` counts too, or one change could drop the option and edit the page.
+    return with_fail_on(dict.fromkeys(reports), old.options, new.options)
+
+
+def _blind_spots(branch: Branch) -> Iterator[Finding]:
+    """Say what could not be read of the site's earlier states."""
+    config_file = branch.comparison.new.site.paths.config_file
+    if absent := ", ".join(branch.comparison.old.site.read_without):
+        message = (
+            f"The base was read without {absent}, which is not installed. "
+            "Changes to what that put on its pages were not seen."
+        )
+        yield Finding.of(Code.BASE_INCOMPLETE, config_file, 1, message)
+    for cause in branch.unreadable.values():
+        message = f"An agent's part in this branch may be missed: {cause}"
+        yield Finding.of(Code.UNTRACED, config_file, 1, message)
+
+
+def _landing_reports(branch: Branch, gate: Review) -> Iterator[Finding]:
     """Run the gate on the branch as one commit, and report the text that only then fails."""
+    site, base = branch.comparison.new.site, branch.base
     squash = coming_squash(base.repository, base.commit, site.options)
     if squash is None:
         return
@@ -58,35 +87,9 @@ def landing_reports(site: Site, base: Base, gate: Review) -> Iterator[Finding]:
                 "a strict build, whoever wrote it" + ("" if finding.excerpt else "."),
                 commit=squash.signed.name,
                 evidence=squash.signed.description,
-                signature=f"signed '{squash.signed.signature}'",
+                signature=squash.signed.credit,
                 remedy=Remedy(_ADVICE, finding.remedy.commands),
             )
-
-
-# A rewrite may drop this many words more than twice what it writes. More is a deletion.
-_SLACK = 3
-
-
-def change_reports(branch: Branch, gate: Review) -> list[Finding]:
-    """Report what has changed since the base, beyond what the gate has found."""
-    comparison, site = branch.comparison, branch.comparison.new.site
-    reports = list(_text_reports(branch, gate.model_texts)) if comparison.old.site.pages else []
-    reports += (change.report for change in branch.changes if change.report)
-    reports += SourceChanges(branch, gate.statuses).notices(comparison.newly_approved)
-    reports += _overrides(branch)
-    reports += landing_reports(site, branch.base, gate)
-    if absent := ", ".join(comparison.old.site.read_without):
-        message = (
-            f"The base was read without {absent}, which is not installed. "
-            "Changes to what that put on its pages were not seen."
-        )
-        reports.append(Finding.of(Code.BASE_INCOMPLETE, site.paths.config_file, 1, message))
-    for cause in branch.unreadable.values():
-        message = f"An agent's part in this branch may be missed: {cause}"
-        reports.append(Finding(Code.UNTRACED, site.paths.config_file, 1, message, notice=True))
-    # The base's count too, or one change could drop the option and edit the page.
-    fail_on = (*site.options.fail_on, *comparison.old.site.options.fail_on)
-    return with_fail_on(dict.fromkeys(reports), replace(site.options, fail_on=fail_on))
 
 
 def _overrides(branch: Branch) -> Iterator[Finding]:
@@ -111,7 +114,9 @@ def _text_reports(branch: Branch, model_texts: Iterable[ModelText]) -> Iterator[
             status = change.status
             reported = as_reported(texts[status.section.key])
             # A report of an older commit's words does not tell the reviewer of this change.
-            told = [it for it in reported if not it.origin.agent or branch.holds(it.origin.name)]
+            told = [
+                own for own in reported if not own.origin.agent or branch.holds(own.origin.name)
+            ]
             for report in _edit_reports(change, branch, told):
                 cause = report.code, report.quote, status.page.includes or status.section.key
                 by_cause[cause].append(report)
@@ -143,9 +148,7 @@ def _edit_reports(change: Change, branch: Branch, texts: Sequence[ModelText]) ->
         what = {Act.ADD: "is new", Act.DELETE: "was removed"}.get(change.act, "changed")
         statement = f"T{change.subject[1:]} {what}{change.detail and f': {change.detail}'}."
         remedy = _remedy(change) if fails else Remedy()
-        yield part.finding(
-            Code.PROTECTED_CHANGED, statement, notice=True, quote=_quote(part), remedy=remedy
-        )
+        yield part.finding(Code.PROTECTED_CHANGED, statement, remedy, quote=_quote(part))
 
 
 def _quote(change: Change) -> str:
@@ -153,10 +156,10 @@ def _quote(change: Change) -> str:
 
 
 def _accusation(code: Code, change: Change, agent: AgentCommit, remedy: Remedy) -> Finding:
-    statement = f"An agent {'' if agent.certain else 'may have '}{change.deed}."
-    evidence = {"commit": agent.name, "agent": agent.agent, "evidence": agent.description}
-    evidence["signature"] = agent.description.partition(agent.name)[2].lstrip(", ")
-    return change.finding(code, statement, quote=_quote(change), remedy=remedy, **evidence)
+    deed = f"{change.act.did} {change.subject}" + (change.detail and f": {change.detail}")
+    statement = f"An agent {'' if agent.certain else 'may have '}{deed}."
+    report = change.finding(code, statement, remedy, quote=_quote(change), commit=agent.name)
+    return replace(report, agent=agent.agent, evidence=agent.description, signature=agent.credit)
 
 
 def _remedy(change: Change) -> Remedy:
@@ -177,32 +180,26 @@ def _unreported(change: Change, steps: Sequence[Step], texts: Sequence[ModelText
     for found in texts:
         for number in found.sentences:
             if (sentence := found.prose.sentence(number).text) not in at_base:
-                written.update(_words(sentence))
-                cut.update(*(_words(old) for old, _ in found.matches[number].swaps))
+                written.update(words_of(sentence))
+                cut.update(*(words_of(old) for old, _ in found.matches[number].swaps))
     left = [part for step in steps if (part := _beyond(step, written, cut))]
     return replace(change, steps=tuple(left)) if left else None
 
 
 def _beyond(step: Step, written: set[str], cut: set[str]) -> Step | None:
     """Give the part of a step that the words reported as written and as cut do not show."""
-    words = (Kind.TEXT, Kind.CODE)
-    swaps_more = all(any(token.kind not in words for token in side) for side in step)
+    swaps_more = all(any(token.kind not in WORDS for token in side) for side in step)
     if swaps_more or not written:  # no quote shows that one link or image took another's place
         return step
-    is_cut = all(token.kind in words and _words(token.text) <= cut for token in step.old)
-    if not any(token.kind in words for token in step.new):
-        is_shown = not step.new and is_cut
-        return None if is_shown else step
+    is_cut = all(token.kind in WORDS and cut.issuperset(words_of(token.text)) for token in step.old)
+    if not any(token.kind in WORDS for token in step.new):
+        return None if is_cut and not step.new else step
     unshown = [
         index
         for index, token in enumerate(step.new)
-        if token.kind not in (Kind.LINK, Kind.BOX) and not _words(token.text) <= written
+        if token.kind not in (Kind.LINK, Kind.BOX) and not written.issuperset(words_of(token.text))
     ]
     if unshown:
         return Step(step.old, step.new[unshown[0] : unshown[-1] + 1])
     is_rewrite = len(step.old) <= 2 * len(step.new) + _SLACK or is_cut
     return None if is_rewrite else Step(step.old, ())
-
-
-def _words(text: str) -> set[str]:
-    return set(words_in([Piece(Kind.TEXT, text)]))

@@ -1,6 +1,7 @@
 """Text whose code has changed since the base. No model is needed to tell."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,11 +14,11 @@ from draft_stability.gate.ownership import SectionStatus, Statuses
 from draft_stability.gate.statements import Standing
 from draft_stability.model.findings import (
     CodeChange,
-    CodeLine,
     Edit,
     Finding,
     shortened,
     title_called,
+    where_they_differ,
 )
 from draft_stability.model.locate import Locator
 from draft_stability.model.page import SectionKey
@@ -27,10 +28,6 @@ from draft_stability.util.files import shown
 
 _MAX_CHANGES_SHOWN = 2
 _CODE_LENGTH = 120
-_QUOTE_LENGTH = 200
-
-
-SourceNotice = Finding
 
 
 class Outdated(NamedTuple):
@@ -77,53 +74,44 @@ class SourceChanges:
         ]
         return NamedChanges(self._site, self._library, self._former).behind(untraced)
 
-    def notices(self, signed_off: Container[SectionKey]) -> Iterator[SourceNotice]:
+    def notices(self) -> Iterator[Finding]:
         """Report each change once in a section, and each untraced section that was left alone."""
         locator = Locator()
         for key, status in self._statuses.items():
-            if key in signed_off:
+            if key in self._branch.comparison.newly_approved:
                 continue
-            section = status.section
             for group in _by_change(self.cited.get(key, ())):
-                standing, text = group[0].standing, group[0].standing.statement.text
-                changes = tuple(dict.fromkeys(one for each in group for one in each.changes))
+                texts = tuple(each.standing.statement.text for each in group)
                 more = f" and {len(group) - 1} more in its section" if group[1:] else ""
-                yield SourceNotice(
-                    Code.SOURCE_CHANGED,
-                    *locator.find_quote(status.page, section, standing.quote),
-                    f"The code behind this statement{more} changed",
-                    section.id,
-                    notice=True,
-                    quote=text,
-                    excerpt=shortened(text, _QUOTE_LENGTH),
-                    edits=(Edit(note=f"It {self._told(changes)}."),),
-                    code_changes=changes,
-                    statements=tuple(each.standing.statement.text for each in group),
+                statement = f"The code behind this statement{more} changed"
+                notice = self._notice(status, statement, (each.changes for each in group))
+                path, line = locator.find_quote(
+                    status.page, status.section, group[0].standing.quote
                 )
+                notice = replace(notice, path=path, line=line, statements=texts)
+                yield replace(notice, quote=texts[0], excerpt=shortened(texts[0]))
             if key in self.named and key not in self.edited:
-                named = self.named[key]
-                changes = tuple(dict.fromkeys(one for own in named.values() for one in own))
-                names = shortened(", ".join(f"`{name}`" for name in named), _CODE_LENGTH)
-                yield SourceNotice(
-                    Code.SOURCE_CHANGED,
-                    section.path,
-                    section.line,
-                    f"The code behind {title_called(section.title)} changed: {names}.",
-                    section.id,
-                    notice=True,
-                    edits=(Edit(note=f"It {self._told(changes)}."),),
-                    code_changes=changes,
+                names = shortened(", ".join(f"`{name}`" for name in self.named[key]), _CODE_LENGTH)
+                statement = (
+                    f"The code behind {title_called(status.section.title)} changed: {names}."
                 )
+                yield self._notice(status, statement, self.named[key].values())
+
+    def _notice(
+        self, status: SectionStatus, statement: str, found: Iterable[Iterable[CodeChange]]
+    ) -> Finding:
+        changes = tuple(dict.fromkeys(change for own in found for change in own))
+        told = [self._in_words(change) for change in changes[:_MAX_CHANGES_SHOWN]]
+        if rest := len(changes) - len(told):
+            told.append(f"and changed in {rest} more {'places' if rest > 1 else 'place'}")
+        edits = (Edit(note=f"It {'; '.join(told)}."),)
+        return status.finding(Code.SOURCE_CHANGED, statement, edits=edits, code_changes=changes)
 
     def _outdated(self, status: SectionStatus) -> Iterator[Outdated]:
         for standing in status.statements:
-            changes = [
-                change
-                for citation in standing.changed
-                for change in self._changes_to(citation, standing, status)
-            ]
-            if changes:
-                yield Outdated(standing, tuple(dict.fromkeys(changes)))
+            found = (self._changes_to(citation, standing, status) for citation in standing.changed)
+            if changes := tuple(dict.fromkeys(change for own in found for change in own)):
+                yield Outdated(standing, changes)
 
     def _changes_to(
         self, citation: Citation, standing: Standing, status: SectionStatus
@@ -139,21 +127,11 @@ class SourceChanges:
         is_older = any(citation in statement.citations for statement in earlier)
         return [] if is_older else [CodeChange(citation.path)]
 
-    def _told(self, changes: Sequence[CodeChange]) -> str:
-        """Say what the code did, to follow "It"."""
-        told = [self._in_words(change) for change in changes[:_MAX_CHANGES_SHOWN]]
-        if rest := len(changes) - len(told):
-            told.append(f"and changed in {rest} more {'places' if rest > 1 else 'place'}")
-        return "; ".join(told)
-
     def _in_words(self, change: CodeChange) -> str:
         path = shown(self._site.paths.root / change.path)
-        old, new = _joined(change.old), _joined(change.new)
+        old, new = (" ".join(line.text for line in side) for side in (change.old, change.new))
         if new:
-            # Long lines are cut around their first difference.
-            pairs = enumerate(zip(old, new, strict=False))
-            first = next((at for at, (was, now) in pairs if was != now), min(len(old), len(new)))
-            old, new = (shortened(code, _CODE_LENGTH, first) for code in (old, new))
+            old, new = where_they_differ(old, new, _CODE_LENGTH)
             what = f"had `{old}` and now has `{new}`" if old else f"gained `{new}`"
             return f"{what} ({path}:{change.new[0].number})"
         return f"lost `{shortened(old, _CODE_LENGTH)}` ({path})" if old else f"changed in {path}"
@@ -171,7 +149,3 @@ def _by_change(statements: Sequence[Outdated]) -> list[list[Outdated]]:
         group.append(each)
         by_line.update(dict.fromkeys(lines, group))
     return groups
-
-
-def _joined(lines: Sequence[CodeLine]) -> str:
-    return " ".join(line.text for line in lines)

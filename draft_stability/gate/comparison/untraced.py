@@ -1,13 +1,11 @@
 """The changed code that a section with no trace names: a definition, or a file in `sources`."""
 
 import ast
-import os
 import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 
 from draft_stability.gate.comparison.code import CodeChange, FormerCode
 from draft_stability.gate.ownership import SectionStatus
@@ -96,7 +94,7 @@ class NamedChanges:
         """Give the changes to files that `sources` spells out. A wildcard names no file."""
         paths = self._site.paths
         for entry in status.settings.sources:
-            name = Path(os.path.relpath(paths.config_file.parent / entry, paths.root)).as_posix()
+            name = paths.name_of(paths.config_file.parent / entry)
             if name not in self._changed_files:
                 continue
             if name not in self._library.names or not (paths.root / name).exists():

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import unquote, urljoin, urlsplit
 
 from draft_stability.model.form import Kind
-from draft_stability.model.reading import Origin, Reading
+from draft_stability.model.reading import PieceOrigin, Reading
 from draft_stability.text.words import word_set
 from draft_stability.util.files import digest
 
@@ -77,7 +77,7 @@ class _Element(NamedTuple):
 
     tag: str = ""
     is_content: bool = True
-    origin: Origin = Origin.PAGE
+    origin: PieceOrigin = PieceOrigin.PAGE
     hiding: str = ""
 
 
@@ -109,8 +109,8 @@ class HtmlReader(HTMLParser):
 
     def _note(self, kind: Kind, text: str) -> None:
         """Add what an author decided, but is not rendered as such."""
-        if self._open[-1].origin is Origin.PAGE:
-            self._reading.add(kind, text, Origin.SOURCE)
+        if self._open[-1].origin is PieceOrigin.PAGE:
+            self._reading.add(kind, text, PieceOrigin.SOURCE)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         """Open an element."""
@@ -127,7 +127,7 @@ class HtmlReader(HTMLParser):
         is_made = ICON_NAME in attributes or not _MADE.isdisjoint(classes)
         if tag == "div" and "toc" in classes:
             self._note(Kind.SIGN, "table of contents")
-        origin = Origin.BUILD if is_made else outer.origin
+        origin = PieceOrigin.BUILD if is_made else outer.origin
         self._open.append(
             _Element(tag, is_content and tag not in ("script", "style"), origin, hiding)
         )
@@ -164,7 +164,7 @@ class HtmlReader(HTMLParser):
 
     def _add_link(self, target: str) -> None:
         if stable := target.startswith("#") and self._place.anchors.get(target[1:]):
-            self._reading.add(Kind.LINK, target, Origin.BUILD)
+            self._reading.add(Kind.LINK, target, PieceOrigin.BUILD)
             self._note(Kind.LINK, f"#{stable}")
         else:
             self._add(Kind.LINK, target)
@@ -214,14 +214,14 @@ class HtmlReader(HTMLParser):
             self._code.append(data)
             return
         if self._number and data.startswith(self._number):
-            self._reading.add(Kind.TEXT, self._number, Origin.BUILD)
+            self._reading.add(Kind.TEXT, self._number, PieceOrigin.BUILD)
             data, self._number = data.removeprefix(self._number), ""
         self._add(Kind.TEXT, data)
 
     def _cell_is_empty(self) -> bool:
         texts, origins = self._reading.texts, self._reading.origins
         in_cell = range(self._cell_start, len(texts))
-        return not any(texts[at].strip() for at in in_cell if origins[at] is not Origin.SOURCE)
+        return not any(texts[at].strip() for at in in_cell if origins[at] is not PieceOrigin.SOURCE)
 
 
 def _other_sources(attributes: Attributes) -> Iterator[str]:

@@ -3,14 +3,12 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from difflib import SequenceMatcher
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
 
 from draft_stability.hosts.html.forms import HtmlPlace, HtmlReader, hides_anything
 from draft_stability.hosts.html.parts import PartHtml, read_parts, split_by_heading
@@ -19,12 +17,10 @@ from draft_stability.model.outline import Part, build_page
 from draft_stability.model.page import Comment, Page
 from draft_stability.model.paths import Paths
 from draft_stability.model.pins import PIN_NAME, is_our_comment, pin_in_front_matter
-from draft_stability.model.reading import Origin, Reading, Surroundings, build_days
+from draft_stability.model.reading import PieceOrigin, Reading, Surroundings, build_days
 from draft_stability.text.inline import plain
-from draft_stability.text.markup import FRONT_MATTER, scan
+from draft_stability.text.markup import FRONT_MATTER, front_matter_of, scan
 from draft_stability.text.words import slug, words_of
-from draft_stability.util.documents import parse_yaml
-from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import digest
 
 _NUMBER = re.compile(r"\d+(?:[.-]\d+)*[.)]? ")
@@ -96,17 +92,17 @@ class _Forms:
 
     def rendered(self, index: int) -> Form:
         """Give a part's `rendered_form`."""
-        return self._reading(index).without(Origin.SOURCE)
+        return self._reading(index).without(PieceOrigin.SOURCE)
 
     def _reading(self, index: int) -> Reading:
         reading = Reading()
         # Readers get the front matter's title and description with the top of the page.
-        meta = {} if index else _front_matter(self.source)
+        meta = {} if index else front_matter_of(self.source)
         for key in ("title", "description"):
             if key in meta:
                 reading.add(Kind.TEXT, f" {meta[key]} ")
         for reason in self._hiding.get(index, ()):
-            reading.add(Kind.CONDITION, reason, Origin.SOURCE)
+            reading.add(Kind.CONDITION, reason, PieceOrigin.SOURCE)
         HtmlReader(reading, self.place, self.numbers[index]).read(self._parts[index].markup)
         return reading
 
@@ -134,14 +130,6 @@ def _page_pins(path: Path, source: str) -> Iterator[Comment]:
     for entry in _PIN_ENTRY.finditer(front[0]) if front else ():
         if (pin := pin_in_front_matter(entry["name"], entry["value"])) is not None:
             yield Comment(pin, path, source.count("\n", 0, entry.start()) + 1)
-
-
-def _front_matter(source: str) -> Mapping[Any, Any]:
-    if source.startswith("---") and (front := FRONT_MATTER.match(source.replace("\r\n", "\n"))):
-        with suppress(StabilityError):  # the host shows invalid front matter as text
-            data = parse_yaml(front["yaml"])
-            return data if isinstance(data, dict) else {}
-    return {}
 
 
 def _place_parts(parts: Sequence[Part], sources: dict[Path, str]) -> None:

@@ -1,6 +1,5 @@
 """A stored file in conflict: its versions, from markers or from git, and their merge."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -20,8 +19,8 @@ from draft_stability.records.store import (
     LITTER_PREFIXES,
     RECORD_SUFFIX,
 )
-from draft_stability.util.files import FileError, read_text, write_text
-from draft_stability.util.git import GitError, git
+from draft_stability.util.files import FileError, write_text
+from draft_stability.util.git import GitError, git, git_fields, git_text
 
 # Git lengthens the markers of a conflict that may end up inside another.
 _MARKER = re.compile(r"^(<{7,}|\|{7,}|={7,}|>{7,})(?: |$)", re.MULTILINE)
@@ -92,7 +91,9 @@ class Repository:
     def stored_files(self) -> list[Path]:
         """List the files in every record folder, tracked or not."""
         pattern = f":(glob)**/{RECORD_FOLDER}/**"
-        names = self._list("--cached", "--others", "--exclude-standard", "--", pattern)
+        names = git_fields(
+            self.root, "ls-files", "--cached", "--others", "--exclude-standard", "--", pattern
+        )
         return sorted({self.root / name for name in names})
 
     def unmerged(self) -> dict[Path, dict[str, str]]:
@@ -126,7 +127,7 @@ class Repository:
 
     def waiting_command(self) -> str | None:
         """Name the git command that waits for `--continue`, if one does."""
-        folder = Path(self._ask("rev-parse", "--absolute-git-dir"))
+        folder = Path(git_text(self.root, "rev-parse", "--absolute-git-dir"))
         for state_file, command in _COMMAND_BY_STATE_FILE.items():
             if (folder / state_file).exists():
                 return command
@@ -138,21 +139,21 @@ class Repository:
 
     def _stages(self, option: str) -> dict[Path, dict[str, str]]:
         stages: dict[Path, dict[str, str]] = defaultdict(dict)
-        for row in self._list(option):
+        for row in git_fields(self.root, "ls-files", option):
             facts, _, name = row.partition("\t")
             _, blob, stage = facts.split()
             stages[self.root / name][stage] = blob
         return dict(stages)
 
     def _versions_in(self, path: Path, ours: str, theirs: str) -> Versions:
-        base = self._ask("merge-base", ours, theirs)
+        base = git_text(self.root, "merge-base", ours, theirs)
         return Versions(*(self._text_in(commit, path) for commit in (base, ours, theirs)))
 
     def _last_commit(self, path: Path) -> str:
-        return self._ask("rev-list", "-1", "HEAD", "--", f":(literal){self._name(path)}")
+        return git_text(self.root, "rev-list", "-1", "HEAD", "--", f":(literal){self._name(path)}")
 
     def _text_in(self, commit: str, path: Path) -> str | None:
-        row = self._ask("ls-tree", commit, "--", f":(literal){self._name(path)}")
+        row = git_text(self.root, "ls-tree", commit, "--", f":(literal){self._name(path)}")
         return self._text(path, row.split()[2]) if row else None
 
     def _text(self, path: Path, blob: str) -> str:
@@ -164,12 +165,6 @@ class Repository:
 
     def _name(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
-
-    def _list(self, *options: str) -> list[str]:
-        return self._ask("ls-files", "-z", *options).split("\0")[:-1]
-
-    def _ask(self, *arguments: str) -> str:
-        return os.fsdecode(git(self.root, *arguments)).removesuffix("\n")
 
 
 @dataclass
@@ -206,12 +201,6 @@ class StoredFile:
     def note(self, section: str | None, text: str) -> None:
         """Keep something to tell the user."""
         self.notes.append((section, text))
-
-    def text_on_disk(self) -> str:
-        """Give the file's text, or none if that cannot be read."""
-        with suppress(FileError):
-            return read_text(self.path)
-        return ""
 
     def parse_or_none(self, text: str | None) -> Any:
         """Parse a text, if there is one and it can be read."""

@@ -17,7 +17,14 @@ from draft_stability.records.merging.files import (
 )
 from draft_stability.records.model import Record
 from draft_stability.records.store import Store
-from draft_stability.util.files import FileError, digest, locked, read_text, work_tree_of
+from draft_stability.util.files import (
+    FileError,
+    digest,
+    locked,
+    read_text,
+    text_if_readable,
+    work_tree_of,
+)
 
 
 @dataclass
@@ -68,7 +75,7 @@ def _from_stages(file: StoredFile, versions: Versions) -> Any:
     sides = [text for text in (versions.ours, versions.theirs) if text is not None]
     if len(sides) == 1 and versions.base is None and file.codec is RECORD:
         file.note(None, "Only one side has a record of this name. If its page goes, delete it too.")
-    text = file.text_on_disk()
+    text = text_if_readable(file.path)
     if not sides or lines_of(text) <= lines_of(*versions):
         return merged
     if (edited := file.parse_or_none(text)) is None:
@@ -113,7 +120,7 @@ def _restore_drafts(
         return []
     for other in files:
         if other.codec is DRAFTS and other.docs_dir == file.docs_dir:
-            kept = other.parse_or_none(other.text_on_disk()) or ()
+            kept = other.parse_or_none(text_if_readable(other.path)) or ()
             missing -= {digest(draft.text) for draft in kept}
     deleted = drafts.parse_or_none(repository.text_before_deletion(drafts.path)) or ()
     if not any(digest(draft.text) in missing for draft in deleted):

@@ -18,7 +18,7 @@ class NotApplied(Exception):
     """A fix is left to a person. The message says why."""
 
 
-class Edit(NamedTuple):
+class Splice(NamedTuple):
     """New text for a stretch of a source."""
 
     start: int
@@ -51,7 +51,7 @@ class Rewording:
             for step in range(run.size)
         }
 
-    def edits(self) -> list[Edit]:
+    def edits(self) -> list[Splice]:
         """List the edits, in order."""
         return [self._edit(old, new) for old, new in self._changes()]
 
@@ -62,13 +62,13 @@ class Rewording:
             if kind != "equal":
                 yield range(start, end), self._new[first:last]
 
-    def _edit(self, old: range, new: list[_Token]) -> Edit:
+    def _edit(self, old: range, new: list[_Token]) -> Splice:
         if not old:
             if old.start:
                 [before] = self._find(range(old.start - 1, old.start))
-                return Edit(before.end, before.end, self._text(new, before.end))
+                return Splice(before.end, before.end, self._text(new, before.end))
             [first] = self._find(range(1))
-            return Edit(first.start, first.start, f"{self._text(new, first.start).lstrip()} ")
+            return Splice(first.start, first.start, f"{self._text(new, first.start).lstrip()} ")
         written = self._find(old)
         start, end = written[0].start, written[-1].end
         text = self._text(new, start)
@@ -80,7 +80,7 @@ class Rewording:
             start = len(self._source[:start].rstrip())
         for line_break in _LINE_BREAK.findall(self._source, start, end):
             text = line_break.join(text.rsplit(" ", 1))
-        return Edit(start, end, text)
+        return Splice(start, end, text)
 
     def _find(self, old: range) -> list[_Token]:
         """Give the source's tokens for some old ones, which must stand there side by side."""
@@ -106,17 +106,19 @@ class Rewording:
         return text
 
 
-def with_columns_kept(source: str, edits: list[Edit]) -> list[Edit]:
+def with_columns_kept(source: str, edits: list[Splice]) -> list[Splice]:
     """Add the edits that keep a table's columns in line, as far as its padding allows."""
     growth: dict[tuple[int, int], int] = {}
     for start, end, text in edits:
         if gap := _COLUMN_GAP.match(source, end):
             growth[gap.span(1)] = growth.get(gap.span(1), 0) + len(text) - (end - start)
-    gaps = (Edit(start, end, " " * max(1, end - start - by)) for (start, end), by in growth.items())
+    gaps = (
+        Splice(start, end, " " * max(1, end - start - by)) for (start, end), by in growth.items()
+    )
     return sorted([*edits, *gaps])
 
 
-def edited(source: str, edits: list[Edit]) -> str:
+def edited(source: str, edits: list[Splice]) -> str:
     """Apply edits that do not overlap."""
     pieces, at = [], 0
     for start, end, text in sorted(edits):
