@@ -19,7 +19,7 @@ from draft_stability.config.scoring import caution_sentences
 from draft_stability.evidence.matcher import Quotable, shared_runs
 from draft_stability.gate.ownership import SectionStatus
 from draft_stability.measure.measuring import Measurer, Results
-from draft_stability.measure.plan import NO_CODE, Scope
+from draft_stability.measure.plan import Scope
 from draft_stability.measure.storing import Measurement, Outcome, store_measurements
 from draft_stability.model.page import find_section
 from draft_stability.records.changes import scored
@@ -35,6 +35,7 @@ from draft_stability.sources.library import AUTO, SourceLibrary
 from draft_stability.sources.reader import SourceReader
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import FileError, digest, read_text, write_text
+from draft_stability.verify.tracing import NO_CODE
 
 
 def measure(arguments: Namespace) -> Result:

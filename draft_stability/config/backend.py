@@ -77,11 +77,7 @@ class Backend:
         "[A coding agent](../backends.md#a-coding-agent) that you are logged in to: `claude`, "
         "`codex`, `copilot` or `gemini`.",
     )
-    model: str = key(
-        "",
-        values.text,
-        "A LiteLLM model name. Needs the `llm` extra.",
-    )
+    model: str = key("", values.text, "A LiteLLM model name. Needs the `llm` extra.")
     callable: str = key(
         "",
         _callable,
@@ -94,10 +90,7 @@ class Backend:
         "stdout.",
     )
     api_base: str = key(
-        "",
-        _api_base,
-        "The address of the server, for `model`.",
-        default_shown="the provider's",
+        "", _api_base, "The address of the server, for `model`.", default_shown="the provider's"
     )
     api_key_env: str = key(
         "",
@@ -105,10 +98,7 @@ class Backend:
         "The variable whose key [may go to `api_base`](../backends.md#where-a-key-goes).",
     )
     temperature: float | None = key(
-        None,
-        values.number(0, 2),
-        "For `model`.",
-        default_shown="the provider's",
+        None, values.number(0, 2), "For `model`.", default_shown="the provider's"
     )
     max_tokens: int | None = key(
         None,
@@ -116,11 +106,7 @@ class Backend:
         "For `model`. A reply that it cuts off is not used.",
         default_shown="the provider's",
     )
-    params: Mapping[str, Any] = key(
-        {},
-        _params,
-        "Further arguments for LiteLLM's `completion`.",
-    )
+    params: Mapping[str, Any] = key({}, _params, "Further arguments for LiteLLM's `completion`.")
     timeout: float = key(
         120,
         values.number(0.01, 86_400),
@@ -133,11 +119,7 @@ class Backend:
         "For `model`: [further tries](../backends.md#when-the-backend-fails) of a call that may "
         "yet succeed.",
     )
-    concurrency: int = key(
-        4,
-        values.whole(1, 256),
-        "Calls at a time.",
-    )
+    concurrency: int = key(4, values.whole(1, 256), "Calls at a time.")
     max_cost: float | None = key(
         None,
         values.number(0, 1_000_000),

@@ -94,9 +94,7 @@ class Options:
         default_shown="`backend`, at temperature 0",
     )
     samples: int = key(
-        3,
-        values.whole(3, MAX_DRAFTS_PER_MEASUREMENT),
-        "Drafts for each section, from 3 to 100.",
+        3, values.whole(3, MAX_DRAFTS_PER_MEASUREMENT), "Drafts for each section, from 3 to 100."
     )
     scorer: str = key(
         DEFAULT_SCORER,
@@ -120,11 +118,7 @@ class Options:
         "`missing` or `stale` makes [a build measure](../backends.md#measuring-in-a-build) those "
         "sections.",
     )
-    git: bool = key(
-        True,
-        values.flag,
-        "Takes evidence from [git history](../history.md).",
-    )
+    git: bool = key(True, values.flag, "Takes evidence from [git history](../history.md).")
     squashes: str = key(
         "fail",
         values.one_of("notice", "fail"),
@@ -141,8 +135,7 @@ class Options:
         (),
         values.list_of(read_ignored_commit),
         "[Commits that are not evidence](../history.md#who-counts-as-a-model). Each has `commit` "
-        "and "
-        "`reason`.",
+        "and `reason`.",
     )
     fail_on: tuple[str, ...] = key(
         (),

@@ -33,9 +33,7 @@ class Settings:
         "[seals](../ownership.md#seals).",
     )
     exempt: bool = key(
-        False,
-        values.flag,
-        "`true` makes the section EXEMPT, unless it is pinned human.",
+        False, values.flag, "`true` makes the section EXEMPT, unless it is pinned human."
     )
     contact: str = key(
         "",
@@ -46,15 +44,10 @@ class Settings:
         (),
         values.list_of(values.text),
         "`auto`, to [find the code](../verifying.md#sources) behind the section, or globs of the "
-        "files that "
-        "it describes, from the config file's folder.",
+        "files that it describes, from the config file's folder.",
         default_shown="`auto`",
     )
-    brief: str = key(
-        "",
-        values.text,
-        "What the section should cover. Goes into the prompt.",
-    )
+    brief: str = key("", values.text, "What the section should cover. Goes into the prompt.")
     checks: tuple[str, ...] = key(
         (),
         values.list_of(values.text),

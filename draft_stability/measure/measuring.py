@@ -19,7 +19,7 @@ from draft_stability.llm.replies import BackendError
 from draft_stability.llm.rewording import reword
 from draft_stability.measure.drafting import Drafter, phrasing_of
 from draft_stability.measure.material import blind_answers, cited_code, finding_prompt
-from draft_stability.measure.plan import NO_CODE, Job, Plan, Scope, make_plan
+from draft_stability.measure.plan import Job, Plan, Scope, skip_reason
 from draft_stability.measure.questions import (
     dispute_question,
     inquiry_into,
@@ -43,7 +43,7 @@ from draft_stability.sources.lookups import Lookups
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import digest, shown
 from draft_stability.verify.exchange import Conclusion, Exchange, run_exchanges
-from draft_stability.verify.tracing import Case, Tracer, TraceRun
+from draft_stability.verify.tracing import NO_CODE, Case, Tracer, TraceRun
 
 _Ending = TypeVar("_Ending")
 # For estimates: a look-up of questions, spread over all sections, since many need none.
@@ -84,7 +84,8 @@ class Measurer:
 
     def plan(self, statuses: Statuses, sections: Iterable[Section], scope: Scope) -> Plan:
         """Choose the sections to measure."""
-        return make_plan(statuses, sections, scope, self._tracer.files_for)
+        run = self._tracer.plan(statuses, sections, skip_reason=partial(skip_reason, scope))
+        return Plan([Job(case.status, case.heading, case.files) for case in run.cases], run.skipped)
 
     def measure(self, plan: Plan, release: bool = False, wordings: int = 0) -> Results:
         """Measure and store. Whatever is finished is stored, even on an interruption."""

@@ -1,11 +1,10 @@
 """Which sections to measure."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import Enum
 
-from draft_stability.gate.ownership import Basis, SectionStatus, Statuses, heading_path
+from draft_stability.gate.ownership import Basis, SectionStatus
 from draft_stability.measure.material import NO_BRIEF
 from draft_stability.model.page import Section
 from draft_stability.model.shown import ShownText
@@ -14,8 +13,6 @@ from draft_stability.records.changes import has_new_answers
 from draft_stability.records.model import Draft, State, Statement
 from draft_stability.sources.citations import Citation
 from draft_stability.sources.reader import AllowedFiles
-
-NO_CODE = "with no code found"
 
 
 class Scope(Enum):
@@ -84,25 +81,6 @@ class Plan:
     """How many sections were passed over, by reason."""
 
 
-def make_plan(
-    statuses: Statuses,
-    sections: Iterable[Section],
-    scope: Scope,
-    files_for: Callable[[SectionStatus], AllowedFiles],
-) -> Plan:
-    """Choose the sections to measure. Bad sources raise here, before any call is paid for."""
-    plan = Plan()
-    for section in sections:
-        status = statuses[section.key]
-        if reason := _skip_reason(status, scope):
-            plan.skipped[reason] += 1
-        elif files := files_for(status):
-            plan.jobs.append(Job(status, heading_path(statuses, section), files))
-        else:
-            plan.skipped[NO_CODE] += 1
-    return plan
-
-
 def _awaits_text(status: SectionStatus) -> bool:
     """Say whether a section with no text is meant to get some: a pin or a brief is there for it."""
     if not {"sources", "brief"}.isdisjoint(status.section.pin):
@@ -110,7 +88,7 @@ def _awaits_text(status: SectionStatus) -> bool:
     return bool(status.settings.brief) and not status.page.below(status.section)
 
 
-def _skip_reason(status: SectionStatus, scope: Scope) -> str | None:
+def skip_reason(scope: Scope, status: SectionStatus) -> str | None:
     """Say why a run of this scope passes over a section, or give None to measure it."""
     if status.basis is Basis.PIN:
         return "pinned `owner: human`"

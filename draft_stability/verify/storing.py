@@ -63,10 +63,7 @@ def _merged(entry: Entry, trace: Trace, text: ShownText, code: CitedCode, releas
         and not any(unit.key in asked for unit in old.quote.units)
         and not any(old.overlaps(now) for now in new)
     ]
-    statements = [
-        *(_renewed(old, new) for old in (*lasting, *untouched)),
-        *fresh,
-    ]
+    statements = [*(_renewed(old, new) for old in (*lasting, *untouched)), *fresh]
     statements.sort(key=lambda standing: (standing.quote.units[0].position, standing.quote.text))
     is_whole = not trace.only or entry.traced == text.digest
     return replace(

@@ -31,6 +31,8 @@ from draft_stability.verify.storing import Trace, store_traces
 
 PASSAGE_CHARACTERS = 4000
 """A longer section is traced in parts, so that look-ups and the reply can cover all of it."""
+NO_CODE = "with no code found"
+
 _LABELS = {state.name: state is not State.UNSOURCED for state in State}
 # Where a model gives one statement two states, the one that asks more of a person holds.
 _PRECEDENCE = (State.SUPPORTED, State.UNSOURCED, State.CONTRADICTED)
@@ -59,6 +61,16 @@ class TraceRun:
     """The sections that got no result, by cause."""
 
 
+def _skip_reason(status: SectionStatus) -> str | None:
+    if status.basis is Basis.EXEMPTION:
+        return "exempt"
+    if not status.settings.sources:
+        return "with no sources"
+    if status.section.is_reference:
+        return "generated from docstrings"
+    return None if status.section.has_text else "with only a heading"
+
+
 class Tracer:
     """Traces a site's sections through one client."""
 
@@ -68,7 +80,7 @@ class Tracer:
         self._reader = SourceReader(self.library, site.pages, site.options.rules)
         self._code = CitedCode(self.library)
 
-    def files_for(self, status: SectionStatus) -> AllowedFiles:
+    def _files_for(self, status: SectionStatus) -> AllowedFiles:
         """Give the files that a model may look at for a section."""
         try:
             return self._reader.files(status.page, status.settings.sources)
@@ -81,18 +93,19 @@ class Tracer:
         statuses: Statuses,
         sections: Iterable[Section],
         only: Mapping[SectionKey, tuple[str, ...]] | None = None,
+        skip_reason: Callable[[SectionStatus], str | None] = _skip_reason,
     ) -> TraceRun:
-        """Choose what to trace. Bad sources raise here, before any call is paid for."""
+        """Choose what to ask about. Bad sources raise here, before any call is paid for."""
         run = TraceRun()
         for section in sections:
             status = statuses[section.key]
-            if reason := _skip_reason(status):
+            if reason := skip_reason(status):
                 run.skipped[reason] += 1
-            elif files := self.files_for(status):
+            elif files := self._files_for(status):
                 units = only.get(section.key, ()) if only else ()
                 run.cases.append(Case(status, heading_path(statuses, section), files, units))
             else:
-                run.skipped["with no code found"] += 1
+                run.skipped[NO_CODE] += 1
         return run
 
     def trace(
@@ -187,16 +200,6 @@ def _telling_line(counted: Counted, files: AllowedFiles) -> str:
         return len(words & brought), len(words & fixed)
 
     return max(filter(None, lines), key=likeness, default="")
-
-
-def _skip_reason(status: SectionStatus) -> str | None:
-    if status.basis is Basis.EXEMPTION:
-        return "exempt"
-    if not status.settings.sources:
-        return "with no sources"
-    if status.section.is_reference:
-        return "generated from docstrings"
-    return None if status.section.has_text else "with only a heading"
 
 
 def changed_units(branch: Branch, statuses: Statuses) -> dict[SectionKey, tuple[str, ...]]:

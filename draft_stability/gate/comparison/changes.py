@@ -89,9 +89,11 @@ class Change:
         more |= {"edits": self.edits, "section": self.status.section.id if self.guard else None}
         return Finding.of(code, self.path, self.line, statement, remedy, **more)
 
-    def telling(self, *report: Any, **more: Any) -> "Change":
-        """Give it a report for the reviewer, from the arguments of `finding`."""
-        return replace(self, report=self.finding(*report, **more))
+    def telling(
+        self, code: Code, statement: str, remedy: Remedy = NO_REMEDY, quote: str = ""
+    ) -> "Change":
+        """Give it a report for the reviewer."""
+        return replace(self, report=self.finding(code, statement, remedy, quote=quote))
 
     @property
     def guard(self) -> SectionStatus | None:

@@ -211,8 +211,11 @@ def _lost_statements(comparison: Comparison) -> Iterator[Change]:
                     f"The {section_called(now.section.title)} {what}, whose words still stand."
                 )
                 command = now.command("dismiss" if lost.is_contradicted else "answer")
-                report = Code.PROTECTION_WEAKENED, message, with_reason(_RESTORE, command)
-                yield _weakening(comparison, was, now, what).telling(*report, quote=statement.text)
+                change, remedy = (
+                    _weakening(comparison, was, now, what),
+                    with_reason(_RESTORE, command),
+                )
+                yield change.telling(Code.PROTECTION_WEAKENED, message, remedy, statement.text)
 
 
 def _dropped(
