@@ -101,7 +101,7 @@ def _build(config: Any, config_file: Path, request: Request) -> list[Site]:
     return sites
 
 
-load_site = Host(
+HOST = Host(
     _load,
     config_names=("properdocs.yml", "properdocs.yaml", "mkdocs.yml", "mkdocs.yaml"),
     reads=is_yaml,

@@ -15,7 +15,7 @@ def _load(config_file: Path, request: Request) -> Site:
     return read_site(config_file, request)
 
 
-load_site = Host(
+HOST = Host(
     _load,
     config_names=(_CONFIG_NAME,),
     reads=lambda file: file.name == _CONFIG_NAME,

@@ -87,7 +87,9 @@ _CONFIG = _argument(
     metavar="PATH",
     help="mkdocs.yml or conf.py (default: nearest)",
 )
-_PATHS = _argument("paths", nargs="*", metavar="PATH", help="pages or folders (default: all)")
+_PATHS = _argument(
+    "paths", nargs="*", metavar="PATH", help="pages, folders or PATH#SECTION (default: all)"
+)
 _TARGET = _argument("target", metavar="TARGET", help="PATH#SECTION or PATH:LINE")
 _TARGETS = _argument("targets", nargs="+", metavar="TARGET", help="PATH, PATH#SECTION or PATH:LINE")
 _BASE = _value("--base", "REF", _not_blank, "look at what has changed since REF")
@@ -156,7 +158,12 @@ GROUPS = {
             "Mark contradictions as false alarms.",
             [_TARGET, _REASON, _TEXT],
         ),
-        Subcommand("forget", "deciding:forget", "End a measured protection.", [_TARGETS, _REASON]),
+        Subcommand(
+            "forget",
+            "deciding:forget",
+            "End a measured protection, or say that a deletion is meant.",
+            [_TARGETS, _REASON, _value("--base", "REF", _not_blank, "seek deleted sections there")],
+        ),
         Subcommand(
             "baseline",
             "checking:baseline",

@@ -1,7 +1,7 @@
 """`approve`, `answer`, `dismiss` and `forget`: what only a person may put in a record."""
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from draft_stability.cli.loading import load_named, trusted_statuses
@@ -16,11 +16,13 @@ from draft_stability.cli.targets import (
 from draft_stability.gate.assessment import Assessment, assess
 from draft_stability.gate.ownership import Basis, SectionStatus
 from draft_stability.hosts.discovery import config_flag
+from draft_stability.hosts.earlier import reading_base
 from draft_stability.model.findings import shortened
 from draft_stability.model.page import Names, Section
 from draft_stability.model.site import Site
 from draft_stability.records.changes import answered, forgotten
 from draft_stability.records.editor import editing
+from draft_stability.records.model import Entry
 from draft_stability.records.site_records import SiteRecords, StoredEntry
 from draft_stability.reporting import counted
 from draft_stability.text.inline import is_quoted_from, questions_holding
@@ -126,14 +128,15 @@ def dismiss(arguments: Namespace) -> Result:
 
 def forget(arguments: Namespace) -> Result:
     """End the measured protection of sections or pages, and record why."""
-    site = load_named(arguments.config_file, arguments.targets)
+    site = load_named(arguments.config_file, () if arguments.base else arguments.targets)
+    deleted = _deleted_since(arguments.base, site) if arguments.base else []
     lines, keys = [], []
     with editing(site) as editor:
         statuses = Assessment.of(site, editor.records).statuses
         named = [
             item
             for target in arguments.targets
-            for item in _sections_to_forget(site, editor.records, target)
+            for item in _sections_to_forget(site, editor.records, deleted, target)
         ]
         # Orphans last: a followed entry must leave its old id before an orphan is stored there.
         for item in sorted(named, key=lambda item: isinstance(item, StoredEntry)):
@@ -150,8 +153,17 @@ def forget(arguments: Namespace) -> Result:
     return Result({"sections": keys}, lines)
 
 
+def _deleted_since(ref: str, site: Site) -> list[StoredEntry]:
+    """Make an empty entry for each section that a branch has deleted."""
+    with reading_base(site.paths.config_file, ref) as branch_of:
+        comparison = branch_of(site).comparison
+    store = comparison.new.records.store
+    gone = (was.section for was, now in comparison.pairs if was and not now)
+    return [StoredEntry(Entry(at.title), at.page, at.id, store.record_path(at.page)) for at in gone]
+
+
 def _sections_to_forget(
-    site: Site, records: SiteRecords, target: str
+    site: Site, records: SiteRecords, deleted: Sequence[StoredEntry], target: str
 ) -> Iterator[Section | StoredEntry]:
     """Give the sections that a target names, today or in a record, and entries that lost theirs."""
     path, name = split_target(site, target)
@@ -161,7 +173,9 @@ def _sections_to_forget(
             return False
         return name is None or bool(Names({stored.id: stored.entry.title}).ids_for(name))
 
-    orphans = [stored for stored in records.orphans if is_meant(stored)]
+    orphans = list(
+        filter(is_meant, {gone.key: gone for gone in (*deleted, *records.orphans)}.values())
+    )
     try:
         present = sections_at(site, [target])
     except StabilityError:

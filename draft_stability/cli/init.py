@@ -80,7 +80,7 @@ def _notes(setup: Setup, result: Review) -> Iterator[str]:
         return
     if setup.how_to_switch_on:
         yield f"Switched draft-stability on in {config}. Add it to the docs' requirements."
-        yield "Readers see a mark only on sections that are protected or measured."
+        yield "Readers see a mark only on sections that are protected, verified or measured."
     elif setup.is_disabled:
         yield f"{config} names draft-stability, but leaves it off here."
     else:

@@ -87,6 +87,8 @@ def _conclusion(
         lines += _contradiction_lines(row, fix)
     data = {"contradictions": left, "statements": statements, **_scope_data(run)}
     lines += _summary_lines(statements, run)
+    if run.traces:
+        lines.append(f"Commit {shown(site.paths.record_dir)} to keep the result.")
     if is_fixing:
         data["fixed"] = fixed
         lines += [f"Fixed {len(fixed)} of {len(fixes)}."] if fixes else []

@@ -217,19 +217,22 @@ class Code(Enum):
     MODEL_EDIT = (
         "model-edit",
         _BASE_FINDING,
-        "An agent's commit changed a HUMAN section in a way that `model-text` does not cover.",
+        "An agent's commit changed a HUMAN section or a binding sentence, in a way that no other "
+        "finding covers, such as a deletion.",
         "Undo the change, or have a person `approve` the section.",
     )
     PROTECTED_CHANGED = (
         "protected-changed",
         _BASE_NOTICE,
-        "A HUMAN section changed, and no agent can be shown to have done it.",
+        "A HUMAN section or a binding sentence changed or went, and no agent can be shown to have "
+        "done it.",
         "Check that a person wrote the change.",
     )
     AGENT_OVERRIDE = (
         "agent-override",
         _BASE_FINDING,
-        "An agent's commit approves, forgets, releases, grows the baseline or loosens the config.",
+        "An agent's commit approves, answers, dismisses, forgets, releases, grows the baseline, or "
+        "loosens the config or a pin.",
         "Take it out of the agent's commit. A person may make the same change in their own.",
     )
     PROTECTION_WEAKENED = (

@@ -110,7 +110,7 @@ class Options:
     source_budget: int = key(
         40_000,
         values.whole(2000, 10_000_000),
-        "The characters of sources that one prompt may hold.",
+        "The characters of sources that one prompt may hold, also for a trace's look-ups.",
     )
     generate: str = key(
         "never",

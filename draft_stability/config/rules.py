@@ -45,7 +45,7 @@ class Settings:
         values.list_of(values.text),
         "`auto`, to [find the code](../verifying.md#sources) behind the section, or globs of the "
         "files that it describes, from the config file's folder.",
-        default_shown="`auto`",
+        default_shown="`auto`, if no rule or pin sets it",
     )
     brief: str = key("", values.text, "What the section should cover. Goes into the prompt.")
     checks: tuple[str, ...] = key(

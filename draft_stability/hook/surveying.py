@@ -36,7 +36,6 @@ from draft_stability.model.page import Page
 from draft_stability.model.paths import CACHE_FOLDER, RECORD_FOLDER
 from draft_stability.model.site import Site
 from draft_stability.util.cache import PACKAGES, Cache
-from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import FileError, locked, read_text
 from draft_stability.util.git import ignored_in
 
@@ -64,7 +63,7 @@ def _survey(old: Survey, root: Path) -> Survey:
         if not (config_file.exists() and _is_switched_on(config_file)):
             raise NotEnabled(config_file, "draft-stability is off.")
         site = _site(old)
-    except (StabilityError, OSError) as error:
+    except Exception as error:  # whatever the cause, the hook has to tell the user
         names = {str(config_file), *_in_project(opened, root)}
         if isinstance(error, NotEnabled):
             return Survey(config_file, stamps={name: stamp_of(name) for name in names})

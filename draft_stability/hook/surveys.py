@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from draft_stability.config import CONFIG_FOLDERS
 from draft_stability.util.files import digest, shown, text_if_readable, work_tree_of
 
 PAGE_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".rst", ".rest", ".txt", ".ipynb")
@@ -103,7 +104,7 @@ def configs_above(folders: Iterable[Path]) -> set[Path]:
     for folder in folders:
         root = work_tree_of(folder) or folder.anchor
         places |= {place for place in (folder, *folder.parents) if place.is_relative_to(root)}
-    near = (place / below for place in places for below in (".", "docs", "docs/source"))
+    near = (place / below for place in places for below in CONFIG_FOLDERS)
     return set(filter(may_switch_us_on, (at / name for at in near for name in CONFIG_NAMES)))
 
 

@@ -9,13 +9,12 @@ from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 
+from draft_stability.config import CONFIG_FOLDERS
 from draft_stability.hosts.declaration import WHOLE_SITE, Host, Request
 from draft_stability.model.findings import Finding, target
 from draft_stability.model.site import Site
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import FileError, shown
-
-_CONFIG_FOLDERS = (".", "docs", "docs/source")
 
 
 def load_site(given: Path | None, request: Request = WHOLE_SITE) -> Site:
@@ -69,15 +68,14 @@ def find_config(given: Path | None) -> Path:
         raise FileError(start, "there is no such file.")
     names = [name for host in _hosts().values() for name in host.config_names]
     for folder in (start,) if given else (start, *start.parents):
-        places = (folder / sub / name for sub in _CONFIG_FOLDERS for name in names)
+        places = (folder / sub / name for sub in CONFIG_FOLDERS for name in names)
         found = list(filter(Path.is_file, places))
         if len(found) > 1:  # a project on its way to another host has both configs
             return next(filter(is_our_config, found), found[0])
         if found:
             return found[0]
     raise StabilityError(
-        f"found no {_config_names()} from {start}, in docs/ or in docs/source/. "
-        "Name one with -f PATH."
+        f"found no {_config_names()} from {start}, or in its docs/ or doc/. Name one with -f PATH."
     )
 
 

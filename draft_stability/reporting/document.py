@@ -12,7 +12,8 @@ from draft_stability.config.codes import Code
 from draft_stability.gate.comparison.code import CodeChange
 from draft_stability.gate.comparison.untraced import CHANGELOG_PAGE
 from draft_stability.hosts.discovery import config_flag
-from draft_stability.model.findings import Edit, Finding, command_for, shortened
+from draft_stability.llm.agents import installed_agents
+from draft_stability.model.findings import Edit, Finding, shortened, target
 from draft_stability.reporting import counted
 from draft_stability.reporting.authorship import Authorship
 from draft_stability.reporting.report import Report
@@ -165,28 +166,36 @@ def _site_document(report: Report) -> Document:
 
 def _next_step(report: Report) -> Remedy:
     """Choose one thing to do: mend what is wrong, or else learn more."""
-    if wrong := report.lists["contradictions"]:
-        command = command_for("verify", wrong[0].path).plus("--fix")
-        return run_this("Correct what the code contradicts. A model can propose the words", command)
-    if report.lists["findings"]:
-        return run_this("Mend or approve what fails, until this passes", Command("check"))
-    written = [status for status in report.statuses.values() if status.is_written]
+    statuses = report.statuses.values()
+    for status in statuses:
+        if status.contradicted and not status.is_protected:
+            command = _verify(report, target(status.page.path), "--fix")
+            return run_this("Correct what the code contradicts. A model can do that", command)
+    if report.lists["contradictions"] or report.lists["findings"]:
+        return run_this("Mend, approve or dismiss each thing that this lists", Command("check"))
+    # Where nothing sets `sources`, `verify` takes `auto` for every page.
+    is_open = not any(status.settings.sources for status in statuses)
     untraced = Counter(
         status.page.path
-        for status in written
-        if status.settings.sources and not status.is_traced
+        for status in statuses
+        if status.is_written and (is_open or status.settings.sources) and not status.is_traced
         if not CHANGELOG_PAGE.search(status.page.name)
     )
     for path, _ in untraced.most_common(1):
         lead = "Trace the page with most untraced sections. To see the cost first"
-        return run_this(lead, command_for("verify", path).plus("--dry-run"))
-    if not any(status.settings.sources for status in written):
-        return Remedy("Add a rule with `sources: auto`, so that `verify` can trace your pages.")
-    return run_this("Check each change as it comes", Command("verify", ("--base", "BRANCH")))
+        return run_this(lead, _verify(report, target(path), "--dry-run"))
+    return run_this("Check each change as it comes", _verify(report, "--base", "BRANCH"))
+
+
+def _verify(report: Report, *arguments: str) -> Command:
+    """Suggest `verify`, through a coding agent if the site names no model."""
+    if report.site.options.backend or report.site.options.judge:
+        return Command("verify", arguments)
+    return Command("verify", (*arguments, "--agent", next(iter(installed_agents()), "NAME")))
 
 
 def _change_document(report: Report) -> Document:
-    agents, lists = agents_document(report.authorship), report.lists
+    lists = report.lists
     # A notice that `fail_on` names is listed once, with what fails.
     own = {
         key: [row for row in rows if row not in report.older and (row.notice or key == "findings")]
@@ -199,8 +208,12 @@ def _change_document(report: Report) -> Document:
     counts = {"finding": older, "contradiction": wrong}
     if before := [counted(count, noun) for noun, count in counts.items() if count]:
         summary.append(f"From before it: {' and '.join(before)}, which `check` lists.")
+    own["protected_changed"] = list(_beyond_findings(own["protected_changed"], own["findings"]))
+    places = {(row.path, row.line) for row in own["findings"]}
+    statements = [one for one in report.authorship.statements if (one.path, one.line) not in places]
+    agents = agents_document(replace(report.authorship, statements=statements))
     parts = {key: _part(key, rows) for key, rows in own.items()}
-    verify = Command("verify", ("--base", report.base or ""))
+    verify = _verify(report, "--base", report.base or "")
     remedy = _flagged(run_this("Correct what is now wrong, or have a model check", verify), report)
     edits = dict(_by_code_change(own["source_changed"], report.site.paths.root))
     parts["source_changed"] = Listing(_TITLES["source_changed"], list(edits), {}, remedy, edits)
@@ -208,6 +221,16 @@ def _change_document(report: Report) -> Document:
     if not (shown_parts := _filled([*parts.values(), *agents.parts])):
         summary.append("Nothing in it needs a closer look.")
     return Document(title, [*summary, *agents.summary], shown_parts, caveats_of(report))
+
+
+def _beyond_findings(rows: Sequence[Finding], findings: Sequence[Finding]) -> Iterator[Finding]:
+    """Leave out each changed section whose every new line a finding shows already."""
+    for row in rows:
+        own = [finding for finding in findings if finding.section == row.section]
+        lines = {edit.after for finding in own for edit in finding.edits}
+        lines.update(finding.quote for finding in own)
+        if not (row.edits and all(edit.after and edit.after in lines for edit in row.edits)):
+            yield row
 
 
 def _by_code_change(
@@ -237,8 +260,9 @@ def caveats_of(report: Report) -> list[str]:
     caveats = list(_history_caveats(report.authorship))
     if not report.had_gate:
         caveats.append("The gate was off at the base, so sections were not compared with it.")
-    if report.base and not any(status.settings.sources for status in report.statuses.values()):
-        caveats.append("No section has `sources`, so changes to the code were not sought.")
+    statuses = report.statuses.values()
+    if report.base and not any(status.settings.sources or status.statements for status in statuses):
+        caveats.append("No section is traced or has `sources`, so the code was not compared.")
     return caveats
 
 

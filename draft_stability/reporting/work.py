@@ -138,17 +138,12 @@ def _protected_changes(changes: Iterable[Change]) -> Iterator[Finding]:
     of_text = (change for change in changes if change.act.is_of_text)
     # What readers relied on comes before what is new to them.
     for change in sorted(of_text, key=lambda change: change.was is None):
-        if not (change.needs_person or guard_of(change.was, change.now).is_protected):
-            continue
-        if change.now is None:
-            statement = f"T{change.subject[1:]} was removed."
-        else:
-            approved = " It is approved as it now reads." if change.now.approval else ""
-            what = "changed" if change.was else "is new"
-            statement = (
-                f"T{change.subject[1:]} {what}{change.detail and ': '}{change.detail}.{approved}"
-            )
-        yield change.finding(Code.PROTECTED_CHANGED, statement)
+        if change.needs_person or guard_of(change.was, change.now).is_protected:
+            if change.now and change.now.approval:
+                statement = f"{change.outcome} It is approved as it now reads."
+                yield change.finding(Code.PROTECTED_CHANGED, statement, _MEANT)
+            else:
+                yield change.finding(Code.PROTECTED_CHANGED, change.outcome)
 
 
 def _unreported_losses(changes: Iterable[Change]) -> Iterator[Finding]:

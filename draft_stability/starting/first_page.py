@@ -15,6 +15,8 @@ from draft_stability.verify.tracing import Tracer
 # A larger page costs more, so it has to be much more telling.
 _MODEST_SECTIONS = 6
 _MODEST_CHARACTERS = 8000
+# A changelog or a licence, as a rule.
+_RULED_OUT = (Basis.EXEMPTION, Basis.PIN)
 # Such a page tells of earlier code, or of none.
 _NOT_ON_THE_CODE = re.compile(r"upgrad|migrat|change|release|histor|contribut|blog", re.IGNORECASE)
 
@@ -37,7 +39,7 @@ def _promise(page: Page, statuses: Statuses) -> float:
     blocks = [
         block
         for section in page.sections
-        if not section.is_reference and statuses[section.key].basis is not Basis.EXEMPTION
+        if not section.is_reference and statuses[section.key].basis not in _RULED_OUT
         for block in section.blocks
     ]
     telling = sum(

@@ -2,14 +2,12 @@
 
 import json
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-
-from pathspec import GitIgnoreSpec
 
 from draft_stability.hosts import (
     FRONT_MATTER,
@@ -65,10 +63,10 @@ class ZensicalProject:
         if "!" not in (self.config.get("exclude_docs") or ""):
             return
 
-        excluded = _exclusions(self.config)
+        is_excluded = _matcher(self.config, "exclude_docs", *_ALWAYS_EXCLUDED)
         paths = self.site.paths
         for path in paths.record_dir.rglob("*"):
-            if path.is_file() and not excluded.match_file(path.relative_to(paths.docs_dir)):
+            if path.is_file() and not is_excluded(path.relative_to(paths.docs_dir)):
                 raise FileError(
                     paths.config_file,
                     "`exclude_docs` would publish records and drafts. "
@@ -113,17 +111,22 @@ class ZensicalProject:
         return replace(self.site, pages=pages)
 
 
-def _exclusions(config: Mapping[str, Any]) -> GitIgnoreSpec:
-    """Give the patterns of the files that are left out of the site."""
-    return GitIgnoreSpec.from_lines([*_ALWAYS_EXCLUDED, *_lines(config, "exclude_docs")])
+def _matcher(config: Mapping[str, Any], setting: str, *more: str) -> Callable[[str | Path], bool]:
+    """Make a test for the files that a setting names, as a .gitignore would."""
+    from pathspec import GitIgnoreSpec  # it comes with Zensical, which may not be installed
+
+    return GitIgnoreSpec.from_lines(
+        [*more, *str(config.get(setting) or "").splitlines()]
+    ).match_file
 
 
 def _page_names(config: Mapping[str, Any], docs_dir: Path) -> Iterator[str]:
     """List the pages that are published, in reading order."""
-    excluded, drafts = _exclusions(config), GitIgnoreSpec.from_lines(_lines(config, "draft_docs"))
+    is_excluded = _matcher(config, "exclude_docs", *_ALWAYS_EXCLUDED)
+    is_draft = _matcher(config, "draft_docs")
     for path in sorted(docs_dir.rglob("*.md"), key=_in_reading_order):
         name = path.relative_to(docs_dir).as_posix()
-        if not (excluded.match_file(name) or drafts.match_file(name)):
+        if not (is_excluded(name) or is_draft(name)):
             yield name
 
 
@@ -144,10 +147,6 @@ def _is_draft_post(config: Mapping[str, Any], name: str, metadata: Mapping[str, 
 def _posts_folder(settings: Mapping[str, Any]) -> str:
     folder = settings.get("post_dir", "{blog}/posts").format(blog=settings.get("blog_dir", "blog"))
     return f"{Path(folder).as_posix()}/"
-
-
-def _lines(config: Mapping[str, Any], setting: str) -> list[str]:
-    return str(config.get(setting) or "").splitlines()
 
 
 def _split_front_matter(path: Path) -> tuple[str, dict[str, Any]]:
@@ -208,7 +207,7 @@ def _reads(config_file: Path) -> bool:
     return _is_enabled(config_file)
 
 
-load_site = Host(
+HOST = Host(
     _load,
     config_names=_OWN_CONFIG_NAMES,
     reads=_reads,

@@ -1,5 +1,6 @@
 """`check --base`, and annotations."""
 
+import shlex
 import shutil
 
 import pytest
@@ -156,3 +157,20 @@ def test_annotations_are_escaped_and_start_at_the_repository(story):
         "::error file=docs/terms%2C 1%25%3A a.md,line=3,title=model-text::"
     )
     assert "100%250A" in annotation
+
+
+@pytest.mark.parametrize("rest", ["# Terms\n\n## Storage\n\nWe keep it.\n", None])
+def test_the_remedy_for_a_deleted_section_with_no_record_clears_it(story, rest):
+    project = story.project
+    story.configure(rules=[{"match": "*", "owner": "human"}], fail_on=["protected-changed"])
+    base = story.person("# Terms\n\n## Claims\n\nWithin a week.\n\n## Storage\n\nWe keep it.\n")
+    if rest is None:
+        (project.root / project.path("terms")).unlink()
+    story.person(rest)
+    findings = story.findings("--base", base)
+    assert {finding["code"] for finding in findings} == {"protected-changed"}
+    for finding in findings:
+        assert project.cli(*shlex.split(finding["command"])[1:]).code == 0
+    story.person()
+    assert story.findings("--base", base) == story.findings() == []
+    assert project.cli("forget", "docs/terms.md#clams", "--base", base, "--reason", "No").code == 2

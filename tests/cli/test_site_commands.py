@@ -118,3 +118,11 @@ def test_a_missing_page_is_not_taken_for_its_namesake_in_the_folder_above(mkdocs
     result = run_cli("forget", "guide.md", "--reason", "Deleted", cwd=folder)
     assert result.code == 2
     assert site.verdicts("guide")["retry"] == "HUMAN"
+
+
+@pytest.mark.parametrize("folder", ["docs/source", "doc", "doc/source"])
+def test_a_config_is_found_in_the_usual_folders(tmp_path, folder):
+    (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / folder / "conf.py").write_text('extensions = ["sphinx_stability"]\n')
+    (tmp_path / folder / "index.rst").write_text("Home\n====\n")
+    assert "index.rst#home" in run_cli("status", cwd=tmp_path).stdout

@@ -216,3 +216,14 @@ def test_sources_shows_what_is_named_until_there_is_a_trace(site):
     assert "correct-horse" not in site.cli("sources", "docs/guide.md#retries", "--show").stdout
     verify(site)
     assert names("retries") == (["RETRY_LIMIT", "PAUSE"], [])
+
+
+def test_the_statement_that_has_the_old_value_leads_and_none_is_hidden(site, server):
+    facts = dict.fromkeys(("Call `send_chunk` for it.", TRIES), "RETRY_LIMIT =")
+    server.respond = lambda request: trace_reply(request["messages"][-1]["content"], facts)
+    verify(site)
+    base = commit(site.root)
+    site.write("src/upload.py", SEVEN)
+    [notice] = site.check("--base", base)["notices"]
+    assert (notice["quote"], notice["line"]) == (TRIES, site.line_of("guide", TRIES))
+    assert 'Also: "Call `send_chunk` for it."' in notice["message"]

@@ -32,3 +32,24 @@ def test_a_build_imports_no_llm_client_and_not_the_other_host(either_project):
     assert result.code == 0
     assert "draft_stability" in loaded
     assert not {"litellm", "openai", other} & loaded
+
+
+WITHOUT = """
+import runpy, sys
+sys.modules.update(dict.fromkeys(sys.argv.pop(1).split()))
+runpy.run_module("draft_stability", run_name="__main__")
+"""
+
+
+def test_a_command_needs_nothing_that_comes_with_the_other_host(either_project):
+    site = with_guide(either_project)
+    others = "sphinx docutils" if site.host == "mkdocs" else "mkdocs markdown pathspec watchdog"
+    command = [
+        sys.executable,
+        "-c",
+        WITHOUT,
+        f"{others} zensical properdocs litellm scipy",
+        "check",
+    ]
+    done = subprocess.run(command, cwd=site.root, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")

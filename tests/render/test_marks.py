@@ -167,10 +167,10 @@ def test_a_traced_section_counts_what_the_code_bears_out_until_that_changes(eith
         return re.findall(r'class="stability-line"><bdi>(.*?)<', site.html("guide"))
 
     site = traced(either_project)
-    assert line() == ["2 of 3 statements checked against the code."]
+    assert line() == ["Checked against the code: 2 of 3 statements borne out."]
     assert "stability-badge" not in site.html("guide")
     site.write("server.py", CODE.replace("8000", "9000"))
-    assert line() == ["Statements checked against the code: 1. A new check is due."]
+    assert line() == ["Statements that the code still bears out: 1. A new check is due."]
     site.page("guide", page_of(("Serve", f"{PORT} It starts six workers. {PROMISE}")))
     assert line() == []
 

@@ -194,3 +194,25 @@ def test_a_removed_section_is_in_one_list(story):
     lists = change(story, base)
     keys = "findings", "protected_changed", "loosened"
     assert [key for key in keys for row in lists[key] if "Damage" in row["text"]] == [keys[1]]
+
+
+def test_a_decision_about_no_one_section_is_listed(story):
+    story.person(TERMS)
+    base = story.agent(f"{TERMS}\n\n{BINDING}")
+    story.project.cli("baseline")
+    story.configure(squashes="notice")
+    story.person()
+    listed = {row["code"] for row in change(story, base)["loosened"]}
+    assert listed == {"baseline-grew", "option-loosened"}
+
+
+def test_an_edit_that_fails_is_shown_once(story):
+    base = story.person(TERMS)
+    story.agent(TERMS.replace("30", "14"))
+    text = story.project.cli("report", "--base", base).stdout
+    assert (text.count("Before:"), text.count("After:")) == (1, 1)
+
+
+def test_a_suggested_verify_names_an_agent_if_the_site_has_no_model(story):
+    story.person(TERMS)
+    assert re.search(r"verify \S+ --dry-run --agent \w+", story.project.cli("report").stdout)

@@ -122,6 +122,13 @@ class Change:
         return f"{self.act.does} {self.subject}" + (detail and f" ({detail})")
 
     @property
+    def outcome(self) -> str:
+        """What became of its section's text, as a sentence that names no author."""
+        what = {Act.ADD: "is new", Act.DELETE: "was removed"}.get(self.act, "changed")
+        detail = f": {self.detail}" if self.detail else ""
+        return f"{self.subject[0].upper()}{self.subject[1:]} {what}{detail}."
+
+    @property
     def reason(self) -> str:
         """Why it is a person's to make."""
         status = self.guard

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from draft_stability.config.codes import Code
 from draft_stability.gate.comparison.blame import Branch
-from draft_stability.gate.comparison.changes import Act, Change, guard_of
+from draft_stability.gate.comparison.changes import Change, guard_of
 from draft_stability.gate.comparison.sides import sentences_of
 from draft_stability.gate.comparison.sources import SourceChanges
-from draft_stability.gate.comparison.steps import WORDS, Step, is_within, words_of
+from draft_stability.gate.comparison.steps import WORDS, Step, is_within, word_counts
 from draft_stability.gate.provenance import ModelText, as_reported, text_findings
 from draft_stability.gate.review import Review, review, with_fail_on
 from draft_stability.history.agents import AgentCommit, coming_squash
@@ -137,7 +137,7 @@ def _edit_reports(change: Change, branch: Branch, texts: Sequence[ModelText]) ->
     shares = branch.agents_behind(change) if change.needs_person else []
     for agent, steps in shares:
         if part := _unreported(change, steps, texts):
-            yield _accusation(Code.MODEL_EDIT, part, agent, _remedy(change))
+            yield _accusation(Code.MODEL_EDIT, part, agent, _remedy(change, branch))
     by_agents = [step for _, steps in shares for step in steps]
     rest = [step for step in change.steps if not is_within(step, by_agents)]
     sides = branch.comparison.old, branch.comparison.new
@@ -145,10 +145,8 @@ def _edit_reports(change: Change, branch: Branch, texts: Sequence[ModelText]) ->
     # As a notice, `protection-released` says that a section was removed.
     is_told = (change.now or fails) and (rest or not shares)
     if is_told and (part := _unreported(change, rest, texts)):
-        what = {Act.ADD: "is new", Act.DELETE: "was removed"}.get(change.act, "changed")
-        statement = f"T{change.subject[1:]} {what}{change.detail and f': {change.detail}'}."
-        remedy = _remedy(change) if fails else Remedy()
-        yield part.finding(Code.PROTECTED_CHANGED, statement, remedy, quote=_quote(part))
+        remedy = _remedy(change, branch) if fails else Remedy()
+        yield part.finding(Code.PROTECTED_CHANGED, change.outcome, remedy, quote=_quote(part))
 
 
 def _quote(change: Change) -> str:
@@ -162,11 +160,13 @@ def _accusation(code: Code, change: Change, agent: AgentCommit, remedy: Remedy) 
     return replace(report, agent=agent.agent, evidence=agent.description, signature=agent.credit)
 
 
-def _remedy(change: Change) -> Remedy:
+def _remedy(change: Change, branch: Branch) -> Remedy:
     if change.now:
         return with_reason("Undo that, or have a person sign it off", change.now.command("approve"))
     assert change.path
     command = command_for("forget", change.path, change.status.section.id)
+    if not change.status.entry.in_force:  # so only the base still knows the section
+        command = command.plus("--base", branch.base.commit[:12])
     return with_reason("Restore it, or have a person run", command)
 
 
@@ -180,8 +180,8 @@ def _unreported(change: Change, steps: Sequence[Step], texts: Sequence[ModelText
     for found in texts:
         for number in found.sentences:
             if (sentence := found.prose.sentence(number).text) not in at_base:
-                written.update(words_of(sentence))
-                cut.update(*(words_of(old) for old, _ in found.matches[number].swaps))
+                written.update(word_counts(sentence))
+                cut.update(*(word_counts(old) for old, _ in found.matches[number].swaps))
     left = [part for step in steps if (part := _beyond(step, written, cut))]
     return replace(change, steps=tuple(left)) if left else None
 
@@ -191,13 +191,16 @@ def _beyond(step: Step, written: set[str], cut: set[str]) -> Step | None:
     swaps_more = all(any(token.kind not in WORDS for token in side) for side in step)
     if swaps_more or not written:  # no quote shows that one link or image took another's place
         return step
-    is_cut = all(token.kind in WORDS and cut.issuperset(words_of(token.text)) for token in step.old)
+    is_cut = all(
+        token.kind in WORDS and cut.issuperset(word_counts(token.text)) for token in step.old
+    )
     if not any(token.kind in WORDS for token in step.new):
         return None if is_cut and not step.new else step
     unshown = [
         index
         for index, token in enumerate(step.new)
-        if token.kind not in (Kind.LINK, Kind.BOX) and not written.issuperset(words_of(token.text))
+        if token.kind not in (Kind.LINK, Kind.BOX)
+        and not written.issuperset(word_counts(token.text))
     ]
     if unshown:
         return Step(step.old, step.new[unshown[0] : unshown[-1] + 1])

@@ -24,6 +24,7 @@ from draft_stability.model.locate import Locator
 from draft_stability.model.page import SectionKey
 from draft_stability.sources.citations import Citation, CitedCode
 from draft_stability.sources.library import SourceLibrary
+from draft_stability.text.words import words_of
 from draft_stability.util.files import shown
 
 _MAX_CHANGES_SHOWN = 2
@@ -81,21 +82,32 @@ class SourceChanges:
             if key in self._branch.comparison.newly_approved:
                 continue
             for group in _by_change(self.cited.get(key, ())):
-                texts = tuple(each.standing.statement.text for each in group)
-                more = f" and {len(group) - 1} more in its section" if group[1:] else ""
-                statement = f"The code behind this statement{more} changed"
-                notice = self._notice(status, statement, (each.changes for each in group))
-                path, line = locator.find_quote(
-                    status.page, status.section, group[0].standing.quote
-                )
-                notice = replace(notice, path=path, line=line, statements=texts)
-                yield replace(notice, quote=texts[0], excerpt=shortened(texts[0]))
+                yield self._cited_notice(status, group, locator)
             if key in self.named and key not in self.edited:
                 names = shortened(", ".join(f"`{name}`" for name in self.named[key]), _CODE_LENGTH)
-                statement = (
-                    f"The code behind {title_called(status.section.title)} changed: {names}."
-                )
+                title = title_called(status.section.title)
+                statement = f"The code behind {title} changed: {names}."
                 yield self._notice(status, statement, self.named[key].values())
+
+    def _cited_notice(
+        self, status: SectionStatus, group: Sequence[Outdated], locator: Locator
+    ) -> Finding:
+        """Report the statements that share a change, at the one most likely to be wrong now."""
+        group = sorted(group, key=_words_lost, reverse=True)
+        first, *others = (each.standing.statement.text for each in group)
+        more = f" and {len(others)} more in its section" if others else ""
+        statement = f"The code behind this statement{more} changed"
+        notice = self._notice(status, statement, (each.changes for each in group))
+        path, line = locator.find_quote(status.page, status.section, group[0].standing.quote)
+        return replace(
+            notice,
+            path=path,
+            line=line,
+            quote=first,
+            excerpt=shortened(first),
+            statements=(first, *others),
+            edits=(*notice.edits, *(Edit(note=f'Also: "{shortened(text)}"') for text in others)),
+        )
 
     def _notice(
         self, status: SectionStatus, statement: str, found: Iterable[Iterable[CodeChange]]
@@ -149,3 +161,12 @@ def _by_change(statements: Sequence[Outdated]) -> list[list[Outdated]]:
         group.append(each)
         by_line.update(dict.fromkeys(lines, group))
     return groups
+
+
+def _words_lost(outdated: Outdated) -> int:
+    """Count a statement's words that its code had and no longer has, such as an old default."""
+    lost: set[str] = set()
+    for change in outdated.changes:
+        old, new = (" ".join(line.text for line in side) for side in (change.old, change.new))
+        lost |= set(words_of(old)) - set(words_of(new))
+    return len(lost.intersection(words_of(outdated.standing.statement.text)))

@@ -85,13 +85,13 @@ def edits_between(old: Sequence[str], new: Sequence[str], steps: Sequence[Step])
     if not steps:
         return changed or [Edit(note="Its punctuation or markup changed.")]
     edits = _lines_of_steps(changed, steps)
-    shown = set(words_of(" ".join(f"{edit.before} {edit.after}" for edit in edits)))
+    shown = set(word_counts(" ".join(f"{edit.before} {edit.after}" for edit in edits)))
     notes = (note for step in steps for note in _notes(step, shown, bool(edits)))
     edits += (Edit(note=note) for note in dict.fromkeys(notes))
     return edits or changed or [Edit(note="Its layout changed.")]
 
 
-def words_of(text: str) -> Counter[str]:
+def word_counts(text: str) -> Counter[str]:
     """Count the words of a text, cut alike whether they are prose or code."""
     tokens = tokens_of((Piece(Kind.TEXT, text.replace("`", "").lower()),))
     return Counter(token.text for token in tokens if token.kind is Kind.TEXT)
@@ -165,9 +165,9 @@ def _paired(gone: Sequence[str], came: Sequence[str]) -> Iterator[Edit]:
 
 def _lines_of_steps(changed: Sequence[Edit], steps: Sequence[Step]) -> list[Edit]:
     """Pick the lines that lost or gained the steps' words. The others may be another author's."""
-    cut = words_of(_text(token for step in steps for token in step.old))
-    written = words_of(_text(token for step in steps for token in step.new))
-    sides = {edit: (words_of(edit.before), words_of(edit.after)) for edit in changed}
+    cut = word_counts(_text(token for step in steps for token in step.old))
+    written = word_counts(_text(token for step in steps for token in step.new))
+    sides = {edit: (word_counts(edit.before), word_counts(edit.after)) for edit in changed}
 
     def share(edit: Edit) -> float:
         old, new = sides[edit]
@@ -194,7 +194,7 @@ def _lines_of_steps(changed: Sequence[Edit], steps: Sequence[Step]) -> list[Edit
 def _notes(step: Step, shown: set[str], has_lines: bool) -> Iterator[str]:
     """Say what a step did besides changing the words of lines."""
     old, new = (_text(side).replace(" / ", "/") for side in step)
-    words = words_of(_text((*step.old, *step.new)))
+    words = word_counts(_text((*step.old, *step.new)))
     if words and shown.isdisjoint(words):
         yield _note("Text outside its sentences, such as a title or an address,", old, new)
     for kind, noun in _NOUNS.items():
