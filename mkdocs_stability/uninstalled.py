@@ -16,6 +16,8 @@ from mkdocs.utils import get_theme_names
 from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 from yaml.constructor import ConstructorError
 
+from draft_stability.hosts import take_out_unknown
+from mkdocs_stability.config_file import PLUGIN
 from mkdocs_stability.rendering import has_extension
 
 _PYTHON_TAGS = ("name:", "module:", "object/apply:")
@@ -54,6 +56,9 @@ def read_config(
     for key, is_installed in tests.items():
         if typed.get(key):
             typed[key] = list(_installed(typed[key], is_installed, absent))
+    for entry in typed.get("plugins") or ():
+        if isinstance(entry, dict) and isinstance(entry.get(PLUGIN), dict):
+            absent += take_out_unknown(entry[PLUGIN])
     typed.update(site_dir=site_dir, strict=False, config_file_path=str(config_file))
     return load_config(StringIO("{}"), **typed), tuple(dict.fromkeys(absent))
 

@@ -2,6 +2,7 @@
 
 from glob import escape
 from pathlib import Path
+from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
@@ -11,7 +12,6 @@ from draft_stability.hosts import (
     CACHE_FOLDER,
     OPTION_READERS,
     RECORD_FOLDER,
-    Options,
     StabilityError,
     read_options,
     record_files,
@@ -36,12 +36,11 @@ def config_file(app: Sphinx) -> Path:
     return Path(app.confdir).resolve() / "conf.py"
 
 
-def options_of(app: Sphinx) -> Options:
-    """Read and check the `stability_*` values."""
+def typed_options(app: Sphinx) -> dict[str, Any]:
+    """Give the `stability_*` values as they were typed."""
     declared = {PREFIX + name: app.config[PREFIX + name] for name in OPTION_READERS}
     # Sphinx ignores names that no extension declared, so misspelt ones show only in the raw file.
-    ours = options_among({**values_in_conf_py(app), **declared})
-    return read_options(ours, config_file(app), PREFIX)
+    return options_among({**values_in_conf_py(app), **declared})
 
 
 def _configure(app: Sphinx, config: Config) -> None:
@@ -49,7 +48,7 @@ def _configure(app: Sphinx, config: Config) -> None:
     hidden = [escape(path.relative_to(docs_dir).as_posix()) for path in record_files(docs_dir)]
     config.exclude_patterns = [*config.exclude_patterns, RECORD_FOLDER, CACHE_FOLDER, *hidden]
     try:
-        build_of(app).options = options_of(app)
+        build_of(app).options = read_options(typed_options(app), config_file(app), PREFIX)
     except StabilityError as error:
         # Raising would bury the message under a traceback.
         logger.error("%s", error)

@@ -19,9 +19,18 @@ from sphinx.environment import BuildEnvironment
 from sphinx.errors import SphinxError, ThemeError
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
-from draft_stability.hosts import FileError, NotEnabled, Request, Site, StabilityError, read_text
-from sphinx_stability.config_file import outline_of
-from sphinx_stability.options import options_of
+from draft_stability.hosts import (
+    FileError,
+    NotEnabled,
+    Request,
+    Site,
+    StabilityError,
+    read_options,
+    read_text,
+    take_out_unknown,
+)
+from sphinx_stability.config_file import PREFIX, outline_of
+from sphinx_stability.options import typed_options
 from sphinx_stability.private_parts import AlwaysOn, do_without_the_root, end_as_failed
 from sphinx_stability.state import build_of
 
@@ -59,7 +68,7 @@ def _read_with_stand_ins(config_file: Path, request: Request) -> Site:
         try:
             with _stand_ins(absent) if absent else nullcontext():
                 site = _read(config_file, request, overrides)
-            return replace(site, read_without=tuple(absent))
+            return replace(site, read_without=(*absent, *site.read_without))
         except ThemeError:  # no section depends on the theme, so it need not be installed
             if overrides:
                 raise
@@ -100,12 +109,15 @@ def _read(config_file: Path, request: Request, overrides: Mapping[str, object]) 
         )
         try:
             if "sphinx_stability" in app.extensions:
-                options_of(app)  # raises for a bad option, which a build only logs
+                typed = typed_options(app)
+                unknown = take_out_unknown(typed) if request.make_do else []
+                # This raises for a bad option, which a build only logs.
+                build_of(app).options = read_options(typed, config_file, PREFIX)
                 build_of(app).on_site = _stop
                 app.connect("env-before-read-docs", partial(_narrow, request), priority=900)
                 app.build()
         except _PagesRead as done:
-            return done.site
+            return replace(done.site, read_without=tuple(PREFIX + name for name in unknown))
         finally:
             end_as_failed(app)
     raise NotEnabled(config_file, 'the extension is off. Add "sphinx_stability" to `extensions`.')

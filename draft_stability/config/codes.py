@@ -205,7 +205,7 @@ class Code(Enum):
         "base-incomplete",
         _BASE_NOTICE,
         "The base was read without a plugin, extension or theme that "
-        "[is not installed](../hosts.md#text-that-is-missing).",
+        "[is not installed](../hosts.md#text-that-is-missing), or an option that is gone.",
         "Review what that put on protected pages, or install it for this run.",
     )
     BASELINE_UNUSED = (

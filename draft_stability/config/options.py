@@ -202,6 +202,14 @@ def read_options(typed: Mapping[str, Any], config_file: Path, prefix: str = "") 
         raise FileError(config_file, f"in the stability options, {error}") from None
 
 
+def take_out_unknown(typed: dict[str, Any]) -> list[str]:
+    """Remove the options that this release lacks, as an earlier config may have, and name them."""
+    unknown = [name for name in typed if values.key_named(name) not in OPTION_READERS]
+    for name in unknown:
+        del typed[name]
+    return unknown
+
+
 def looser_options(old: Options, new: Options) -> Iterator[tuple[str, str]]:
     """Describe each looser option but `rules`, after the text that marks its line in the config."""
     for name, strict in _STRICT_VALUES.items():

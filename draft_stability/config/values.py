@@ -35,13 +35,18 @@ def readers_of(shape: type) -> dict[str, Reader[Any]]:
     return {item.name: item.metadata["read"] for item in fields(shape) if item.metadata}
 
 
+def key_named(typed: object) -> str:
+    """Give the key that is meant, whatever its letter case and hyphens."""
+    return str(typed).strip().lower().replace("-", "_")
+
+
 def read_keys(value: Any, readers: Mapping[str, Reader[Any]], prefix: str = "") -> dict[str, Any]:
     """Check a mapping key by key. Keys may be typed in any letter case."""
     if not isinstance(value, Mapping):
         raise StabilityError(f"expected keys and values, not {value!r}.")
     result = {}
     for typed, item in value.items():
-        name = str(typed).strip().lower().replace("-", "_")
+        name = key_named(typed)
         if name not in readers:
             hint = suggestion(name, readers, prefix)
             raise StabilityError(f"unknown key '{prefix}{typed}'. {hint}")

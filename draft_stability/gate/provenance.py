@@ -121,7 +121,11 @@ def as_reported(model_texts: Iterable[ModelText]) -> Iterator[ModelText]:
 
 def edit_by(match: Match, prose: Prose, number: int) -> Edit:
     """Give a sentence that a model changed, as it was and as it is."""
-    return Edit(line_at(prose, number, match.former), line_at(prose, number))
+    # Only that sentence's former words are known, so a row of several is not shown whole.
+    sentence = prose.sentence(number).text
+    is_alone = sentence == prose.block_of(number).text.strip()
+    after = line_at(prose, number, None if is_alone else sentence)
+    return Edit(line_at(prose, number, match.former), after)
 
 
 def marked_lines(prose: Prose, matches: Mapping[int, Match]) -> str:

@@ -8,7 +8,7 @@ These names serve the hosts of this distribution, and may change with them.
 # ruff: noqa: F401
 # mypy: implicit-reexport
 
-from draft_stability.config.options import OPTION_READERS, Options, read_options
+from draft_stability.config.options import OPTION_READERS, Options, read_options, take_out_unknown
 from draft_stability.hosts.build import (
     GateResult,
     PageByPage,

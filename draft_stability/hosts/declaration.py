@@ -32,7 +32,7 @@ class Request:
     even_if_off: bool = False
     """Whether to read the site with default options if its config does not switch us on."""
     make_do: bool = False
-    """Whether to do without the plugins, extensions and themes that are not installed."""
+    """Whether to do without what is not installed, and without options that we no longer have."""
 
     @cached_property
     def _file_names(self) -> frozenset[str] | None:

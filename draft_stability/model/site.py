@@ -18,7 +18,7 @@ class Site:
     is_whole: bool = True
     """False if the host was asked for only some pages."""
     read_without: tuple[str, ...] = ()
-    """The plugins, extensions and themes that its config names, but that are not installed."""
+    """What its config names that is not installed, and its options that we do not know."""
 
     def sections(self) -> Iterator[Section]:
         """Go through every page's sections, in order."""

@@ -25,6 +25,7 @@ from draft_stability.hosts import (
     parse_yaml,
     read_options,
     read_text,
+    take_out_unknown,
     working_in,
 )
 from mkdocs_stability.config_file import EXTENSION, is_yaml, lists, outline_of
@@ -179,11 +180,12 @@ def _load(config_file: Path, request: Request) -> Site:
                 config["markdown_extensions"].append(EXTENSION)
             seek_snippets_from_the_root(config["mdx_configs"], config_file)
             named = config["markdown_extensions"]
-            absent = tuple(name for name in named if request.make_do and not has_extension(name))
+            absent = [name for name in named if request.make_do and not has_extension(name)]
             named[:] = [name for name in named if name not in absent]
-            return replace(
-                ZensicalProject.of(config, config_file).read_site(request), read_without=absent
-            )
+            if request.make_do:
+                absent += take_out_unknown(config["mdx_configs"].get(EXTENSION) or {})
+            site = ZensicalProject.of(config, config_file).read_site(request)
+            return replace(site, read_without=tuple(absent))
     except StabilityError:
         raise
     except Exception as error:

@@ -16,6 +16,7 @@ def test_a_finding_gives_the_place_the_words_the_evidence_and_the_remedy(mkdocs_
     line = site.line_of("guide", "The client")
     place = {"path": "docs/guide.md", "line": line, "section": "retry"}
     assert finding.pop("quote").startswith("The client retries")
+    assert message == " ".join(finding.pop(key) for key in ("text", "advice", "command"))
     assert finding == {"code": "model-text", **place, "commit": None, "agent": None}
     for part in ("retries a failed upload", "guide.md.drafts.json", "Rewrite", "approve"):
         assert part in message

@@ -1,5 +1,6 @@
 """What a stored trace asks of people, and for how long."""
 
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -235,14 +236,16 @@ def test_an_agent_may_edit_all_but_a_persons_unsourced_statement(site):
 def test_the_hook_guards_an_unsourced_statement_alone(site):
     agent, page = Agent(site), site.path("guide")
     agent.start()
-    assert "'same' to 'next'" in agent.edit(page, "the same day", "the next day")
+    assert re.search(
+        "Before: .*same day.*After: .*next day", agent.edit(page, "same day", "next day")
+    )
     rearranged = PAGE.replace(f"{WRONG} {RIGHT}", "Chunks hold 8 MB at most.")
     assert agent.rewrite("guide", f"{rearranged}\n### Count\n\n{WRONG}\n") is None
     assert agent.stop() is None
     site.page("guide", PAGE)
     agent.prompt()
     site.page("guide", PAGE.replace("the same day", "the next day"))
-    assert "'same' to 'next'" in agent.stop()
+    assert re.search("Before: .*same day.*After: .*next day", agent.stop())
 
 
 def test_a_fix_is_a_models_text(site):

@@ -99,6 +99,11 @@ def test_a_translation_is_untraced_even_if_its_original_is_approved(tmp_path):
         ("mkdocs", "markdown_extensions: [retired]"),
         ("mkdocs", "hooks: [retired_hook.py]"),
         ("mkdocs", "markdown_extensions: {toc: {slugify: !!python/name:retired.slug ''}}"),
+        (
+            "mkdocs",
+            "plugins: [{stability: {retired: 1, rules: [{match: 'terms*', owner: human}]}}]",
+        ),
+        ("rst", "stability_retired = True"),
         ("rst", "extensions.append('retired')"),
         ("rst", "import retired\nhtml_theme = 'retired'\nhtml_theme_path = [retired.path()]"),
     ],

@@ -104,8 +104,10 @@ def test_a_watched_record_refreshes_its_page(mkdocs_project):
 def test_a_bad_config_is_refused_in_plain_words(mkdocs_project, settings, message):
     site = with_guide(mkdocs_project)
     configure(site, **settings)
-    for result in (build(site, code=1), site.cli("check")):
-        assert message in result.output and 'File "' not in result.output
+    # Zensical shows an extension's error only as a traceback.
+    assert message in build(site, code=1).output
+    result = site.cli("check")
+    assert message in result.output and 'File "' not in result.output
 
 
 def test_check_agrees_with_mkdocs_and_compares_with_a_base(tmp_path):

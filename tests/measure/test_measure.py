@@ -39,16 +39,16 @@ def test_a_run_measures_and_a_repeated_one_makes_no_call(either_project, server)
     result = project.cli("measure")
     assert result.code == 0, result.output
     assert "Skipped 1: 1 with no sources" in result.stdout
-    assert "6 calls, 60 tokens" in result.stdout
+    assert "7 calls, 70 tokens" in result.stdout  # a trace, five drafts and their dispute
     assert project.verdicts("guide") == {"guide": "HUMAN"}
     [prompt] = set(filter(is_drafting, server.prompts))
     assert all(part in prompt for part in ("Heading: Guide", "Say {how}.", SOURCE.strip(), "OPEN:"))
     assert "secret words" not in prompt
-    assert server.requests[-1]["temperature"] == 0.8
+    assert [request["temperature"] for request in server.requests] == [0, *[0.8] * 5, 0]
     record = project.record("guide").read_bytes()
     project.record("guide").unlink()
     assert project.cli("measure").code == project.cli("measure").code == 0
-    assert (len(server.requests), project.record("guide").read_bytes()) == (6, record)
+    assert (len(server.requests), project.record("guide").read_bytes()) == (7, record)
 
 
 def test_a_dry_run_calls_nothing(mkdocs_project, server):

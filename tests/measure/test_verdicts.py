@@ -73,9 +73,10 @@ def test_the_share_of_unsourced_statements_bounds_it(site, server, sentences, ex
     assert site.cli("measure", "--format", "json").json["sections"] == []
 
 
-def test_a_section_that_gains_its_first_facts_is_measured_again(site):
+def test_a_section_that_gains_its_first_facts_is_measured_again(site, server):
+    server.respond = measuring(lambda prompt: DRAFT if is_drafting(prompt) else "NONE", FACTS)
     write(site, "Read on.")
-    verdict(site)
+    assert verdict(site) == "UNMEASURED"
     write(site, PROMISE)
     assert verdict(site) == "HUMAN"
 

@@ -10,12 +10,14 @@ import re
 from importlib import import_module
 from importlib.metadata import distribution
 from pathlib import Path
+from types import FunctionType
 
 import pytest
 import yaml
 
 import draft_stability
 from draft_stability.config.codes import Code
+from draft_stability.hosts.declaration import Host
 from tests.promises.release import RELEASE, frozen, shape
 from tests.support.sites import Project, run_cli, run_module
 
@@ -68,7 +70,13 @@ def test_entry_points_load(group, name):
     if "zensical" in name or group == "markdown.extensions":
         pytest.importorskip("zensical")
     (point,) = distribution("draft-stability").entry_points.select(group=group, name=name)
-    assert callable(point.load())
+    kinds = {
+        "console_scripts": FunctionType,
+        "draft_stability.hosts": Host,
+        "markdown.extensions": type,
+        "mkdocs.plugins": type,
+    }
+    assert isinstance(point.load(), kinds[group])
 
 
 def test_the_package_runs_as_a_module(tmp_path):

@@ -1,5 +1,6 @@
 """The order of work, and `answer`."""
 
+import re
 import shlex
 from dataclasses import replace
 
@@ -76,7 +77,7 @@ def test_the_site_says_what_the_code_bears_out_and_how_much_is_not_traced(mkdocs
     assert page["trace"] == {**counts, "outdated": 0}
     text = project.cli("report").stdout
     assert "1 borne out by the code, 1 contradicted, 1 known only to people" in text
-    assert text.endswith("$ draft-stability verify docs/guide.md --fix\n")
+    assert re.search(r"\$ draft-stability verify docs/guide.md --fix --agent \w+\n$", text)
 
     command = shlex.split(found["unsourced"][0]["command"])[1:]
     assert project.cli(*command).code == 0

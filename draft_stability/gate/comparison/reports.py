@@ -50,8 +50,8 @@ def _blind_spots(branch: Branch) -> Iterator[Finding]:
     config_file = branch.comparison.new.site.paths.config_file
     if absent := ", ".join(branch.comparison.old.site.read_without):
         message = (
-            f"The base was read without {absent}, which is not installed. "
-            "Changes to what that put on its pages were not seen."
+            f"The base was read without {absent}, which is not installed or is no longer an "
+            "option. Changes to what that did were not seen."
         )
         yield Finding.of(Code.BASE_INCOMPLETE, config_file, 1, message)
     for cause in branch.unreadable.values():

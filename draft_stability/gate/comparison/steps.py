@@ -196,7 +196,9 @@ def _notes(step: Step, shown: set[str], has_lines: bool) -> Iterator[str]:
     old, new = (_text(side).replace(" / ", "/") for side in step)
     words = word_counts(_text((*step.old, *step.new)))
     if words and shown.isdisjoint(words):
-        yield _note("Text outside its sentences, such as a title or an address,", old, new)
+        yield _note(
+            "Text outside its sentences, such as a title, an address or included code,", old, new
+        )
     for kind, noun in _NOUNS.items():
         olds, news = (_names(side, kind) for side in step)
         # A link comes and goes with its sentence, and a box with its text.

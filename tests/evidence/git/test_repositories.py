@@ -72,7 +72,7 @@ def test_history_is_not_read_without_need(story, git_calls, options):
 
 def test_the_number_of_processes_does_not_grow(story, git_calls):
     counts = []
-    for pages in (1, 6):
+    for pages in (1, 2, 6):
         for number in range(pages):
             story.agent(f"Rule {number} of {pages} applies.", f"terms{number}")
         git_calls.clear()
@@ -80,7 +80,8 @@ def test_the_number_of_processes_does_not_grow(story, git_calls):
         counts.append(len(git_calls))
     git_calls.clear()
     story.findings()
-    assert (*counts, len(git_calls)) == (9, 9, 2)
+    # The first run has no cache, and so need not ask whether git tracks one.
+    assert (*counts, len(git_calls)) == (9, 10, 10, 2)
 
 
 def test_a_dropped_include_costs_two_more_processes(story, git_calls):
