@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from draft_stability.hosts import FileError, Host, NotEnabled, Request, Site, working_in
+from draft_stability.hosts import FileError, Host, NotEnabled, Page, Request, Site, working_in
 from mkdocs_stability.config_file import is_yaml, lists, outline_of, with_plugin
 from mkdocs_stability.private_parts import end_as_failed
 
@@ -45,7 +45,9 @@ def _load(config_file: Path, request: Request) -> Site:
         logger.removeHandler(errors)
     if not sites:
         raise NotEnabled(config_file, "the plugin is off. Add `- stability` under `plugins:`.")
-    pages = {name: page for site in sites for name, page in site.pages.items()}
+    pages: dict[str, Page] = {}
+    for site in sites:  # a page with no translation comes again in each language
+        pages |= {name: page for name, page in site.pages.items() if name not in pages}
     return replace(sites[0], pages=pages, read_without=absent)
 
 
@@ -79,17 +81,15 @@ def _build(config: Any, config_file: Path, request: Request) -> list[Site]:
         plugin = config.plugins["stability"] = StabilityPlugin()
     if plugin is None:
         return sites
-    # mkdocs-static-i18n reads its other languages only after the first is written.
-    is_translated = "i18n" in config.plugins
 
     def collect(site: Site) -> None:
         sites.append(site)
-        if not is_translated:
+        read = {page.files[0] for each in sites for page in each.pages.values()}
+        # mkdocs-static-i18n reads its other languages only after the first is written.
+        if "i18n" not in config.plugins or (request.only is not None and request.only <= read):
             raise _PagesRead
 
-    plugin.on_site = collect
-    if request.only is not None and not is_translated:
-        plugin.request = request
+    plugin.on_site, plugin.request = collect, request
     seek_snippets_from_the_root(config.mdx_configs, config_file)
     config.plugins.on_startup(command="build", dirty=False)
     try:

@@ -1,7 +1,5 @@
 """`hook`: answer a coding agent's hook."""
 
-import atexit
-import gc
 import json
 import sys
 from argparse import Namespace
@@ -14,9 +12,6 @@ from draft_stability.hook.surveys import Surveyor
 
 def hook(arguments: Namespace) -> Result:
     """Answer the event on stdin. Some agents take any exit status but 0 for a refusal."""
-    # The process is our own and short-lived, so looking for garbage would only add to its time.
-    gc.disable()
-    atexit.register(gc.freeze)
     event = None
     try:
         if event := read_event(json.loads(sys.stdin.buffer.read())):
@@ -27,8 +22,6 @@ def hook(arguments: Namespace) -> Result:
                 return _warning(event, " ".join(dict.fromkeys(surveyor.errors)))
     except Exception as error:  # no fault may block an agent's work
         return _warning(event, str(error))
-    finally:
-        gc.enable()
     return Result()
 
 

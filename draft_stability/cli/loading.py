@@ -63,7 +63,9 @@ def assess_named(site: Site) -> Assessment:
         return assess(site)
     own = read_own_records(site.paths, site.pages, [name + DRAFTS_SUFFIX for name in site.pages])
     named = {name for stored in own.entries.values() for name in stored.entry.all_drafts}
-    return assess(site, own if named <= own.store.draft_digests else _records_with_all_drafts(site))
+    return assess(
+        site, own if named <= own.store.draft_digests.keys() else _records_with_all_drafts(site)
+    )
 
 
 def trusted_statuses(site: Site) -> Statuses:

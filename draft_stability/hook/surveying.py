@@ -38,6 +38,7 @@ from draft_stability.model.site import Site
 from draft_stability.util.cache import PACKAGES, Cache
 from draft_stability.util.files import FileError, locked, read_text
 from draft_stability.util.git import ignored_in
+from draft_stability.util.process import collect_seldom
 
 _NOT_THE_SITES = frozenset({".git", CACHE_FOLDER, "site-packages", *PACKAGES})
 _QUOTED_FILE = re.compile(r"literalinclude(?:::|\}) +(?:\S*/)?(\S+)")
@@ -141,10 +142,9 @@ def _survey_of(side: Assessment, old: Survey, read: set[str]) -> Survey:
         is_known = name in old.word_hashes and old.stamps[name] == stamps[name] and not old.error
         with suppress(FileError):
             hashes[name] = old.word_hashes[name] if is_known else word_hashes(read_text(Path(name)))
-    store = replace(records.store, errors=[], drafts_files=[])
-    # A draft's name is the digest of its text, which therefore need not be kept.
-    drafts = records.store.drafts_by_digest.items()
-    store.drafts_by_digest = {name: replace(draft, text="") for name, draft in drafts}
+    # Drafts are compared by their digests, so their text need not be kept.
+    drafts_files = [file._replace(text="") for file in records.store.drafts_files]
+    store = replace(records.store, errors=[], drafts_files=drafts_files)
     site = pack(replace(side.site, pages={}))
     stored_records = pack(replace(records, store=store, errors=[]))
     return Survey(old.config_file, stamps, site, stored_records, pages, shared, hashes)
@@ -214,4 +214,5 @@ def _in_project(opened: set[str], root: Path) -> set[str]:
 
 
 if __name__ == "__main__":
+    collect_seldom()
     main(Path(sys.argv[1]))

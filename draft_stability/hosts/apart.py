@@ -25,6 +25,7 @@ from draft_stability.model.site import Site
 from draft_stability.util.cache import PACKAGES
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import FileError
+from draft_stability.util.process import collect_seldom
 
 
 def load_afresh(config_file: Path, request: Request) -> Site:
@@ -116,4 +117,5 @@ def _unpacked(answer: IO[bytes], config_file: Path) -> Site:
 
 
 if __name__ == "__main__":
+    collect_seldom()
     _answer()

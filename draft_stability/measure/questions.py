@@ -112,5 +112,5 @@ def settled_score(
 
 def best_draft(status: SectionStatus, store: Store) -> str:
     """Give the draft that is most like the others, less its questions. Empty if there is none."""
-    draft = store.drafts_by_digest.get(status.entry.central)
+    draft = store.draft_named(status.entry.central)
     return without_open_lines(draft.text)[0].strip() if draft else ""

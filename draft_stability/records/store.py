@@ -27,7 +27,8 @@ class DraftsFile(NamedTuple):
     page: str
     text: str
     content_digest: str
-    draft_digests: list[str]
+    draft_digests: dict[str, str]
+    """For the digest of each draft's text, that of the words in it which are not the model's."""
 
 
 @dataclass
@@ -90,14 +91,17 @@ class Store:
         return found
 
     @cached_property
-    def draft_digests(self) -> set[str]:
-        """The digests of all drafts, which are known without parsing any."""
-        return {name for file in self.drafts_files for name in file.draft_digests}
+    def draft_digests(self) -> dict[str, str]:
+        """Those of every file, so that a record moved by hand still finds its drafts."""
+        return dict(item for file in self.drafts_files for item in file.draft_digests.items())
 
-    @cached_property
-    def drafts_by_digest(self) -> dict[str, Draft]:
-        """Every draft of the site, so that a record moved by hand still finds its own."""
-        return {digest(draft.text): draft for kept in self.drafts.values() for draft in kept}
+    def draft_named(self, name: str) -> Draft | None:
+        """Find one draft by its digest, and parse only the file that holds it."""
+        for file in self.drafts_files:
+            if name in file.draft_digests:
+                drafts = DRAFTS.decode(self.drafts_path(file.page), file.text)
+                return next(draft for draft in drafts if digest(draft.text) == name)
+        return None
 
     def write_record(self, page: str, record: Record) -> None:
         """Replace a page's record."""
@@ -174,9 +178,14 @@ def _names_under(folder: Path) -> list[str]:
 
 def _read_drafts(page: str, path: Path, cache: Cache) -> DraftsFile:
     key = digest(text := read_text(path))
-    slot = cache.slot("drafts", path, key, list[str])
-    names = slot.fill(lambda: [digest(draft.text) for draft in DRAFTS.decode(path, text)])
-    return DraftsFile(page, text, key, names)
+
+    def digests() -> dict[str, str]:
+        drafts = DRAFTS.decode(path, text)
+        return {digest(one.text): digest(*one.quoted, "", *one.held) for one in drafts}
+
+    return DraftsFile(
+        page, text, key, cache.slot("drafts", path, key, dict[str, str]).fill(digests)
+    )
 
 
 def _read_yaml(path: Path, kind: FileKind[T], cache: Cache) -> T:

@@ -5,6 +5,8 @@ from importlib.util import find_spec
 
 import pytest
 
+from draft_stability.hosts.declaration import Request
+from draft_stability.hosts.discovery import load_site
 from tests.support.drafts import INSTALL, PARAGRAPH, SETTLED, TERMS, UNSETTLED
 from tests.support.history import Story
 from tests.support.pages import guide, with_guide
@@ -106,7 +108,13 @@ def test_each_language_has_its_own_badges_and_findings(mkdocs_project):
     site.page("guide.fr", f"# Guide\n\n{INSTALL}\n")
     result = site.build("-q")
     assert result.code != 0 and "guide.fr.md:3" in result.output
-    assert site.codes() == ["model-text"]
+    assert site.codes() == site.codes("docs/guide.fr.md") == ["model-text"]
+    site.write("docs/later.fr.md", "# Plus tard\n")
+    for name in ("guide.md", "later.fr.md"):
+        assert name in load_site(site.root, Request(frozenset({site.docs / name}))).pages
+    assert list(load_site(site.root, Request(frozenset({site.docs / "guide.md"}))).pages) == [
+        "guide.md"
+    ]
 
 
 def test_a_blog_index_is_not_accused_of_its_excerpts(mkdocs_project):

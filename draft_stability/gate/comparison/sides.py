@@ -24,11 +24,13 @@ class Comparison:
     @cached_property
     def successors(self) -> Mapping[SectionKey, Section | None]:
         """Each old section's new self. It is followed as a record would be, even with none."""
+
+        def entry_for(section: Section) -> Entry:
+            has_stayed = section.key in self.new.statuses
+            return Entry(section.title, fingerprint="" if has_stayed else fingerprint(section))
+
         records = {
-            name: Record(
-                {s.id: Entry(s.title, fingerprint=fingerprint(s)) for s in page.sections},
-                tuple(section.id for section in page.sections),
-            )
+            name: Record({s.id: entry_for(s) for s in page.sections}, tuple(page.positions))
             for name, page in self.old.site.pages.items()
         }
         return follow(self.new.site.paths, self.new.site.pages, records)
