@@ -55,7 +55,7 @@ LABELS = {
     "no_drafts": "Its record holds no drafts: only git history and declarations guard it.",
     "traced": "Checked against the code: {count} of {total} statements borne out.",
     "traced_in_part": "Statements that the code still bears out: {count}. A new check is due.",
-    "why_traced": "A model found code that bears out each checked statement. Models can err.",
+    "why_traced": "A model looked up the code behind each statement. Models can err.",
     "why_traced_in_part": "The text or its code has changed, or part of it was never checked.",
     "traced_in": "Checked against: {sources}",
     "unsourced_quote": "The code cannot decide: “{text}”",
