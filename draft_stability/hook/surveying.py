@@ -147,7 +147,8 @@ def _survey_of(side: Assessment, old: Survey, read: set[str]) -> Survey:
     store = replace(records.store, errors=[], drafts_files=drafts_files)
     site = pack(replace(side.site, pages={}))
     stored_records = pack(replace(records, store=store, errors=[]))
-    return Survey(old.config_file, stamps, site, stored_records, pages, shared, hashes)
+    survey = Survey(old.config_file, stamps, site, stored_records, pages, shared, hashes)
+    return survey._replace(unread=tuple(side.errors))
 
 
 def _settled(page: Page, read: Mapping[str, list[Path]]) -> Page:

@@ -58,6 +58,8 @@ class Survey(NamedTuple):
     """For each page, config and record, enough to tell whether an edit takes it back to here."""
     error: str = ""
     """Why the last reading failed. The pages are then those of the reading before."""
+    unread: tuple[str, ...] = ()
+    """Why some records or pins cannot be read, so that what they protect is not guarded."""
     made_at: float = 0
     """0 if the host has not answered."""
 
@@ -139,8 +141,8 @@ class Surveyor:
         may_be_mended = survey.error and time.time() > survey.made_at + _RETRY_SECONDS
         if may_be_mended or not survey.is_current():
             survey = self._renewed(survey)
-        if survey.error and is_needed:
-            self.errors.append(survey.error)
+        if is_needed:
+            self.errors += [survey.error] if survey.error else survey.unread
         return survey
 
     def _renewed(self, survey: Survey) -> Survey:
@@ -199,5 +201,6 @@ def _install_stamp() -> str:
     stamps = []
     for folder, subfolders, names in os.walk(Path(__file__).parents[1]):
         subfolders[:] = set(subfolders) - {"__pycache__"}
-        stamps += [stamp_of(f"{folder}/{name}") for name in names]
+        # Without the time of change, which moves when an installer links the file elsewhere.
+        stamps += [stamp_of(f"{folder}/{name}")[:-1] for name in names]
     return repr(sorted(stamps))

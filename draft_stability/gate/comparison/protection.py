@@ -90,7 +90,7 @@ def _lowered(
         what = f"{change}: it has a new exemption"
     elif was.basis is not Basis.EXEMPTION and (loss := _lost_evidence(comparison, was, now)):
         releases = _releases_above(comparison, now) if was.measured_by is Basis.PARENT else own
-        return f"{change if loosened else 'is weaker'}: {loss}", releases
+        return f"{change if loosened else 'is guarded less'}: {loss}", releases
     else:
         return ("was released", own) if own else None
     # A parent's pin covers it, and only `forget` gives up a pin.
