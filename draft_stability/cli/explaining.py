@@ -129,8 +129,9 @@ def _statements(status: SectionStatus, root: Path) -> Iterator[tuple[dict[str, A
     locator = Locator()
     for standing in sorted(status.statements, key=lambda each: each.quote.units[0].position):
         statement, citations = standing.statement, standing.citations
-        _, line = locator.find_quote(status.page, status.section, standing.quote)
+        path, line = locator.find_quote(status.page, status.section, standing.quote)
         row = {
+            "path": shown(path),
             "line": line,
             "text": statement.text,
             "state": statement.state.value,
@@ -146,7 +147,8 @@ def _statements(status: SectionStatus, root: Path) -> Iterator[tuple[dict[str, A
             statement.dismissed and f"dismissed: {statement.dismissed}",
         )
         said = ", ".join(filter(None, notes))
-        yield row, f'line {line}, {row["state"]}: "{statement.text}"' + (said and f" ({said})")
+        place = f"line {line}" if path == status.page.path else f"{shown(path)}:{line}"
+        yield row, f'{place}, {row["state"]}: "{statement.text}"' + (said and f" ({said})")
 
 
 def _shown_source(path: str, root: Path) -> str:

@@ -206,7 +206,7 @@ class Code(Enum):
         _BASE_NOTICE,
         "The base was read without a plugin, extension or theme that "
         "[is not installed](../hosts.md#text-that-is-missing), or an option that is gone.",
-        "Review what that put on protected pages, or install it for this run.",
+        "Review what that did for protected pages, and what has taken its place.",
     )
     BASELINE_UNUSED = (
         "baseline-unused",

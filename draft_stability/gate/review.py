@@ -77,7 +77,8 @@ def review(site: Site, records: SiteRecords | None = None, squash: Squash | None
 
     def could_be_found(entry: BaselineItem) -> bool:
         is_incomplete = entry.kind in evidence and not evidence[entry.kind].complete
-        return not (is_incomplete or site.paths.is_left_out(entry.key[0], site.pages))
+        is_left_out = site.paths.is_left_out(entry.key[0], site.pages)
+        return not (is_incomplete or is_left_out or state.records.errors)
 
     items = [item for text in texts for item in items_for(text)]
     items += (BaselineItem(*report.baseline_item) for report in by_rules if report.baseline_item)

@@ -224,12 +224,15 @@ def _change_document(report: Report) -> Document:
 
 
 def _beyond_findings(rows: Sequence[Finding], findings: Sequence[Finding]) -> Iterator[Finding]:
-    """Leave out each changed section whose every new line a finding shows already."""
+    """Leave out each changed section whose every changed line a finding shows already."""
+
+    def lines_in(row: Finding) -> set[str]:
+        return {edit.after or edit.before or edit.note for edit in row.edits}
+
     for row in rows:
         own = [finding for finding in findings if finding.section == row.section]
-        lines = {edit.after for finding in own for edit in finding.edits}
-        lines.update(finding.quote for finding in own)
-        if not (row.edits and all(edit.after and edit.after in lines for edit in row.edits)):
+        told = {line for finding in own for line in (finding.quote, *lines_in(finding))}
+        if not (row.edits and lines_in(row) <= told):
             yield row
 
 
@@ -258,6 +261,7 @@ def _by_code_change(
 def caveats_of(report: Report) -> list[str]:
     """Say what a report could not see."""
     caveats = list(_history_caveats(report.authorship))
+    caveats += (row.statement for row in report.notices if row.code is Code.BASE_INCOMPLETE)
     if not report.had_gate:
         caveats.append("The gate was off at the base, so sections were not compared with it.")
     statuses = report.statuses.values()

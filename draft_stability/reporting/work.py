@@ -65,8 +65,10 @@ def stood_before(branch: Branch, gate: Review) -> Iterator[Finding]:
     old, new = comparison.old, comparison.new
     if old.records.store.baseline != new.records.store.baseline:
         return
-    if replace(old.site.options, rules=()) != replace(new.site.options, rules=()):
+    before, after = (replace(side.site.options, rules=(), fail_on=()) for side in (old, new))
+    if before != after:
         return
+    newly_failing = set(new.site.options.fail_on) - set(old.site.options.fail_on)
     # A report gives its section's id but not its page, so an id stands for all that share it.
     reguarded = {
         now.section.id
@@ -89,6 +91,8 @@ def stood_before(branch: Branch, gate: Review) -> Iterator[Finding]:
     }
 
     def is_older(report: Finding) -> bool:
+        if report.code.value in newly_failing:
+            return False
         if report.code is Code.CONTRADICTED:
             return report.quote not in newly_contradicted
         if not report.section or report.section in reguarded or report.code in _FROM_AFAR:

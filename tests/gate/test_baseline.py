@@ -106,3 +106,10 @@ def test_a_damaged_baseline_fails_and_is_not_overwritten(adopted):
     assert "record-unreadable" in adopted.project.codes()
     assert adopted.project.cli("baseline").code == 2
     assert path.read_text() == "<<<<<<< ours\n"
+
+
+def test_no_entry_is_called_unused_while_a_record_cannot_be_read(mkdocs_project):
+    site = with_guide(mkdocs_project, retry=UNSETTLED[0])
+    assert site.cli("baseline").code == 0
+    site.record("guide").write_text("[")
+    assert (site.codes(), site.notices()) == (["record-unreadable"], [])

@@ -196,3 +196,19 @@ def test_a_merge_keeps_each_approved_order_and_invents_none(ours, theirs, allowe
     records = [Record(orders=(tuple(ids),)) for ids in ("abc", ours, theirs)]
     orders = merge_records(*records).orders
     assert [ids for ids in (*allowed, *refused) if not swapped(orders, ids)] == allowed
+
+
+def test_a_dismissal_from_format_2_outlives_a_trace_on_the_other_side():
+    base = Entry(statements=(FOUND,))
+    dismissed = Entry(statements=(replace(FOUND, dismissed="It is right."),))
+    traced = Entry(statements=(replace(FOUND, context="0f3a"),))
+    [kept] = merged(base, dismissed, traced).statements
+    assert kept.dismissed == "It is right."
+
+
+def test_different_answers_to_one_question_are_noted():
+    base, notes = measured(HUMAN, "first"), []
+    ours, theirs = (answered(base, ["How long?"], days) for days in ("30 days.", "60 days."))
+    entry = merged(base, ours, theirs, note=lambda section, text: notes.append(text))
+    assert len(entry.answers) == 2
+    assert any('different answers to "How long?"' in note for note in notes)

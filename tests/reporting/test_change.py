@@ -216,3 +216,11 @@ def test_an_edit_that_fails_is_shown_once(story):
 def test_a_suggested_verify_names_an_agent_if_the_site_has_no_model(story):
     story.person(TERMS)
     assert re.search(r"verify \S+ --dry-run --agent \w+", story.project.cli("report").stdout)
+
+
+def test_a_stricter_fail_on_does_not_make_older_findings_the_changes_own(story):
+    story.person(TERMS)
+    base = story.agent(f"{TERMS}\n\n{BINDING}")
+    story.configure(fail_on=["stale"])
+    story.person()
+    assert [row["stood_before"] for row in change(story, base)["findings"]] == [True]

@@ -124,6 +124,10 @@ def _merge_entries(
         "statements": _merge_statements,
         "approval": partial(merge_value, settle=settle),
     }
+    ours, theirs = (set(side.answers) - set(base.answers) for side in (first, second))
+    twice = {one.question for one in ours - theirs} & {one.question for one in theirs - ours}
+    for question in sorted(twice):
+        note(f'The sides gave different answers to "{question}" Both stay: delete a wrong one.')
     sides = base, first, second
     merged = {name: rule(*map(attrgetter(name), sides)) for name, rule in rules.items()}
     return replace(_merge_measurements(base, first, second, note), **merged)
@@ -147,7 +151,12 @@ def _merge_checks(base: Checks, first: Checks, second: Checks) -> Checks:
 
 def _merge_statements(base: Statements, first: Statements, second: Statements) -> Statements:
     """Keep each statement once, in the state that asks most of a person. A dismissal stays."""
-    merged = merge_items(base, first, second)
+    # One from format 2 has no context until a trace gives it one, which only one side may have.
+    contexts = {one.text: one.context for one in (*first, *second) if one.context}
+    merged = [
+        replace(one, context=one.context or contexts.get(one.text, ""))
+        for one in merge_items(base, first, second)
+    ]
     kept = {
         (statement.text, statement.context, statement.state): statement
         for statement in sorted(merged, key=lambda statement: bool(statement.dismissed))
