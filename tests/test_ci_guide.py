@@ -71,7 +71,7 @@ def test_the_summary_is_written_though_the_check_fails(story, tmp_path):
     summary = tmp_path / "summary.md"
     steps = yaml.safe_load(WORKFLOWS["Docs"])["jobs"]["gate"]["steps"]
     assert run_steps(steps, story.root, summary) == 1
-    assert "### Protected sections changed (1)" in summary.read_text(encoding="utf-8")
+    assert "### What fails, by section (1)" in summary.read_text(encoding="utf-8")
 
 
 def test_no_key_reaches_a_fork():

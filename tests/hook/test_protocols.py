@@ -175,7 +175,8 @@ def test_a_tool_that_cannot_be_read_is_an_error(page):
 def test_reading_events_loads_nothing_heavy():
     script = (
         "import sys, draft_stability.hook.answering;"
-        "print(*{name.split('.')[1] for name in sys.modules if name[:16] == 'draft_stability.'})"
+        "print(*{name.split('.')[1] for name in sys.modules if name.count('.') > 1"
+        " and name.startswith('draft_stability.')})"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert set(loaded.split()) == {"hook", "util"}

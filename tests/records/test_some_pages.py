@@ -1,5 +1,7 @@
 """An editor that has only some pages keeps to their files, and guesses nothing."""
 
+from dataclasses import replace
+
 import pytest
 
 from draft_stability.hosts.discovery import load_site
@@ -16,7 +18,7 @@ def answer_on_guide_alone(project):
     with working_in(project.root):
         site = load_site(None)
     page = site.pages["guide.md"]
-    with editing(site.paths, {page.name: page}, whole=False) as editor:
+    with editing(replace(site, pages={page.name: page}, is_whole=False)) as editor:
         section = page.sections[-1]
         editor.put(section, answered(editor.entry(section), ["Why?"], "By law"))
         editor.keep_drafts(page.name, [Draft(section.id, "One more draft.")])

@@ -59,6 +59,7 @@ def test_the_report_gives_each_contradiction_with_its_code_and_fix(site):
         f"{path}:{line - 1}: Uploads are free for ever.",
         "",
         "2 sections verified: 1 supported, 1 contradicted, 1 unsourced.",
+        "Commit docs/.stability to keep the result.",
     ]
     data = verified(site)
     assert (data["calls"], data["contradictions"][0]["fix"]) == (0, RIGHT)
