@@ -117,6 +117,8 @@ def time_patterns() -> None:
     count = lines = 0
     steep = []
     for name, pattern, searches in patterns():
+        if isinstance(pattern.pattern, bytes):  # these read no page
+            continue
         if searches:
             use = pattern.findall
         elif "_ROW" in name:
