@@ -95,6 +95,13 @@ class Store:
         """Those of every file, so that a record moved by hand still finds its drafts."""
         return dict(item for file in self.drafts_files for item in file.draft_digests.items())
 
+    @cached_property
+    def named_drafts(self) -> dict[str, str]:
+        """Those of `draft_digests` that a record names. Any other could be deleted unseen."""
+        entries = (entry for record in self.records.values() for entry in record.sections.values())
+        named = {name for entry in entries for name in entry.all_drafts}
+        return {name: excused for name, excused in self.draft_digests.items() if name in named}
+
     def draft_named(self, name: str) -> Draft | None:
         """Find one draft by its digest, and parse only the file that holds it."""
         for file in self.drafts_files:

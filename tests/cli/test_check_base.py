@@ -4,6 +4,7 @@ import shlex
 import shutil
 
 import pytest
+import yaml
 
 from tests.support.drafts import PARAGRAPH, SETTLED, TERMS
 from tests.support.history import Story, git
@@ -93,6 +94,15 @@ def test_edited_drafts_and_a_page_deleted_with_its_record(story):
     drafts.write_text(drafts.read_text().replace('"text"', '"held": ["the client"], "text"'))
     assert against_main(story)[0] == [("protection-weakened", "retry")]
     git(story.root, "rm", "-rf", "docs/.stability", "docs/guide.md")
+    assert against_main(story)[0] == [("protection-weakened", "retry")]
+
+
+def test_drafts_struck_from_a_record_are_lost_too(story):
+    """Or a second change could delete them unseen, as no record would name them."""
+    record = branched(story).root / "docs/.stability/guide.md.yml"
+    data = yaml.safe_load(record.read_text())
+    next(entry for entry in data["sections"].values() if entry["title"] == "Retry")["drafts"].pop()
+    record.write_text(yaml.safe_dump(data))
     assert against_main(story)[0] == [("protection-weakened", "retry")]
 
 

@@ -107,7 +107,7 @@ def _lost_evidence(comparison: Comparison, was: SectionStatus, now: SectionStatu
     """Say what a section has lost of its record or drafts. A draft may go to another section."""
     if was.measured_verdict.protected and now.measured_verdict.looser_than(was.measured_verdict):
         return "its record was deleted or loosened"
-    old, new = (side.records.store.draft_digests for side in (comparison.old, comparison.new))
+    old, new = (side.records.store.named_drafts for side in (comparison.old, comparison.new))
     names = was.entry.all_drafts if was.verdict.protected else ()
     is_altered = any(name in old and old[name] != new.get(name) for name in names)
     return "its drafts were deleted or altered" if is_altered else ""
