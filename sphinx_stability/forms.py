@@ -35,6 +35,8 @@ _TYPE_FIELDS = ("Return type", "Type")
 _TYPE_HINT = "sphinx_autodoc_typehints-type"
 # Sphinx chooses the address of such a document, and its words unless the author gives some.
 _NUMBERED_DOCUMENTS = ("pep", "rfc", "cve", "cwe")
+# The number that ends such a document's address, less its leading zeros.
+_DOCUMENT_NUMBER = re.compile(r"(?<![\d-])-*0*((?!0\d)\d[\d-]*)(?:/|\.html)?$")
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -165,7 +167,7 @@ def _as_typed(node: nodes.Element) -> list[Piece] | None:
         return [Piece(Kind.TEXT, f" {note['type']} {note['version']} ")]
     if classes[0] in _NUMBERED_DOCUMENTS and isinstance(node, nodes.reference):
         address, hash_sign, fragment = node.get("refuri", "").partition("#")
-        if number := re.search(r"0*(\d[\d-]*)(?:/|\.html)?$", address):
+        if number := _DOCUMENT_NUMBER.search(address):
             name, words = f"{classes[0]} {number[1]}{hash_sign}{fragment}", node.astext()
             says_more = not set(_WORD.findall(words.lower())) <= set(_WORD.findall(name.lower()))
             return [Piece(Kind.LINK, name), Piece(Kind.TEXT, words if says_more else "")]

@@ -19,7 +19,7 @@ _SPHINX_LOG = logging.getLogger("sphinx")
 # What docutils, MyST and Sphinx say when a directive cannot read its file.
 _UNREAD_FILE = re.compile(
     r'Problems? with .*"(?:include|raw|csv-table)" directive|Directive "include"'
-    r"|(?:Include|External [\w ]+) file .* not found"
+    r"|(?:Include|External [\w ]{1,40}) file .{1,4096} not found"
 )
 _OBJECT_DIRECTIVE = re.compile(r"(?:\.\. |\{)auto\w+(?:::|\}) +(?:\w+\.)*(\w+)")
 

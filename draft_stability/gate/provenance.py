@@ -135,8 +135,8 @@ def marked_lines(prose: Prose, matches: Mapping[int, Match]) -> str:
         own = _own_words(match, prose, number).split("…")
         runs[line_at(prose, number)] += (line_at(prose, number, run) for run in own)
     marked = " ".join(_bracketed(line, own) for line, own in runs.items())
-    has_others = re.search(r"\w", re.sub("⟦.*?⟧", "", marked))
-    return re.sub(r"⟧(\W*)⟦", r"\1", marked) if has_others else " ".join(runs)
+    has_others = re.search(r"\w", re.sub("⟦[^⟦⟧]*⟧", "", marked))
+    return re.sub(r"⟧([^\w⟦⟧]*)⟦", r"\1", marked) if has_others else " ".join(runs)
 
 
 def _offending(status: SectionStatus, prose: Prose, match: Match) -> Iterable[int]:

@@ -52,10 +52,10 @@ _ASSIGNED = re.compile(
 )
 _ARGUMENT = re.compile(rf"""(?:["'],|\(| ){_LITERAL}""")
 _TAKES_ARGUMENT = re.compile(
-    r"""(?:(?:env|get|set|put|fetch|define)\w*\(\s*["']|#define )\Z""", re.I
+    r"""(?:(?:env|get|set|put|fetch|define)\w{0,30}\(\s*["']|#define )\Z""", re.I
 )
 _UNQUOTED = re.compile(
-    r"""(?:[ \t]*[=:][ \t]*|>)(?P<value>[^\s"'`<&][^\n<]*?)(?= #|\s*$|<)""", re.M
+    r"""(?:[ \t]*[=:][ \t]*|>)(?P<value>[^\s"'`<&][^\n<]*?)(?= #|(?<!\s)\s*$|<)""", re.M
 )
 _SETTING = re.compile(r"""(?:=|:-)(?P<value>[^\s"'`;&,()\[\]{}]+)(?![^\s"'`;&}])""")
 # A template's field, a variable, an option, a path, or what a manual puts in a secret's place.

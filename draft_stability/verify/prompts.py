@@ -48,7 +48,7 @@ _LABELLED = re.compile(
     r"[ \t>#\d.)*_`-]{0,8}?([A-Za-z]+)(?:(\*\*|__):|:(\*\*(?= )|__(?= ))?)\s*(.*)"
 )
 _NONE = re.compile(r"[\s`*_]*none[\s`*_.]*", re.IGNORECASE)
-_PLACE = re.compile(r"(?P<path>[^,;`]+?)?[:#,] ?L?(?P<lines>\d+(?: ?[-–] ?L?\d+)?)")
+_LINES = re.compile(r"[:#,] ?L?(\d+(?: ?[-–] ?L?\d+)?)")
 
 
 def tracing_prompt(
@@ -129,7 +129,8 @@ def _unquoted(value: str) -> str:
 def _places(value: str) -> list[str]:
     """Split `a.py:1-3, 9, b.py:4` into one place for each stretch of lines."""
     places, path = [], ""
-    for found in _PLACE.finditer(value):
-        path = (found["path"] or "").strip() or path
-        places.append(f"{path}:{found['lines']}")
+    pieces = _LINES.split(value)
+    for before, lines in zip(pieces[:-1:2], pieces[1::2], strict=True):
+        path = re.split("[,;`]", before)[-1].strip() or path
+        places.append(f"{path}:{lines}")
     return places

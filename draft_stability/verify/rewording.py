@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 _TOKEN = re.compile(r"(\s*)(`+|\w+|\S)")
 _TYPESET = str.maketrans("‘’“”", "''\"\"")
-_LINE_BREAK = re.compile(r"\s*[\r\n]\s*")
+_SPACE = re.compile(r"\s+")
 _COLUMN_GAP = re.compile(r"[^\r\n]*?( {2,})")
 _PROSE_MARKUP = re.compile(r"[<>\[\]{}*\\|&#~^]|\b_|_\b")
 # A plugin may run an example, so a model may change its names and values, and no more.
@@ -78,8 +78,9 @@ class Rewording:
             end = len(self._source) - len(self._source[end:].lstrip(" "))
         elif self._old[old.start].is_spaced:
             start = len(self._source[:start].rstrip())
-        for line_break in _LINE_BREAK.findall(self._source, start, end):
-            text = line_break.join(text.rsplit(" ", 1))
+        for space in _SPACE.findall(self._source, start, end):
+            if "\n" in space or "\r" in space:
+                text = space.join(text.rsplit(" ", 1))
         return Splice(start, end, text)
 
     def _find(self, old: range) -> list[_Token]:

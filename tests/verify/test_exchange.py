@@ -103,6 +103,7 @@ def test_a_long_table_is_covered_whole(verify, project, server):
     "reply",
     [
         "SUPPORTED: It is **so**.\nSOURCE: a.py:1-3, 9, b c.py:4",
+        "SUPPORTED: It is **so**.\nSOURCE: see `a.py#L1-3,9`; b c.py:4 (and nothing else)",
         "Here it is.\n```\n1. **Supported:** It is **so**.\r\n   **Source**: `a.py:1-3`, 9\n"
         "- SOURCE: b c.py:L4\n```",
     ],
