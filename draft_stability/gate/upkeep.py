@@ -31,8 +31,7 @@ def unreadable_files(state: Assessment) -> Iterator[Finding]:
     yield from map(Finding.unreadable, state.records.errors)
     store = state.records.store
     for page, record in () if state.records.errors else store.records.items():
-        named = {name for entry in record.sections.values() for name in entry.all_drafts}
-        if missing := named.difference(store.draft_digests):
+        if missing := record.all_drafts.difference(store.draft_digests):
             message = (
                 f"{len(missing)} of the drafts that this record names are missing or altered, so "
                 f"their text cannot be recognised. Restore {shown(store.drafts_path(page))}."

@@ -224,6 +224,11 @@ class Record:
     outline: tuple[str, ...] = ()
     orders: Orders = ()
 
+    @property
+    def all_drafts(self) -> set[str]:
+        """The digests of the drafts that any of its entries names."""
+        return {name for entry in self.sections.values() for name in entry.all_drafts}
+
 
 @dataclass(frozen=True)
 class Draft:

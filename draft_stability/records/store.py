@@ -98,8 +98,7 @@ class Store:
     @cached_property
     def named_drafts(self) -> dict[str, str]:
         """Those of `draft_digests` that a record names. Any other could be deleted unseen."""
-        entries = (entry for record in self.records.values() for entry in record.sections.values())
-        named = {name for entry in entries for name in entry.all_drafts}
+        named = {name for record in self.records.values() for name in record.all_drafts}
         return {name: excused for name, excused in self.draft_digests.items() if name in named}
 
     def draft_named(self, name: str) -> Draft | None:

@@ -115,7 +115,7 @@ def _restore_drafts(
     drafts = StoredFile.at(
         Store(file.docs_dir / RECORD_FOLDER).drafts_path(file.page), file.present
     )
-    missing = {name for entry in record.sections.values() for name in entry.all_drafts}
+    missing = record.all_drafts
     if not missing or drafts is None or drafts.path.exists():
         return []
     for other in files:
