@@ -14,6 +14,8 @@ from itertools import pairwise
 MASK = "[masked]"
 
 _LONGEST_UNQUOTED = 300
+# How far before a name to look for what leads up to it, such as a call.
+_LOOK_BACK = 30
 _Span = tuple[int, int]
 
 # A key that has no end line stops at the first line that cannot be part of one.
@@ -52,7 +54,7 @@ _ASSIGNED = re.compile(
 )
 _ARGUMENT = re.compile(rf"""(?:["'],|\(| ){_LITERAL}""")
 _TAKES_ARGUMENT = re.compile(
-    r"""(?:(?:env|get|set|put|fetch|define)\w{0,30}\(\s*["']|#define )\Z""", re.I
+    rf"""(?:(?:env|get|set|put|fetch|define)\w{{0,{_LOOK_BACK}}}\(\s*["']|#define )\Z""", re.I
 )
 _UNQUOTED = re.compile(
     r"""(?:[ \t]*[=:][ \t]*|>)(?P<value>[^\s"'`<&][^\n<]*?)(?= #|(?<!\s)\s*$|<)""", re.M
@@ -147,7 +149,7 @@ def _by_name(text: str, unquoted: bool) -> Iterator[_Span]:
             continue
         start = hint.start() - len(_NAME_START.findall(text, hint.start() - 60, hint.start())[0])
         end = hint.end() + len(_NAME_END.findall(text, hint.end(), hint.end() + 60)[0])
-        name, before = text[start:end], text[max(0, start - 30) : start]
+        name, before = text[start:end], text[max(0, start - _LOOK_BACK) : start]
         found = _ASSIGNED.match(text, end)
         if not found and (_TAKES_ARGUMENT.search(before) or name.startswith(("set", "with"))):
             found = _ARGUMENT.match(text, end)
