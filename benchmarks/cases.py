@@ -31,7 +31,7 @@ def setup(app):
         app.add_directive(name, CodeBlock)
 """
 _REWRITES = (
-    (r'(?m)^(\s*```+ ?\w*) +tab=".*$', r"\1"),
+    (r'(?m)^(\s*```+ ?\w*) +(?:tab=".*|config-example)$', r"\1"),
     (r"\.\. auto(class|method|attribute|function)::", r".. \1::"),
     (r"\.\. click:", ".. click-"),
     (r"\.\. tab::", ".. admonition::"),
@@ -141,7 +141,8 @@ class Bench:
         with TemporaryDirectory() as folder:
             root = Path(folder)
             git(root, "clone", "-q", "--shared", "--no-checkout", str(self.repository(case)), ".")
-            git(root, "sparse-checkout", "set", "--no-cone", "/*", "!/docs/", "!*.png", "!*.gif")
+            left_out = ("!/docs/", "!*.png", "!*.gif", "!*.gz")
+            git(root, "sparse-checkout", "set", "--no-cone", "/*", *left_out)
             git(root, "checkout", "-q", "--detach", commit)
             (root / SITE).mkdir()
             yield Clone(root, self._configure(root, case), self.python)
