@@ -14,6 +14,8 @@ from draft_stability.hosts import (
     DEFINITION,
     IMAGE,
     LINKED_TITLE,
+    LOWERED,
+    RAISED,
     TAB,
     TITLE_ROLES,
     Block,
@@ -41,6 +43,7 @@ _WITHOUT_TEXT = (
     nodes.comment,
     nodes.raw,
 )
+_SMALL = (nodes.superscript, nodes.subscript)
 _DEFINITIONS = (nodes.definition, nodes.field_body, nodes.description)
 _TAB_LABELS = frozenset({"sd-tab-label", "tab-label"})
 _Embedded = nodes.image | nodes.raw
@@ -316,4 +319,11 @@ def _joined(node: nodes.Node) -> str:
     if isinstance(node, _WITHOUT_TEXT):
         return ""
     text = "".join(map(_joined, node.children))
+    if isinstance(node, _SMALL) and text.isdigit() and _follows_a_word(node):
+        return text.translate(RAISED if isinstance(node, nodes.superscript) else LOWERED)
     return text if isinstance(node, nodes.Inline) else f"{text} "
+
+
+def _follows_a_word(node: nodes.Element) -> bool:
+    before = node.previous_sibling()
+    return before is not None and before.astext()[-1:].isalnum()

@@ -42,7 +42,7 @@ from draft_stability.render import STYLESHEET
 from draft_stability.render.html import mark_html, overview_html
 from draft_stability.render.marks import Mark
 from draft_stability.render.overview import OVERVIEW_MARKER, Overview
-from draft_stability.text.inline import LINKED_TITLE, TITLE_ROLES, plain
+from draft_stability.text.inline import LINKED_TITLE, LOWERED, RAISED, TITLE_ROLES, plain
 from draft_stability.text.markup import FRONT_MATTER, is_rst
 from draft_stability.util.cache import code_stamp
 from draft_stability.util.documents import parse_yaml

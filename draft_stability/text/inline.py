@@ -11,6 +11,9 @@ TITLE_ROLES = frozenset({"doc", "ref", "numref", "eq"})
 LINKED_TITLE = "linked_title"
 """The one word that stands for such a title."""
 LIST_MARK = r"(?:[-*+•]|\d{1,9}[.)]|#\.)"
+RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+"""These keep 2¹⁰ from reading as 210. Only after a word, outside code, do digests stay the same."""
 
 _SPACING_TAG = re.compile(r"</?(?:t[dhr]|li|p|br|div|d[dt])\b", re.IGNORECASE)
 _INLINE = re.compile(

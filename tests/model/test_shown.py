@@ -7,6 +7,7 @@ import pytest
 from draft_stability.hosts.discovery import load_site
 from draft_stability.model.locate import Locator
 from draft_stability.model.page import Block, BlockKind, Section
+from draft_stability.model.prose import text_digest
 from draft_stability.model.shown import ShownText
 from tests.support.sites import Project
 
@@ -174,6 +175,27 @@ def test_each_quote_has_its_own_line(guide):
     assert places("Another line.") == [("part.txt", 3)]
     if project.host == "rst":
         assert places("second = 2") == [("sample.py", 2)]
+
+
+@pytest.mark.parametrize(
+    ("host", "raised", "lowered"),
+    [
+        ("mkdocs", "<sup>{}</sup>", "<sub>{}</sub>"),
+        ("rst", "\\ :sup:`{}`\\ ", "\\ :sub:`{}`\\ "),
+        ("myst", "{{sup}}`{}`", "{{sub}}`{}`"),
+    ],
+)
+def test_an_exponent_stays_apart_and_changes_no_stored_digest(tmp_path, host, raised, lowered):
+    project = Project(tmp_path, host)
+    title = "Guide\n=====\n\n"
+    text = "It holds 2{} rows, in log{} steps, or -{} at worst."
+    marked = text.format(raised.format(10), lowered.format(2), raised.format(1))
+    project.write(project.path("guide"), title + marked)
+    project.write(project.path("flat"), title + text.format(10, 2, 1))
+    pages = load_site(project.root).pages
+    [section], [flat] = (pages[name + project.suffix].sections for name in ("guide", "flat"))
+    assert ShownText(section).passages(4000) == [text.format("¹⁰", "₂", 1)]
+    assert text_digest(section) == text_digest(flat)
 
 
 def test_a_long_table_or_example_is_covered_whole():

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from draft_stability.hosts.html.forms import ICON_NAME
 from draft_stability.model.page import Block, BlockKind
 from draft_stability.model.shown import BOX, DEFINITION, IMAGE, TAB, Cell, Layout
+from draft_stability.text.inline import LOWERED, RAISED
 
 _BLOCK_EDGE = re.compile(
     r"<(/?(?:p|div|li|ul|ol|dd|dt|tr|table|blockquote|details|summary|figcaption|label|section|hr))"
@@ -23,6 +24,9 @@ NOT_TEXT = re.compile(
     r"|<!--[^<]*?-->"
 )
 _CODE_EDGE = re.compile(r"</?(?:code|kbd|samp)\b[^<>]*>", re.IGNORECASE)
+_CODE_OR_SMALL_DIGITS = re.compile(
+    r"`[^`]*`|(?P<before>\w(?:</\w+>)?<(?P<tag>su[pb])>(?:<a [^<>]*>)?)(?P<digits>\d+)(?=<)"
+)
 _WORD_BREAK = re.compile(r"<(?:br|/?td|/?th)\b[^<>]*>", re.IGNORECASE)
 _CELL = re.compile(r"<t([dh])\b", re.IGNORECASE)
 _ALT = re.compile(r"""<img\b[^<>]{0,2000}?\salt=(?:"([^"<>]+)"|'([^'<>]+)')""", re.IGNORECASE)
@@ -67,6 +71,8 @@ class BlockReader:
     def prose(self, markup: str) -> Iterator[Block]:
         """Cut HTML into blocks of text, in which backticks mark inline code and nothing else."""
         markup = _CODE_EDGE.sub("`", NOT_TEXT.sub("", markup).replace("`", "'"))
+        if "<su" in markup:
+            markup = _CODE_OR_SMALL_DIGITS.sub(_with_small_digits, markup)
         kind, at = BlockKind.PROSE, 0
         for edge in (*_BLOCK_EDGE.finditer(markup), None):
             piece = markup[at : edge.start() if edge else None]
@@ -119,6 +125,12 @@ class BlockReader:
             layout.open_tab()
         elif "linenodiv" in attributes:
             self._instead, self._instead_until = "", "/div"
+
+
+def _with_small_digits(found: re.Match[str]) -> str:
+    if not found["digits"]:
+        return found[0]
+    return found["before"] + found["digits"].translate(RAISED if found["tag"] == "sup" else LOWERED)
 
 
 def _numbers(attributes: str) -> dict[str, int]:
