@@ -10,13 +10,15 @@ from typing import NamedTuple
 from draft_stability.model.page import Block, BlockKind, Section
 from draft_stability.model.prose import Prose
 from draft_stability.text.inline import LINKED_TITLE, plain, statement_key
+from draft_stability.text.secrets import MASK
 from draft_stability.text.sentences import split_sentences
 from draft_stability.util.files import digest
 
 BOX, TAB, DEFINITION, IMAGE = "!!! ", "Tab: ", ": ", "Image: "
 # A span is a number that an author typed.
 _WIDEST_SPAN = 50
-_ELISION = re.compile(r"\[?(?:\.\.\.|…)\]?")
+# A model cannot copy a secret that it was not shown.
+_ELISION = re.compile(rf"\[?(?:\.\.\.|…)\]?|{re.escape(MASK)}")
 _LEAD = re.compile(rf"^(?:[-*+>] |\d+[.)] |#+ |{BOX}|{TAB}|{DEFINITION}|{IMAGE})+")
 _BORDER = re.compile(r"(?<!\\)\|")
 _LINK = f"[{LINKED_TITLE}]"

@@ -18,6 +18,7 @@ from draft_stability.model.verdicts import Verdict
 from draft_stability.records.editor import editing
 from draft_stability.text.inline import plain, statement_key
 from draft_stability.text.markup import is_rst
+from draft_stability.text.secrets import MASK
 from draft_stability.util.errors import StabilityError
 from draft_stability.util.files import read_bytes, write_text
 from draft_stability.verify.rewording import (
@@ -161,6 +162,8 @@ def _check_ownership(fix: Fix, site: Site) -> None:
     status, units = fix.status, fix.standing.quote.units
     if not fix.new:
         raise NotApplied("the model proposed none")
+    if MASK in fix.old:
+        raise NotApplied("its words hold a secret, which the model did not see")
     if status.settings.sealed:
         raise NotApplied("the section is sealed")
     if status.verdict is Verdict.HUMAN:

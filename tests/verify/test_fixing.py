@@ -72,6 +72,18 @@ def test_a_fix_keeps_the_files_form_and_counts_as_a_models_text(project, fix):
     assert "5 times" in finding["message"]
 
 
+def test_an_example_with_a_masked_secret_is_traced_and_left_to_a_person(either_project, fix):
+    line = 'upload(tries=3, password="{}")'
+    example = "```\n{}\n```" if either_project.host == "mkdocs" else "::\n\n   {}"
+    path = either_project.page("guide", f"# Guide\n\n{example.format(line.format('tr0ub4dor'))}\n")
+    before, seen = path.read_text(), line.format("[masked]")
+    [row] = fix(either_project, {seen: seen.replace("3", "5")})["contradictions"]
+    assert (row["text"], row["line"]) == (seen, either_project.line_of("guide", "upload("))
+    assert ("secret" in row["not_fixed"], path.read_text()) == (True, before)
+    assert either_project.notices() == ["contradicted"]
+    assert b"tr0ub4dor" not in b"".join(either_project.stored().values())
+
+
 @pytest.mark.parametrize(("pin", "why"), [("owner: human", "HUMAN"), ("sealed: true", "sealed")])
 def test_a_persons_section_is_left_alone(mkdocs_project, fix, pin, why):
     page = PAGE.replace("Retries\n", f"Retries\n<!-- stability: {{{pin}}} -->\n")
